@@ -1,0 +1,1 @@
+"""Split a news programme, podcast or meeting into titled stories."""

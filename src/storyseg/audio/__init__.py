@@ -1,0 +1,1 @@
+"""Decoding, transcription, alignment and acoustic features."""

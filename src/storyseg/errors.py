@@ -1,0 +1,40 @@
+"""The exceptions that storyseg raises. Each message is one line that names the cause."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class StorysegError(Exception):
+    """Base of every error that a user can mend."""
+
+
+class InputError(StorysegError):
+    """A transcript, recording, chapter file or corpus cannot be read."""
+
+
+class OutputError(StorysegError):
+    """A result cannot be written where or how it was asked."""
+
+
+class ModelError(StorysegError):
+    """A model cannot be found, opened or trained."""
+
+
+class LimitError(StorysegError):
+    """An option is invalid, or the limits on the stories cannot be met."""
+
+
+class MissingExtraError(StorysegError):
+    """A feature needs an optional dependency."""
+
+
+@contextmanager
+def needs_extra(extra: str, purpose: str) -> Iterator[None]:
+    """Turn a failed import of an optional dependency into the command that installs it."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f"{purpose} needs the '{extra}' extra ({error.name} is missing): "
+            f'in a clone of storyseg, run pip install ".[{extra}]"'
+        ) from error

@@ -1,0 +1,75 @@
+"""Reading text, and writing so that no half-written file ever has the final name."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from storyseg.errors import InputError, OutputError
+
+MAX_TEXT_BYTES = 256 * 2**20
+
+
+def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
+    """Return a whole file, refusing one of more than `limit` bytes."""
+    try:
+        with path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            data = b"" if size > limit else file.read(size or limit + 1)  # a pipe has no size
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+    if max(size, len(data)) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit // 2**20} MB for a text file")
+    return data
+
+
+def decode(data: bytes, name: str) -> str:
+    """Return the text of a file in any common encoding, with `\\n` line ends."""
+    import chardet
+
+    encoding = chardet.detect(data)["encoding"]
+    if encoding is None:
+        raise InputError(f"{name}: is binary, not text")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise InputError(f"{name}: byte {error.start} is not valid {encoding} text") from error
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), str(path))
+
+
+def refuse_overwrite(output: Path, inputs: Iterable[Path]) -> None:
+    """Raise if `output` is one of `inputs`, under any name."""
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise OutputError(f"{output}: is an input, and would be overwritten")
+
+
+@contextmanager
+def atomic_path(path: Path) -> Iterator[Path]:
+    """Yield a scratch path beside `path`, and move it there if the block succeeds."""
+    target = Path(os.path.realpath(path))
+    scratch = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
+            yield path
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield scratch
+            if target.exists():
+                scratch.chmod(target.stat().st_mode)
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise OutputError(f"{path}: cannot be written: {error.strerror or error}") from error
+
+
+def write_atomic(path: Path, content: str | bytes) -> None:
+    with atomic_path(path) as scratch:
+        scratch.write_bytes(content.encode() if isinstance(content, str) else content)

@@ -1,0 +1,1 @@
+"""Chapters into media, and clips out of it."""

@@ -1,0 +1,1 @@
+"""Everything that `--model` can name. Inference only."""

@@ -1,0 +1,1 @@
+"""Bytes in, a transcript or chapters out."""

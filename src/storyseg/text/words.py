@@ -1,0 +1,16 @@
+"""What counts as a word when a length is measured."""
+
+import re
+
+# Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana and Han.
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
+WIDE_MARKS = "\u3001-\u303f\uff01-\uff0f\uff1a-\uff20"
+HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
+WORD = re.compile(rf"[{UNSPACED}][{WIDE_MARKS}”’]*|[^\s{UNSPACED}]+")
+
+
+def count_words(text: str) -> int:
+    """Count the words of single-spaced text. A character of an unspaced script counts as one."""
+    if text.isascii() or not HAS_UNSPACED.search(text):
+        return text.count(" ") + 1
+    return len(WORD.findall(text))

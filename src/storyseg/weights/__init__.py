@@ -1,0 +1,1 @@
+"""The bundled models, and opening a model folder."""
