@@ -19,6 +19,7 @@ class Job:
     settings: Mapping[str, Any] = field(default_factory=dict)  # the config's [settings] table
     seed: int = 0
     device: str = "cpu"
+    parent: Path | None = None  # the model folder to adapt
 
 
 def settings_from(kind: type[T], table: Mapping[str, Any]) -> T:
