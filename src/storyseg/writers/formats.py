@@ -1,0 +1,87 @@
+"""Every format that `--format` can name. A writer is imported only when it is used."""
+
+from fractions import Fraction
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+from storyseg.errors import OutputError
+from storyseg.story import Result
+
+
+class Format(NamedTuple):
+    suffix: str  # of the files that `--output-dir` writes; no two formats share one
+    module: str
+    function: str
+    needs_times: bool = False
+    other_suffixes: tuple[str, ...] = ()
+
+
+FORMATS = {
+    "table": Format(".txt", "table", "render_table"),
+    "json": Format(".json", "json", "render_json"),
+    "youtube": Format(".youtube.txt", "youtube", "render_youtube", True),
+    "podcast": Format(".chapters.json", "podcast", "render_podcast", True),
+    "podlove": Format(".psc", "podlove", "render_podlove", True, (".xml",)),
+    "vtt": Format(".chapters.vtt", "vtt", "render_vtt", True, (".vtt",)),
+    "ffmetadata": Format(".ffmetadata", "ffmetadata", "render_ffmetadata", True, (".ffmeta",)),
+    "audacity": Format(".labels.txt", "audacity", "render_audacity", True),
+    "edl": Format(".edl", "edl", "render_edl", True),
+    "csv": Format(".csv", "csv", "render_csv"),
+    "markdown": Format(".md", "markdown", "render_markdown", False, (".markdown",)),
+    "html": Format(".html", "review.page", "render_page", False, (".htm",)),
+}
+
+
+def format_for(path: Path) -> str:
+    """Return the format whose suffix fits `path` best. A name with no suffix gets the table."""
+    fits = [
+        (len(suffix), name)
+        for name, format in FORMATS.items()
+        for suffix in (format.suffix, *format.other_suffixes)
+        if path.name.lower().endswith(suffix)
+    ]
+    if path.suffix and not fits:
+        raise OutputError(f"{path}: no format has this suffix: give --format, one of {', '.join(FORMATS)}")
+    return max(fits)[1] if fits else "table"
+
+
+def choose_format(format: str | None, output: Path | None) -> str:
+    """Return the format that is named, or else the one that `output` implies, or else the table."""
+    if format is None:
+        return format_for(output) if output else "table"
+    if format.lower() not in FORMATS:
+        raise OutputError(f"{format!r} is not a format: choose one of {', '.join(FORMATS)}")
+    return format.lower()
+
+
+def parse_fps(text: str | float | Fraction) -> Fraction:
+    """Read `25`, `30000/1001`, or `29.97`, which stands for it."""
+    top, _, bottom = str(text).partition("/")
+    try:
+        rate = float(top) / float(bottom or 1)
+    except (ValueError, ZeroDivisionError):
+        rate = 0
+    if 1 <= rate <= 100:  # a timecode has two digits for the frame
+        for exact in (Fraction(round(rate)), Fraction(round(rate) * 1000, 1001)):
+            if abs(exact - rate) < 0.005:
+                return exact
+    raise OutputError(f"'{text}' is not a frame rate of a timecode, such as 24, 25, 29.97 or 30000/1001")
+
+
+def render(result: Result, format: str, *, fps: Fraction | None = None) -> str:
+    """Return a result as the text of a format. `fps` is the frame rate of an EDL."""
+    name = choose_format(format, None)
+    chosen = FORMATS[name]
+    if chosen.needs_times:
+        require_times(result, f"the {name} format")
+    writer = getattr(import_module(f"storyseg.writers.{chosen.module}"), chosen.function)
+    return writer(result, fps) if name == "edl" else writer(result)
+
+
+def require_times(result: Result, purpose: str) -> None:
+    if not result.timed:
+        raise OutputError(
+            f"{result.source or 'the transcript'}: has no times, which {purpose} needs: "
+            "segment it with --audio and its recording"
+        )

@@ -1,0 +1,24 @@
+"""How times and users' text are spelt in more than one format."""
+
+import re
+
+# Control characters, overrides of the writing direction, and what XML cannot hold.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def one_line(text: str) -> str:
+    """Return text that can neither start a new line nor command a terminal."""
+    return " ".join(_UNPRINTABLE.sub(" ", text).split())
+
+
+def short_clock(seconds: float) -> str:
+    """Spell whole seconds as a player does: 4:05 or 1:04:05."""
+    minutes, second = divmod(max(int(seconds), 0), 60)
+    hour, minute = divmod(minutes, 60)
+    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
+
+
+def full_clock(milliseconds: int) -> str:
+    """Spell a time as 01:04:05.250."""
+    seconds, rest = divmod(milliseconds, 1000)
+    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}.{rest:03}"
