@@ -1,0 +1,104 @@
+"""Where a system's stories start in the reference text, however the system spelt and split its words."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+
+from storyseg.corpus.programme import Programme
+from storyseg.errors import InputError
+from storyseg.evaluation.forms import is_unspaced
+
+ANCHOR_WORDS = 4
+MIN_SHARED = 0.5  # of the reference's anchors, below which the text is another programme's
+
+_MARKS = re.compile(r"[^\w\s]+|_+")
+
+
+class Ruler:
+    """Measures a programme in words, or in characters if it is written without spaces.
+
+    Places are first found in letters and digits, which survive any tokenisation.
+    """
+
+    def __init__(self, programme: Programme) -> None:
+        self.programme = programme
+        texts = [" ".join(cue.text for cue in segment.cues) for segment in programme.segments]
+        self._unspaced = is_unspaced(" ".join(texts))
+        self._words, offsets = self._split(texts)
+        self._ends = np.cumsum([len(word) for word in self._words])
+        self.length = len(self._words)
+        self.reference = self._positions(offsets)  # of each segment's first word
+
+    def place(self, texts: Sequence[str]) -> list[int]:
+        """Return the position of the first word of each text, if together they are the programme."""
+        words, offsets = self._split(texts)
+        if "".join(words) != "".join(self._words):
+            offsets = np.interp(offsets, *self._shared_places(words)).round()
+        return self._positions(offsets)
+
+    def place_times(self, seconds: Sequence[float]) -> list[int]:
+        """Return the position of the word that starts nearest to each time."""
+        clock = np.maximum.accumulate(self.clock)
+        return np.searchsorted((clock[:-1] + clock[1:]) / 2, seconds).tolist()
+
+    @cached_property
+    def clock(self) -> np.ndarray:
+        """The time at which each word starts, and then the end. A cue's time is shared by length."""
+        transcript = self.programme.transcript
+        if not transcript.timed:
+            raise InputError(f"{self.programme.id}: has no times, so it can only be scored in words")
+        _, cue_at = self._split([cue.text for cue in transcript.cues])
+        begin, end = np.array([(cue.start, cue.end) for cue in transcript.cues]).T
+        word_at = np.r_[0, self._ends]
+        cue = np.searchsorted(cue_at, word_at, side="right") - 1
+        sizes = np.maximum(np.diff(cue_at, append=word_at[-1]), 1)
+        return begin[cue] + (word_at - cue_at[cue]) / sizes[cue] * (end - begin)[cue]
+
+    def _split(self, texts: Sequence[str]) -> tuple[list[str], np.ndarray]:
+        """Return the bare words of all the texts, and the number of letters before each text."""
+        groups = [_MARKS.sub("", text.casefold()).split() for text in texts]
+        words = [word for group in groups for word in group]
+        offsets = np.cumsum([0, *(sum(map(len, group)) for group in groups[:-1])])
+        return list("".join(words)) if self._unspaced else words, offsets
+
+    def _positions(self, offsets: np.ndarray) -> list[int]:
+        return np.searchsorted(self._ends, offsets, side="right").tolist()
+
+    def _shared_places(self, words: list[str]) -> tuple[list[int], list[int]]:
+        """Return offsets in `words` and in the reference that are the same place, in rising order."""
+        theirs, ours = _anchors(words), _anchors(self._words)
+        pairs = _rising([(offset, ours[key]) for key, offset in theirs.items() if key in ours])
+        if not words or len(pairs) < MIN_SHARED * max(len(ours), len(theirs)):
+            raise InputError(f"{self.programme.id}: the stories do not hold the words of this programme")
+        sizes = [sum(map(len, side)) for side in (words, self._words)]
+        return [0, *(a for a, _ in pairs), sizes[0]], [0, *(b for _, b in pairs), sizes[1]]
+
+
+def _anchors(words: list[str]) -> dict[tuple[tuple[str, ...], int], int]:
+    """Map each run of words, with the number of its earlier occurrences, to its offset in letters."""
+    seen: Counter[tuple[str, ...]] = Counter()
+    anchors = {}
+    runs = zip(*(words[skip:] for skip in range(ANCHOR_WORDS)), strict=False)
+    for run, offset in zip(runs, accumulate(map(len, words), initial=0), strict=False):
+        anchors[run, seen[run]] = offset
+        seen[run] += 1
+    return anchors
+
+
+def _rising(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Return the longest subsequence in which the second members rise."""
+    tails: list[int] = []
+    ranks = []
+    for _, value in pairs:
+        ranks.append(bisect_left(tails, value))
+        tails[ranks[-1] : ranks[-1] + 1] = [value]
+    chain: list[tuple[int, int]] = []
+    for pair, rank in zip(reversed(pairs), reversed(ranks), strict=True):
+        if rank == len(tails) - 1 - len(chain):
+            chain.append(pair)
+    return chain[::-1]
