@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from storyseg.errors import MissingExtraError
+
 MEDIA_SUFFIXES = frozenset(
     """.3gp .aac .ac3 .aif .aiff .amr .asf .au .avi .caf .flac .flv .m2ts .m4a .m4b .m4v .mka .mkv .mov .mp2
     .mp3 .mp4 .mpeg .mpg .mts .mxf .oga .ogg .ogv .opus .ts .wav .webm .wma .wmv""".split()  # noqa: SIM905
@@ -26,6 +28,6 @@ def is_recording(path: Path) -> bool:
         return False
     try:
         from storyseg.audio.decode import has_sound
-    except ModuleNotFoundError:
+    except MissingExtraError:
         return False
     return has_sound(path)
