@@ -1,0 +1,150 @@
+"""Speakers' names written before their words. In doubt, the words are kept as words."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from storyseg.readers.passage import Passage
+from storyseg.readers.sounds import names_sound
+
+MAX_LABEL = 70  # characters
+OPENING = 500  # characters within which a dialogue names its first speaker
+MANY_TURNS = 8  # changes among recurring names that show a dialogue wherever it begins
+MAX_REMEMBERED = 1000  # labels, in a stream
+
+_WORD = r"(?:(?i:mrs?|ms|dr|prof|sen|rep|gov|gen|lt|st|[a-z])\.|[\w#][\w'’&@/#-]*+,?|\([^()\n]{1,30}\)|[-|])"
+_NAME = rf"(?=[^\W\d]){_WORD}(?:\s{_WORD}){{0,5}}"
+_BEFORE_COLON = re.compile(
+    rf"(?:^|(?<=>>)|(?<=[.?!…♪\]]\s)|(?<=[.?!][\"”’)]\s))[ \t]*+(?:- ?)?"
+    rf"((?:\*\*)?(?:({_NAME})|\[({_NAME})\])(?:\*\*)? ?)\Z",
+    re.MULTILINE,
+)
+_COLON = re.compile(r"[:：](?:(?<=：)|(?:\*\*)?(?=\s|\Z))")
+_BRACKETED = re.compile(rf"^[ \t]*+(?:>>+ ?|- ?)?([\[(]({_NAME})[\])])(?=\s+[^\s\[(])", re.MULTILINE)
+_NUMBERED = re.compile(r"(?:speaker|spk|sprecher|guest|participant)[ _-]?(?:\d+|[a-z])", re.IGNORECASE)
+_PARTICLES = frozenset("de del della der den di da du la le van von bin al el y".split())  # noqa: SIM905
+_NEVER_IN_NAMES = frozenset(
+    """the this that these those is are was were be have has had it its it's i we you they he she there here
+    here's what why how when where who which and but or so if of to in on at for from with by as not no yes
+    one two three first second third next last finally also now then today tonight tomorrow yesterday again
+    said says say asked wrote writes quote like well okay ok look listen remember up my our your
+    note notes update updated breaking news warning caution example examples question answer summary source
+    sources step chapter part section figure table tip reminder important edit subject date time title topic
+    pros cons problem solution result results reason conclusion introduction background correction ps photo
+    weather sport sports business politics headline headlines story item rule fact day number location
+    monday tuesday wednesday thursday friday saturday sunday beispiel frage""".split()  # noqa: SIM905
+)
+_SENTENCE_END = tuple('.?!…。？！"”’)]♪>-')
+
+
+class Label(NamedTuple):
+    begin: int
+    stop: int
+    name: str
+    plain: bool  # nothing but a label is written so
+
+
+def ends_sentence(text: str, offset: int) -> bool:
+    """Say whether a sentence may begin at `offset`."""
+    before = text[max(offset - 80, 0) : offset].rstrip()
+    return not before or before.endswith(_SENTENCE_END)
+
+
+def find_labels(text: str) -> Iterator[Sequence[Label]]:
+    """Yield the readings of each thing that is shaped like a label, the longest first."""
+    if ":" in text or "：" in text:
+        for colon in _COLON.finditer(text):
+            readings, at = [], max(colon.start() - MAX_LABEL, 0)
+            while found := _BEFORE_COLON.search(text, at, colon.start()):
+                name = " ".join((found[2] or found[3]).split())
+                plain = bool(found[3] or _NUMBERED.fullmatch(name))
+                readings.append(Label(found.start(1), colon.end(), name, plain))
+                if not (at := text.find("\n", found.start(1), colon.start()) + 1):
+                    break
+            if readings:
+                yield readings
+    if "[" in text or "(" in text:
+        for found in _BRACKETED.finditer(text):
+            plain = bool(_NUMBERED.fullmatch(found[2]))
+            if plain or (found[1][0] == "[" and not names_sound(found[2])):
+                yield [Label(*found.span(1), " ".join(found[2].split()), plain)]
+
+
+def is_name(label: str) -> bool:
+    """Say whether a label could be a name: a few capitalised words, none of them a common one."""
+    words = re.sub(r"\(.*\)|[,|]| -", "", label).split()
+    if not label.isascii() and label.upper() == label.lower() and len(words) == 1:
+        return len(label) <= 4  # a script without capitals or spaces
+    return 0 < len(words) <= 4 and all(
+        word in _PARTICLES or not (word[0].islower() or word.lower() in _NEVER_IN_NAMES) for word in words
+    )
+
+
+Judge = Callable[[str, Label, bool], bool]  # the text, a label in it, and whether a sentence may begin there
+
+
+def judge_file(passages: Sequence[Passage], *, prose: bool = False) -> Judge:
+    """Decide from a whole file which labels are speakers. `prose` is text that may be no transcript."""
+    if any(passage.speaker for passage in passages):
+        return lambda text, label, opens: False
+    names, first, leading, offset = [], OPENING, Counter[str](), 0
+    for passage in passages:
+        for *_, label in find_labels(passage.text):
+            before = passage.text[max(label.begin - 10, 0) : label.begin]
+            if not before.rpartition("\n")[2].strip():
+                leading[label.name] += 1
+            if is_name(label.name) and passage.text[label.stop - 1] != ")":
+                names.append(label.name)
+                first = min(first, offset + label.begin)
+        offset += len(passage.text)
+    units = sum(1 for line in passages[0].text.split("\n") if line.strip()) if prose else len(passages)
+    throughout = leading.total() >= 0.9 * units and 2 * len(leading) <= leading.total() + 1 and units > 2
+    recurring = {name for name, count in Counter(names).items() if count > 1}
+    returns = [name for name in names if name in recurring]
+    turns = sum(a != b for a, b in pairwise(returns))
+    if prose:
+        throughout = throughout and len(leading) > 1 and not set(map(str.lower, leading)) <= _NEVER_IN_NAMES
+        introduced = first < OPENING and len(set(names)) > 1 and 2 * len(returns) >= len(names)
+    else:
+        introduced = first < OPENING and (bool(returns) or (first < 5 and len(names) <= 3))
+    dialogue = introduced or (turns >= MANY_TURNS and 2 * len(returns) >= len(names))
+
+    def judge(text: str, label: Label, opens: bool) -> bool:
+        if label.plain or (throughout and label.name in leading) or (dialogue and label.name in recurring):
+            return True
+        bracketed = text[label.stop - 1] == "]"
+        return (
+            opens and not bracketed and is_name(label.name) and (dialogue or _captioned(text, label, prose))
+        )
+
+    return judge
+
+
+def judge_stream(*, prose: bool) -> Judge:
+    """Decide from what has come so far. In prose, a name must open the stream or come again."""
+    seen: dict[str, None] = {}
+    dialogue = not prose
+
+    def judge(text: str, label: Label, opens: bool) -> bool:
+        nonlocal dialogue
+        if not is_name(label.name):
+            return label.plain
+        again = label.name in seen
+        seen[label.name] = None
+        if len(seen) > MAX_REMEMBERED:
+            del seen[next(iter(seen))]
+        dialogue = dialogue or (again and len(seen) > 1)
+        bracketed = text[label.stop - 1] == "]"
+        sure = label.plain or _captioned(text, label, prose)
+        return sure or (dialogue and (again or (opens and not bracketed)))
+
+    return judge
+
+
+def _captioned(text: str, label: Label, prose: bool) -> bool:
+    """Captioners name a speaker after `>>`, or in capitals before words that are not."""
+    if text[max(label.begin - 3, 0) : label.begin].rstrip().endswith(">>"):
+        return True
+    return not prose and label.name.isupper() and not text[label.stop : label.stop + 40].isupper()

@@ -1,0 +1,25 @@
+"""Text without times. Where its lines break never matters."""
+
+import re
+
+from storyseg.readers.labels import ends_sentence
+from storyseg.readers.passage import Mark, Passage
+from storyseg.transcript import Opening
+
+LONGEST_ROW = 120  # characters; a longer block between blank lines is a paragraph
+
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*")
+_HYPHEN_AT_WRAP = re.compile(r"-(?<=\w-)\n(?=\w)(?!(?:and|or|to|und|oder|ja)\b)", re.IGNORECASE)
+_BROKEN_OFF = re.compile(r"-(?<=\w-) ")
+
+
+def parse_plain(text: str) -> Passage:
+    """Blank lines part paragraphs, unless they stand between the rows of double-spaced text."""
+    text = text.strip()
+    if "-\n" in text and 10 * len(_BROKEN_OFF.findall(text)) <= text.count("-"):
+        text = _HYPHEN_AT_WRAP.sub("-", text)
+    breaks = [blank.span() for blank in _BLANK_LINE.finditer(text)]
+    short = len(text) < LONGEST_ROW * (len(breaks) + 1)
+    if short and 2 * sum(ends_sentence(text, begin) for begin, _ in breaks) < len(breaks) - 1:
+        return Passage(_BLANK_LINE.sub("\n", text))
+    return Passage(text, marks=[Mark(stop, opens=Opening.SENTENCE) for _, stop in breaks])
