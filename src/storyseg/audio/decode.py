@@ -1,6 +1,6 @@
 """Any audio or video file as blocks of mono samples, on the clock that a player shows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -40,7 +40,7 @@ class Sound:
         self.seconds = 0.0  # given out so far
         self.damage: str | None = None  # set by the end of the pass
 
-    def blocks(self, size: int, task: str) -> Iterator[np.ndarray]:
+    def blocks(self, size: int, task: str) -> Generator[np.ndarray, None, None]:
         """Yield float32 blocks of `size` samples, the last one shorter, under a progress bar."""
         with self._track() as (container, stream):
             length = _announced_length(container, stream)
