@@ -21,7 +21,11 @@ def _json(transcript: Transcript) -> str:
         first, stop = joined.cue_starts.searchsorted([offset, offset + len(sentence.text)]).tolist()
         offset += len(sentence.text)
         words = [
-            {"word": " " * (joined.text[start - 1 : start] == " ") + cue.text, "start": cue.start, "end": cue.end}
+            {
+                "word": " " * (joined.text[start - 1 : start] == " ") + cue.text,
+                "start": cue.start,
+                "end": cue.end,
+            }
             for cue, start in zip(transcript.cues[first:stop], starts[first:stop], strict=True)
         ]
         if words:

@@ -1,0 +1,74 @@
+"""Chapter tracks for players and editors: WebVTT, FFmpeg's metadata file and Audacity's labels."""
+
+import re
+from html import unescape
+
+from storyseg.errors import InputError
+from storyseg.readers.chapters.values import kind_of, seconds
+from storyseg.story import Story
+
+_TIMING = re.compile(r"([\d:.,]+)[ \t]*-->[ \t]*([\d:.,]+)(?:[ \t].*)?")
+_LABEL = re.compile(r"([\d.,]+)\t([\d.,]+)(?:\t(.*))?")
+_METADATA_LINE = re.compile(r"^(?![;#])(?:[^\\\n]|\\.)++", re.DOTALL | re.MULTILINE)
+
+
+def parse_vtt(text: str) -> list[Story] | None:
+    """Read each cue as a chapter. Unlike a caption, a title has no speaker or sound to take out."""
+    if not text.startswith("WEBVTT"):
+        return None
+    stories = []
+    for block in re.split(r"\n(?:[ \t]*+\n)++", text):
+        lines = [line.strip() for line in block.split("\n")]
+        timings = [(at, match) for at, line in enumerate(lines) if (match := _TIMING.fullmatch(line))]
+        if lines[0].startswith(("NOTE", "STYLE", "REGION", "WEBVTT")) and not timings:
+            continue
+        place = f"cue {len(stories) + 1}"
+        if len(timings) != 1:
+            raise InputError(f"{place}: needs one line of times, and a blank line after its title")
+        at, timing = timings[0]
+        start, end = (seconds(time.replace(",", "."), place) for time in timing.groups())
+        kind = kind_of(lines[0].partition("-")[0])
+        stories.append(Story(unescape(" ".join(lines[at + 1 :])), start, end, kind=kind))
+    return stories
+
+
+def parse_ffmetadata(text: str) -> list[Story] | None:
+    if not text.startswith(";FFMETADATA"):
+        return None
+    chapters: list[dict[str, str]] = []
+    section: dict[str, str] = {}
+    for line in _METADATA_LINE.findall(text):
+        key, equals, value = line.partition("=")
+        if equals:
+            section[key.strip().lower()] = re.sub(r"(?s)\\(.)", r"\1", value).strip()
+        elif line.lstrip().startswith("["):
+            section = {}
+            if line.strip().upper() == "[CHAPTER]":
+                chapters.append(section)
+    return [_metadata_story(chapter, number) for number, chapter in enumerate(chapters, 1)]
+
+
+def _metadata_story(chapter: dict[str, str], number: int) -> Story:
+    base = re.fullmatch(r"(\d{1,10})/([1-9]\d{0,9})", chapter.get("timebase", "1/1000000000"))
+    ticks = [chapter.get("start", ""), *filter(None, [chapter.get("end")])]
+    if not base or not all(re.fullmatch(r"\d{1,19}", tick) for tick in ticks):
+        raise InputError(
+            f"chapter {number}: needs whole numbers for START and END, and a TIMEBASE like 1/1000"
+        )
+    start, end, *_ = [*(int(tick) * int(base[1]) / int(base[2]) for tick in ticks), None]
+    return Story(chapter.get("title", ""), start, end, kind=kind_of(chapter.get("kind")))
+
+
+def parse_audacity(text: str) -> list[Story] | None:
+    lines = [line.strip() for line in text.split("\n")]
+    if not _LABEL.fullmatch(lines[0]):
+        return None
+    stories = []
+    for number, line in enumerate(lines, 1):
+        if not line or line.startswith("\\"):  # the range of frequencies of the label above
+            continue
+        if not (label := _LABEL.fullmatch(line)):
+            raise InputError(f"line {number}: is not a start, an end and a title with tabs between them")
+        start, end = (seconds(time.replace(",", "."), f"line {number}") for time in label.groups()[:2])
+        stories.append(Story((label[3] or "").strip(), start, end))
+    return stories

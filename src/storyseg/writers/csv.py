@@ -1,0 +1,37 @@
+"""A catalogue for a spreadsheet: a story a row, of one programme or of many."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+from storyseg.readers.chapters.csv import FORMULA
+from storyseg.story import Result
+from storyseg.text.words import count_words
+from storyseg.writers.spelling import one_line
+
+COLUMNS = ("source", "story", "start", "end", "duration", "kind", "title", "keywords", "confidence", "words")
+
+
+def render_csv(result: Result) -> str:
+    return render_catalogue([result])
+
+
+def render_catalogue(results: Iterable[Result]) -> str:
+    """Write RFC 4180, holding only one result at a time."""
+    buffer = io.StringIO()
+    writer = csv.writer(buffer)
+    writer.writerow(COLUMNS)
+    for result in results:
+        for number, story in enumerate(result, 1):
+            duration = None if story.start is None or story.end is None else story.end - story.start
+            times = [None if time is None else round(time, 3) for time in (story.start, story.end, duration)]
+            texts = [story.kind, _text(story.title), _text(", ".join(story.keywords))]
+            words = count_words(story.text) if story.sentences else None
+            writer.writerow([_text(result.source), number, *times, *texts, story.confidence, words])
+    return buffer.getvalue()
+
+
+def _text(text: str) -> str:
+    """Put an apostrophe before what a spreadsheet would run as a formula."""
+    text = one_line(text)
+    return f"'{text}" if FORMULA.match(text) else text
