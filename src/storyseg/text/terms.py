@@ -72,11 +72,6 @@ class Terms:
         """Join the sentences into stories that begin at `starts`."""
         return Terms(self.ids, self.offsets[np.append(starts, len(self))], self.names)
 
-    def take(self, sentences: np.ndarray) -> "Terms":
-        lengths = self.lengths[sentences]
-        ids = self.ids[ranges(self.offsets[sentences], lengths)]
-        return Terms(ids, np.r_[0, np.cumsum(lengths)], self.names)
-
     def counts(self) -> Bags:
         width = max(len(self.names), 1)
         cells, counts = np.unique(self.owners * width + self.ids, return_counts=True)

@@ -1,0 +1,110 @@
+"""The distance dependent Chinese restaurant process (Yang, Xie and Zhou 2014).
+
+Each sentence links to itself or to an earlier one, the nearer the likelier. Sentences joined by links
+share a table, whose words are Dirichlet-multinomial. A story starts where a sentence links to itself.
+"""
+
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from storyseg.decoding.choose import choose_starts
+from storyseg.decoding.constraints import Constraints
+from storyseg.decoding.limits import Limits
+from storyseg.errors import LimitError
+from storyseg.models.dirichlet import rising
+from storyseg.models.protocol import Prediction
+from storyseg.text.terms import Terms, extract_terms
+from storyseg.transcript import Recording, Sentence
+
+MAX_SENTENCES = 20_000
+
+Counts = dict[int, int]
+
+
+class Restaurant:
+    """The links of one programme, and the Gibbs sampler over them."""
+
+    def __init__(self, terms: Terms, prior: float, self_link: float, decay: float, reach: int) -> None:
+        bags = terms.counts()
+        entries = list(zip(bags.columns.tolist(), bags.values.tolist(), strict=True))
+        edges = np.searchsorted(bags.rows, np.arange(len(terms) + 1)).tolist()
+        self.sentences = [dict(entries[start:stop]) for start, stop in pairwise(edges)]
+        self.links = list(range(len(terms)))
+        self._word = rising(prior, len(terms.ids)).tolist()
+        self._norm = rising(prior * len(terms.names), len(terms.ids)).tolist()
+        self._link_priors = [math.log(self_link), *(-distance / decay for distance in range(reach))]
+        self._random = random.Random(0)
+
+    def sweep(self) -> list[float]:
+        """Draw each link anew, and return the probability that each one had of opening a table."""
+        # Links point back, so all that hangs from a sentence is unchanged until the sweep reaches it.
+        branches = [dict(counts) for counts in self.sentences]
+        for index, link in reversed(list(enumerate(self.links))):
+            if link != index:
+                _move(branches[index], branches[link], 1)
+        tables: list[Counts] = []  # of each sentence that the sweep has passed
+        opening = []
+        for index, branch in enumerate(branches):
+            if self.links[index] != index:
+                _move(branch, tables[self.links[index]], -1)
+            near = tables[: -len(self._link_priors) : -1]
+            gains = {key: self._gain(branch, table) for key, table in {id(t): t for t in near}.items()}
+            scores = [self._link_priors[0]]
+            scores += [prior + gains[id(t)] for prior, t in zip(self._link_priors[1:], near, strict=False)]
+            top = max(scores)
+            weights = [math.exp(score - top) for score in scores]
+            opening.append(weights[0] / sum(weights))
+            (distance,) = self._random.choices(range(len(weights)), weights)
+            self.links[index] = index - distance
+            tables.append(near[distance - 1] if distance else branch)
+            if distance:
+                _move(branch, tables[index], 1)
+        return opening
+
+    def _gain(self, first: Counts, second: Counts) -> float:
+        """Return the log of how much likelier two sets of words are at one table than at two."""
+        word, norm, sizes = self._word, self._norm, (sum(first.values()), sum(second.values()))
+        gain = norm[sizes[0]] + norm[sizes[1]] - norm[sum(sizes)]
+        for term in first.keys() & second.keys():
+            one, other = first[term], second[term]
+            gain += word[one + other] - word[one] - word[other]
+        return gain
+
+
+def _move(counts: Counts, table: Counts, sign: int) -> None:
+    for term, count in counts.items():
+        table[term] = table.get(term, 0) + sign * count
+
+
+@dataclass
+class DdCrp:
+    prior: float = 0.3
+    self_link: float = 0.05  # the weight of opening a table, where the sentence before has 1
+    decay: float = 1.0  # sentences over which a link's weight falls by e
+    reach: int = 3  # the longest link
+    sweeps: int = 30  # of which the first third is discarded
+    threshold: float = 0.35
+    name: str = "ddcrp"
+
+    def predict(
+        self, sentences: Sequence[Sentence], limits: Limits, recording: Recording | None = None
+    ) -> Prediction:
+        if len(sentences) > MAX_SENTENCES:
+            raise LimitError(f"ddcrp samples at most {MAX_SENTENCES} sentences, not {len(sentences)}")
+        constraints = Constraints.of(limits, sentences)
+        opening = self.opening(extract_terms(sentence.text for sentence in sentences))
+        return Prediction(choose_starts(opening - self.threshold, constraints), opening)
+
+    def opening(self, terms: Terms) -> np.ndarray:
+        """Return the posterior probability that each sentence links to itself."""
+        restaurant = Restaurant(terms, self.prior, self.self_link, self.decay, self.reach)
+        return np.mean([restaurant.sweep() for _ in range(self.sweeps)][self.sweeps // 3 :], axis=0)
+
+
+def untrained() -> DdCrp:
+    return DdCrp()
