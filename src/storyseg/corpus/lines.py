@@ -4,7 +4,7 @@ import gzip
 import json
 import math
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,11 @@ from typing import Any
 from storyseg.corpus.programme import Programme, Segment
 from storyseg.errors import InputError
 from storyseg.files import MAX_TEXT_BYTES
+from storyseg.readers.timing import follows_speech
 from storyseg.story import KINDS
 from storyseg.transcript import Cue, Recording
 
 LAST_UNIT_SECONDS = 5.0  # for a last unit that has no end
-CAPTION_GAP_SECONDS = 0.15  # the few frames between one caption and the next
 
 
 def read_lines(path: Path) -> Iterator[Programme]:
@@ -70,7 +70,7 @@ def _programme(record: Any, path: Path, number: int) -> Programme:
         language=_text(record, "language"),
         group=_text(record, "group"),
         recording=Recording(path.parent / audio) if audio else None,
-        speech_times=_follow_speech(cues),
+        speech_times=all(None not in cue[1:3] for cue in cues) and follows_speech(cues),
     )
 
 
@@ -121,13 +121,3 @@ def _with_times(cues: list[Cue]) -> list[Cue]:
             cues, pairwise([*starts, starts[-1] + LAST_UNIT_SECONDS]), strict=True
         )
     ]
-
-
-def _follow_speech(cues: Sequence[Cue]) -> bool:
-    """Tell real ends from display times, which hold most captions on screen until the next one."""
-    spans = [(cue.start, cue.end) for cue in cues if cue.start is not None and cue.end is not None]
-    if len(spans) < len(cues):
-        return False
-    single_words = sum(" " not in cue.text for cue in cues)
-    held = sum(abs(start - end) < CAPTION_GAP_SECONDS for (_, end), (start, _) in pairwise(spans))
-    return single_words > 0.9 * len(cues) or held < 0.7 * (len(cues) - 1)

@@ -1,0 +1,70 @@
+"""Inputs whose stories go to one place, a file or standard output, rather than to a folder."""
+
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from storyseg.batch.job import Job
+from storyseg.errors import InputError, OutputError, StorysegError
+from storyseg.files import MAX_TEXT_BYTES, refuse_overwrite
+from storyseg.models.protocol import Model
+from storyseg.story import Result
+
+STANDARD_INPUT = "standard input"
+JOINABLE = ("table", "csv")  # formats that can hold several programmes
+
+
+def check_output(output: Path, inputs: Sequence[Path]) -> None:
+    """Refuse, before any long work, a file that must not or cannot be written."""
+    refuse_overwrite(output, inputs)
+    if output.is_dir():
+        raise OutputError(f"{output}: is a folder: use --output-dir")
+    if output.is_file():
+        from storyseg.batch.records import is_marked_edited
+
+        if is_marked_edited(output):
+            raise OutputError(f"{output}: has been edited by a person: delete it, or name another file")
+    elif not output.exists():
+        home = next(folder for folder in output.absolute().parents if folder.exists())
+        if not (home.is_dir() and os.access(home, os.W_OK)):
+            raise OutputError(f"{output}: cannot be written: {home} is not a writable folder")
+
+
+def render_inputs(job: Job, inputs: Sequence[Path], audio: Path | None) -> tuple[str, int]:
+    """Return the text for all the inputs, and how many of them failed. One input alone raises instead."""
+    pairs = [(str(inputs[0]), audio and str(audio))]
+    if len(inputs) > 1:
+        from storyseg.batch.plan import pair
+
+        pairs = list(pair(list(map(str, inputs))))
+    if any(path.is_dir() for path in inputs) or (len(pairs) > 1 and job.format not in JOINABLE):
+        raise OutputError(f"a folder, or several inputs as {job.format}, need --output-dir")
+    model = job.load_model()
+    if len(pairs) == 1:
+        return job.render(_segment(job, model, *pairs[0])), 0
+    results = []
+    for source, recording in pairs:
+        try:
+            results.append(_segment(job, model, source, recording))
+        except StorysegError as error:
+            logging.getLogger(__name__).error("%s", error)
+    if results and job.format == "csv":
+        from storyseg.writers.csv import render_catalogue
+
+        return render_catalogue(results), len(pairs) - len(results)
+    return "\n".join(f"{result.source}\n{job.render(result)}" for result in results), len(pairs) - len(
+        results
+    )
+
+
+def _segment(job: Job, model: Model, source: str, audio: str | None) -> Result:
+    if source != "-":
+        return job.segment(model, source, audio, source)
+    from storyseg.readers.transcripts import read_transcript
+
+    data = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1) if sys.stdin else b""
+    if len(data) > MAX_TEXT_BYTES:
+        raise InputError(f"{STANDARD_INPUT}: larger than the limit of {MAX_TEXT_BYTES // 2**20} MB for text")
+    return job.segment(model, read_transcript(data, STANDARD_INPUT), audio, STANDARD_INPUT)
