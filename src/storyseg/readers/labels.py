@@ -82,6 +82,28 @@ def is_name(label: str) -> bool:
     )
 
 
+def mostly_names(rows: Sequence[str]) -> bool:
+    """Say whether nearly all of these rows are names, and the names come again."""
+    counts = Counter(row for row in rows if len(row) < MAX_LABEL and re.fullmatch(_NAME, row))
+    names = [count for row, count in counts.items() if is_name(row)]
+    return len(rows) > 2 and sum(names) >= 0.8 * len(rows) and 2 * len(names) <= len(rows) + 1
+
+
+def lift_names(passages: Sequence[Passage]) -> Sequence[Passage]:
+    """Where each passage's first row is a name, as in Premiere's and older Teams exports, take it so."""
+    if len(passages) < 3 or sum("\n" in passage.text for passage in passages) < 0.8 * len(passages):
+        return passages
+    rows = [passage.text.partition("\n")[0] for passage in passages]
+    if not mostly_names(rows):
+        return passages
+    return [
+        passage._replace(text=" " * len(row) + passage.text[len(row) :], speaker=row)
+        if row != passage.text and is_name(row) and not row.endswith(_SENTENCE_END[:4])
+        else passage
+        for passage, row in zip(passages, rows, strict=True)
+    ]
+
+
 Judge = Callable[[str, Label, bool], bool]  # the text, a label in it, and whether a sentence may begin there
 
 

@@ -1,6 +1,6 @@
 """What every format's parser gives: text that may still hold labels, marks and repeats."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from storyseg.transcript import Opening
@@ -38,3 +38,13 @@ def join_pieces(pieces: Sequence[Passage], start: float | None = None, end: floa
         offset += len(piece.text)
     speaker = next((piece.speaker for piece in pieces if piece.speaker), None)
     return Passage("".join([piece.text for piece in pieces]), start, end, speaker, marks=marks)
+
+
+def retime(passage: Passage, clock: Callable[[float], float]) -> Passage:
+    """Return the passage with `clock` applied to each of its times."""
+
+    def moved(time: float | None) -> float | None:
+        return None if time is None else round(clock(time), 3)
+
+    marks = [Mark(mark.offset, moved(mark.start), moved(mark.end), *mark[3:]) for mark in passage.marks]
+    return passage._replace(start=moved(passage.start), end=moved(passage.end), marks=marks)

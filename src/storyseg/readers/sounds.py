@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 _SOUND = (
-    r"music|musi(?:k|que|ca|ikkia)|música|musique|音楽|音乐|музыка|applau[sd]\w*|aplausos|laugh\w*|lach(?:en|t)"
+    r"music|musi(?:k|que|ca)|música|音楽|音乐|музыка|applau[sd]\w*|aplausos|laugh\w*|lach(?:en|t)"
     r"|gelächter|rires?|risas|chuckl\w+|giggl\w+|cheer(?:s|ing)|clapping|inaudible|unintelligible|indistinct\w*"
     r"|cross-? ?talk|silence|blank_audio|no (?:audio|speech)|noise|pause|cough\w*|sigh(?:s|ing)?|gasps?|grunts?"
     r"|groans?|sniff\w*|sob(?:s|bing)|scream(?:s|ing)|clears throat|beep\w*|chatter\w*|unk|sil|vocalsound"

@@ -16,6 +16,7 @@ _DASH = re.compile(r"^[ \t]*([-–—])(?= ?[^\W\d_]| [\[(\"“¿¡\d])", re.MUL
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200e\u200f\u202a-\u202e\ufeff\ud800-\udfff]")
 # Rows of a script without spaces become separate cues, which are later joined without one.
 _WIDE_BREAK = re.compile(r"\n(?<=[^\x00-\u0dff]\n)(?=[^\x00-\u0dff])")
+_TWO_WORDS = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff0f\uff1a-\uff20]{2}")  # in Han or kana
 _NOTHING = Opening.NOTHING
 
 Span = tuple[int, int]
@@ -45,8 +46,11 @@ def spoken_cues(passages: Iterable[Passage], judge: Judge, *, prose: bool = Fals
             if words:
                 cues.append(Cue(words, mark.start, mark.end, speaker, opens))
                 opens, last = _NOTHING, words
-        timed = passage.start is not None or any(cue.start is not None for cue in cues)
-        yield from fill_times(cues, passage.start, passage.end) if timed else cues
+        if passage.end is not None:
+            cues = fill_times(cues, passage.start, passage.end)
+        elif cues and cues[0].start is None:  # the other times depend on when the next passage starts
+            cues[0] = cues[0]._replace(start=passage.start)
+        yield from cues
 
 
 def _tidy(text: str) -> str:
@@ -103,7 +107,7 @@ def _cut(text: str, marks: Sequence[Mark]) -> Iterator[tuple[Mark, str]]:
     for mark in sorted(marks, key=itemgetter(0)):
         offset = mark.offset
         pair = text[offset - 1 : offset + 1]
-        if len(pair) == 2 and not (pair[0].isspace() or pair[1].isspace()) and min(pair) < "\u2e80":
+        if len(pair) == 2 and not (pair[0].isspace() or pair[1].isspace() or _TWO_WORDS.match(pair)):
             start = mark.start if current.start is None else current.start
             current = current._replace(start=start, end=mark.end or current.end)
             continue
