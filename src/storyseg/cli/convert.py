@@ -34,4 +34,4 @@ def command(
         return
     if output:
         refuse_overwrite(output, paths)
-    emit(convert(*paths, format=format, fps=fps), output)
+    emit(convert(*paths, format=format, fps=fps, folder=output.parent if output else Path()), output)

@@ -1,16 +1,16 @@
 """A JSON result, as storyseg, the review page or a person with an editor left it."""
 
-import json
 import re
 from fractions import Fraction
 from typing import Any
 
 from storyseg.errors import InputError
+from storyseg.readers.clock import MAX_SECONDS
+from storyseg.readers.documents import parse_json
 from storyseg.story import KINDS, Result, Story
 from storyseg.transcript import Sentence, Timecode
 
 FORMAT_VERSION = 1
-MAX_SECONDS = 1e10
 
 
 class _Invalid(Exception):
@@ -18,14 +18,7 @@ class _Invalid(Exception):
 
 
 def parse_result(text: str, name: str) -> Result:
-    return result_from_dict(load_json(text, name), name)
-
-
-def load_json(text: str, name: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{name}: is not valid JSON: {error}") from error
+    return result_from_dict(parse_json(text, name), name)
 
 
 def result_from_dict(data: Any, name: str) -> Result:

@@ -13,10 +13,11 @@ from storyseg.files import read_text
 from storyseg.readers.chapters.container import is_container, media_chapters
 from storyseg.readers.chapters.csv import parse_csv
 from storyseg.readers.chapters.edl import parse_edl
-from storyseg.readers.chapters.feeds import parse_podlove, podcast_chapters
+from storyseg.readers.chapters.feeds import podcast_chapters, podlove_chapters
 from storyseg.readers.chapters.notes import parse_description, parse_markdown
 from storyseg.readers.chapters.tracks import parse_audacity, parse_ffmetadata, parse_vtt
-from storyseg.readers.result import load_json, parse_result, result_from_dict
+from storyseg.readers.documents import parse_json, parse_xml
+from storyseg.readers.result import parse_result, result_from_dict
 from storyseg.story import Result, Story
 
 Stories = Result | str | PathLike[str]
@@ -39,7 +40,7 @@ def read_stories(path: Stories) -> Result:
 def parse_stories(text: str, name: str) -> Result:
     opening = text.lstrip()[:1]
     if opening == "{":
-        data = load_json(text, name)
+        data = parse_json(text, name)
         if "stories" in data or "chapters" not in data:
             return result_from_dict(data, name)
         with _about(name):
@@ -48,14 +49,19 @@ def parse_stories(text: str, name: str) -> Result:
         logging.getLogger(__name__).warning(
             "%s: read as it was written; edits made in the browser are only in the JSON that it saves", name
         )
-        return parse_result(page[1], name)
+        result = parse_result(page[1], name)
+        return replace(result, media=result.media and str(Path(name).parent / result.media))
+    if opening == "<":
+        root = parse_xml(text, name)
+        with _about(name):
+            return Result(_complete(podlove_chapters(root)), name)
     with _about(name):
         return _parse_chapters(text, name)
 
 
 def _parse_chapters(text: str, name: str) -> Result:
     """Try the formats that have a signature before those that are known by the shape of their lines."""
-    for parse in (parse_vtt, parse_ffmetadata, parse_podlove, parse_audacity, parse_markdown):
+    for parse in (parse_vtt, parse_ffmetadata, parse_audacity, parse_markdown):
         if (stories := parse(text.strip())) is not None:
             return Result(_complete(stories), name)
     if edl := parse_edl(text):

@@ -10,12 +10,17 @@ from storyseg.readers.stories import Stories, read_stories
 from storyseg.writers.formats import FORMATS, choose_format, format_for, parse_fps, render
 
 
-def convert(*stories: Stories, format: str, fps: str | float | Fraction | None = None) -> str:
-    """Return stories as the text of a format, without segmenting again. Several make one CSV catalogue."""
+def convert(
+    *stories: Stories, format: str, fps: str | float | Fraction | None = None, folder: Path = Path()
+) -> str:
+    """Return stories as the text of a format, without segmenting again. Several make one CSV catalogue.
+
+    `fps` and `folder` are those of `render`.
+    """
     format = choose_format(format, None)
     rate = None if fps is None else parse_fps(fps)
     if len(stories) == 1:
-        return render(read_stories(stories[0]), format, fps=rate)
+        return render(read_stories(stories[0]), format, fps=rate, folder=folder)
     if format != "csv":
         raise OutputError(f"the {format} format holds one programme: use --format csv, or --output-dir")
     from storyseg.writers.csv import render_catalogue
@@ -37,7 +42,7 @@ def convert_each(
         if (other := taken.setdefault(output.name.casefold(), path)) != path:
             raise OutputError(f"{other} and {path} would both be written to {output}")
     for path, output in zip(paths, outputs, strict=True):
-        write_atomic(output, convert(path, format=format, fps=fps))
+        write_atomic(output, convert(path, format=format, fps=fps, folder=output_dir))
     return outputs
 
 

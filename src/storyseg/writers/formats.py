@@ -69,14 +69,17 @@ def parse_fps(text: str | float | Fraction) -> Fraction:
     raise OutputError(f"'{text}' is not a frame rate of a timecode, such as 24, 25, 29.97 or 30000/1001")
 
 
-def render(result: Result, format: str, *, fps: Fraction | None = None) -> str:
-    """Return a result as the text of a format. `fps` is the frame rate of an EDL."""
+def render(result: Result, format: str, *, fps: Fraction | None = None, folder: Path = Path()) -> str:
+    """Return a result as the text of a format.
+
+    `fps` is the frame rate of an EDL. `folder` is where a page will lie, so that it can find its media.
+    """
     name = choose_format(format, None)
     chosen = FORMATS[name]
     if chosen.needs_times:
         require_times(result, f"the {name} format")
     writer = getattr(import_module(f"storyseg.writers.{chosen.module}"), chosen.function)
-    return writer(result, fps) if name == "edl" else writer(result)
+    return writer(result, *{"edl": [fps], "html": [folder]}.get(name, []))
 
 
 def require_times(result: Result, purpose: str) -> None:

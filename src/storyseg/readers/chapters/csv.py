@@ -46,18 +46,19 @@ def _rows(text: str, names: list[str], delimiter: str, header_line: int) -> tupl
 
 
 def _story(row: dict[str, str], place: str, delimiter: str) -> Story:
-    def number(name: str) -> str:
-        return row.get(name, "") if delimiter == "," else row.get(name, "").replace(",", ".")
-
+    if delimiter == "," and re.search(r"(?m)^\d+,\d{3}$", f"{row.get('start')}\n{row.get('end')}"):
+        raise InputError(
+            f"{place}: the comma in a time could mark thousands or decimals: write 1234 or 1.234"
+        )
     if not row.get("start"):
         raise InputError(f"{place}: has no start time; only a JSON result keeps untimed stories")
     if "title" not in row:
         raise InputError(f"{place}: ends before its title")
-    confidence = number("confidence")
+    confidence = row.get("confidence", "").replace(",", ".")
     return Story(
         row["title"],
-        seconds(number("start"), place),
-        seconds(number("end"), place) if row.get("end") else None,
+        seconds(row["start"], place),
+        seconds(row["end"], place) if row.get("end") else None,
         keywords=tuple(filter(None, map(str.strip, row.get("keywords", "").split(",")))),
         confidence=float(confidence) if re.fullmatch(r"0(\.\d*)?|1(\.0*)?", confidence) else None,
         kind=kind_of(row.get("kind")),

@@ -1,10 +1,13 @@
 """The chapters of podcast feeds: Podcasting 2.0 JSON and Podlove Simple Chapters."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from storyseg.errors import InputError
 from storyseg.readers.chapters.values import seconds
 from storyseg.story import Story
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 
 def podcast_chapters(chapters: Any) -> list[Story]:
@@ -24,28 +27,13 @@ def podcast_chapters(chapters: Any) -> list[Story]:
     ]
 
 
-def parse_podlove(text: str) -> list[Story] | None:
-    """Read a `.psc` file, or the element as it is cut from a feed, where its prefix is not declared."""
-    if not text.startswith("<"):
-        return None
-    from xml.parsers import expat
-
-    lists: list[list[Story]] = []
-
-    def element(name: str, attributes: dict[str, str]) -> None:
-        name = name.rpartition(":")[2]
-        if name == "chapters" and "url" not in attributes:  # podcast:chapters only links to a file
-            lists.append([])
-        elif name == "chapter" and lists:
-            start = seconds(attributes.get("start"), f"line {parser.CurrentLineNumber}")
-            lists[-1].append(Story(attributes.get("title", ""), start))
-
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = element
-    try:
-        parser.Parse(text, True)
-    except expat.ExpatError as error:
-        raise InputError(f"is not valid XML: {error}") from error
+def podlove_chapters(root: "Element") -> list[Story]:
+    """Read a `.psc` file, or a feed in which one episode has chapters."""
+    lists = [chapters for element in root.iter("chapters") if (chapters := element.findall("chapter"))]
     if len(lists) > 1:
         raise InputError(f"holds the chapters of {len(lists)} programmes, where one is needed")
-    return lists[0] if lists else []
+    return [
+        Story(chapter.get("title", ""), seconds(chapter.get("start"), f"the start of chapter {number}"))
+        for chapters in lists
+        for number, chapter in enumerate(chapters, 1)
+    ]

@@ -56,12 +56,13 @@ def parse_description(text: str) -> list[Story] | None:
     by_line = {number: match for number, match in [*last, *first] if number in near} | dict(found)
     if untitled := near.intersection(alone):
         raise InputError(f"line {min(untitled)}: has a time and no title")
-    return _in_order([(number, _story(by_line[number], number)) for number in sorted(by_line)])
+    stories = _in_order([(number, _story(by_line[number], number)) for number in sorted(by_line)])
+    return stories if len(stories) > 1 or stories[0].start == 0 else None  # one time in prose is no list
 
 
 def _story(match: re.Match[str], number: int) -> Story:
-    start, end = (time and seconds(time, f"line {number}") for time in match.group("start", "end"))
-    return Story(match["title"].strip(), start, end)  # type: ignore[arg-type]
+    start, end = (seconds(time, f"line {number}") if time else None for time in match.group("start", "end"))
+    return Story(match["title"].strip(), start, end)
 
 
 def _in_order(found: list[tuple[int, Story]]) -> list[Story]:

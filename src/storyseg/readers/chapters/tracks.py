@@ -1,10 +1,10 @@
 """Chapter tracks for players and editors: WebVTT, FFmpeg's metadata file and Audacity's labels."""
 
 import re
-from html import unescape
 
 from storyseg.errors import InputError
 from storyseg.readers.chapters.values import kind_of, seconds
+from storyseg.readers.markup import unescape
 from storyseg.story import Story
 
 _TIMING = re.compile(r"([\d:.,]+)[ \t]*-->[ \t]*([\d:.,]+)(?:[ \t].*)?")
@@ -26,7 +26,7 @@ def parse_vtt(text: str) -> list[Story] | None:
         if len(timings) != 1:
             raise InputError(f"{place}: needs one line of times, and a blank line after its title")
         at, timing = timings[0]
-        start, end = (seconds(time.replace(",", "."), place) for time in timing.groups())
+        start, end = (seconds(time, place) for time in timing.groups())
         kind = kind_of(lines[0].partition("-")[0])
         stories.append(Story(unescape(" ".join(lines[at + 1 :])), start, end, kind=kind))
     return stories
@@ -69,6 +69,6 @@ def parse_audacity(text: str) -> list[Story] | None:
             continue
         if not (label := _LABEL.fullmatch(line)):
             raise InputError(f"line {number}: is not a start, an end and a title with tabs between them")
-        start, end = (seconds(time.replace(",", "."), f"line {number}") for time in label.groups()[:2])
+        start, end = (seconds(time, f"line {number}") for time in label.groups()[:2])
         stories.append(Story((label[3] or "").strip(), start, end))
     return stories

@@ -4,17 +4,17 @@ import re
 from typing import Any
 
 from storyseg.errors import InputError
+from storyseg.readers import clock
 from storyseg.story import KINDS, Kind
 
-_TIME = re.compile(r"(?:(?:(\d{1,6}):)?(\d{1,6}):(?=[0-5]?\d\b))?(\d{1,10}(?:\.\d*)?|\.\d+)")
+_TIME = re.compile(rf"(?!.*:[6-9]\d){clock.CLOCK}|[0-9]{{1,9}}(?:[.,][0-9]*)?(?:e-[0-9]+)?")
 
 
 def seconds(value: Any, place: str) -> float:
-    """Read `[[hours:]minutes:]seconds`, or a number."""
-    text = f"{value:.6f}" if type(value) is float else str(value).strip()
-    if not (match := _TIME.fullmatch(text)):
+    """Read a number of seconds or a clock time, which must be there."""
+    if not _TIME.fullmatch(text := str(value).strip()):
         raise InputError(f"{place}: {value!r:.40} is not a time, such as 75.5 or 1:15.5")
-    return round(int(match[1] or 0) * 3600 + int(match[2] or 0) * 60 + float(match[3]), 6)
+    return clock.seconds(text) or 0.0
 
 
 def kind_of(text: str | None) -> Kind:

@@ -1,0 +1,142 @@
+"""Clips cut from a recording in one pass."""
+
+import logging
+import math
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import av
+
+from storyseg.files import atomic_path
+from storyseg.media.copy import open_copy
+from storyseg.media.source import MUXERS, Source, open_source
+from storyseg.writers.chapters import Chapter
+
+TAIL_SECONDS = 3.0  # how far a clip may run past its story's last word
+_STALE_TAGS = dict.fromkeys(["TLEN", "iTunSMPB", "timecode"])  # true only of the whole recording
+
+
+class _Held(NamedTuple):
+    """A packet and its times as they were read: writing a packet changes them."""
+
+    packet: Any
+    pts: int
+    dts: int | None
+    duration: int
+
+
+class _Clip:
+    """A file that opens at its first packet, and closes when the last of its streams has passed."""
+
+    def __init__(self, source: Source, path: Path, muxer: str, chapter: Chapter, number: int, count: int):
+        self.source, self.path, self.muxer = source, path, muxer
+        self.tags = {**_STALE_TAGS, "title": chapter.title, "track": f"{number}/{count}"}
+        self.start = chapter.start / 1000 + source.origin
+        next_start = chapter.end / 1000 if number < count else math.inf
+        self.end = min(next_start, (chapter.story.end or math.inf) + TAIL_SECONDS) + source.origin
+        self.waiting = {stream.index for stream in source.streams if stream.type in ("audio", "video")}
+        self.files = ExitStack()
+        self.output: Any = None
+
+    def write(self, stream: Any, held: _Held) -> None:
+        # A FLAC frame states its place in the file, so a clip's frames are made anew, without loss.
+        encode = self.muxer == "flac"
+        if self.output is None:
+            scratch = self.files.enter_context(atomic_path(self.path))
+            copy = open_copy(self.source, scratch, self.muxer, self.tags, encode=encode)
+            self.output, self.streams = self.files.enter_context(copy)
+            if encode:
+                self.files.callback(lambda: self.output.mux(self.streams[stream.index].encode(None)))
+        packet, pts, dts, duration = held
+        target, base = self.streams[stream.index], stream.time_base
+        if encode:
+            for frame in stream.decode(packet):
+                frame.pts = None
+                self.output.mux(target.encode(frame))
+            return
+        if self.muxer == "mp3":  # given the last packet's note of padding, FFmpeg trims a clip's start
+            packet = av.Packet(bytes(packet))
+        shift = round(self.start * base.denominator / base.numerator)
+        packet.stream, packet.time_base, packet.duration = target, base, duration
+        packet.pts, packet.dts = pts - shift, None if dts is None else dts - shift
+        self.output.mux_one(packet)
+
+    def leave(self, stream: Any) -> None:
+        self.waiting.discard(stream.index)
+        if not self.waiting:
+            self.files.close()
+
+
+class _Track:
+    """One stream's way through the clips."""
+
+    def __init__(self, stream: Any, clips: Sequence[_Clip]):
+        self.stream, self.kind, self.tick = stream, stream.type, float(stream.time_base or 0)
+        self.coming = deque(clips)
+        self.current: list[_Clip] = []
+        self.needed: list[_Held] = []  # to decode the latest packet: video since its key frame
+        self.lead = 2 if stream.name and stream.name.startswith("mp3") else 0  # frames lean on earlier ones
+        self.earliest = 0.0  # the most seconds by which a clip's picture starts early
+
+    def take(self, packet: Any) -> None:
+        if (pts := packet.dts if packet.pts is None else packet.pts) is None:
+            return
+        held = _Held(packet, pts, packet.dts, packet.duration or 0)
+        shown, length = pts * self.tick, held.duration * self.tick
+        middle = shown if self.kind == "subtitle" else shown + length / 2
+        read = held.dts * self.tick if self.kind == "video" and held.dts is not None else middle
+        for clip in list(self.current):
+            if read < clip.end and clip.waiting:
+                clip.write(self.stream, held)
+            else:
+                self.current.remove(clip)
+                clip.leave(self.stream)
+        if not self.coming:
+            return
+        if self.kind != "video":
+            del self.needed[: -self.lead or None]
+        elif packet.is_keyframe and shown < self.coming[0].start + length:
+            self.needed.clear()
+        self.needed.append(held)
+        while self.coming and middle >= self.coming[0].start:
+            clip = self.coming.popleft()
+            if self.kind != "subtitle" or (middle < clip.end and clip.waiting):
+                self.earliest = max(self.earliest, clip.start - self.needed[0].pts * self.tick)
+                for earlier in self.needed:
+                    clip.write(self.stream, earlier)
+                self.current.append(clip)
+
+
+def write_clips(media: Path, chapters: Sequence[Chapter], name: Callable[[str], list[Path]]) -> list[Path]:
+    """Write a clip a chapter, at the paths that `name` gives for a suffix."""
+    with open_source(media) as source, ExitStack() as unfinished:
+        source.check_fits(chapters)
+        suffix, muxer = _container(source)
+        clips = [
+            _Clip(source, path, muxer, chapter, number, len(chapters))
+            for number, (path, chapter) in enumerate(zip(name(suffix), chapters, strict=True), 1)
+        ]
+        for clip in clips:
+            unfinished.push(clip.files)
+        tracks = {stream.index: _Track(stream, clips) for stream in source.streams}
+        for packet in source.packets():
+            tracks[packet.stream_index].take(packet)
+    log = logging.getLogger(__name__)
+    if muxer not in ("mp4", "mov"):  # those two hide what precedes the cut
+        early = max(track.earliest for track in tracks.values())
+        if early > 0.5:
+            log.warning("%s: the picture of a clip starts at a key frame, up to %.1f s early", media, early)
+    for clip in clips:
+        if clip.output is None:
+            log.warning("%s: has nothing left for %s", media, clip.path)
+    return [clip.path for clip in clips if clip.output is not None]
+
+
+def _container(source: Source) -> tuple[str, str]:
+    """Keep the recording's own container where it is known, or else use Matroska, which holds anything."""
+    muxers = MUXERS.get(source.family) or {".mkv" if source.container.streams.video else ".mka": "matroska"}
+    suffix = source.path.suffix.lower()
+    return (suffix, muxers[suffix]) if suffix in muxers else next(iter(muxers.items()))

@@ -1,0 +1,115 @@
+"""A new media file that takes the streams, tags and cover of another, without re-encoding."""
+
+import base64
+import struct
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import av
+from av.container import OutputContainer
+
+from storyseg.media.source import Cover, Source
+from storyseg.writers.chapters import Chapter
+
+_FRONT_COVER = 3
+
+
+@contextmanager
+def open_copy(
+    source: Source,
+    target: Path | BinaryIO,
+    muxer: str,
+    tags: Mapping[str, str | None],
+    chapters: Sequence[Chapter] = (),
+    encode: bool = False,
+) -> Iterator[tuple[OutputContainer, dict[int, Any]]]:
+    """Yield a new file that is ready for packets, and its streams by their index in the source.
+
+    `tags` are laid over the source's own, and None takes a tag away. With `encode`, the streams take
+    frames to encode with the source's codec.
+    """
+    file = f"file:{target}" if isinstance(target, Path) else target
+    options = _options(source, muxer)
+    with av.open(file, "w", muxer, container_options=options, metadata_errors="surrogateescape") as output:
+        streams = {stream.index: _add_stream(output, stream, muxer, encode) for stream in source.streams}
+        # FFmpeg replaces "encoder", and that would shuffle the tags, whose order matters for chapters.
+        output.metadata.update((k, v) for k, v in source.container.metadata.items() if k.lower() != "encoder")
+        own = next(iter(streams.values())) if muxer == "ogg" else output  # Ogg has tags only in a stream
+        gone = {key.lower() for key, value in tags.items() if value is None}
+        _remove(own.metadata, {key.lower() for key in tags})
+        for stream in streams.values():
+            _remove(stream.metadata, gone)
+        own.metadata.update({key: value for key, value in tags.items() if value is not None})
+        output.set_chapters([_chapter(number, chapter) for number, chapter in enumerate(chapters, 1)])
+        pictures = [packet for cover in source.covers if (packet := _add_cover(output, cover, muxer))]
+        output.start_encoding()
+        output.mux(pictures)
+        yield output, streams
+
+
+def _remove(tags: dict[str, str], names: set[str]) -> None:
+    for key in [key for key in tags if key.lower() in names]:
+        del tags[key]
+
+
+def _options(source: Source, muxer: str) -> dict[str, str]:
+    if muxer in ("mp4", "mov"):
+        brand = source.container.metadata.get("major_brand", "")
+        keep = {"brand": brand} if muxer == "mp4" and brand in ("M4A ", "M4B ", "M4V ") else {}
+        return {"movflags": "+faststart", "strict": "unofficial", **keep}
+    return {"id3v2_version": "3"} if muxer == "mp3" else {}
+
+
+def _add_stream(output: OutputContainer, template: Any, muxer: str, encode: bool = False) -> Any:
+    stream: Any
+    if encode:
+        codec = template.codec_context
+        stream = output.add_stream(codec.name, codec.rate, layout=codec.layout, format=codec.format)
+    else:
+        stream = output.add_stream_from_template(template, opaque=True)
+    stream.metadata.update(template.metadata)
+    stream.disposition = template.disposition
+    if template.type == "video" and muxer in ("mp4", "mov") and template.codec_context.name != "h264":
+        stream.codec_context.codec_tag = template.codec_context.codec_tag  # Apple plays hvc1, not hev1
+    return stream
+
+
+def _chapter(number: int, chapter: Chapter) -> Any:
+    kind = chapter.story.kind
+    return {
+        "id": number,
+        "start": chapter.start,
+        "end": chapter.end,
+        "time_base": Fraction(1, 1000),
+        "metadata": {"title": chapter.title, **({} if kind == "story" else {"kind": kind})},
+    }
+
+
+def _add_cover(output: OutputContainer, cover: Cover, muxer: str) -> av.Packet | None:
+    """Add a cover in the container's own way. Return its packet if that is as a stream."""
+    if muxer == "matroska":
+        name = cover.stream.metadata.get("filename", f"cover.{cover.mimetype.partition('/')[2]}")
+        output.add_attachment(name, cover.mimetype, cover.data)
+    elif muxer == "ogg":
+        output.streams[0].metadata.setdefault("METADATA_BLOCK_PICTURE", _picture_block(cover))
+    elif muxer in ("mp3", "mp4", "flac"):
+        packet: av.Packet = av.Packet(cover.data)
+        packet.stream = _add_stream(output, cover.stream, "")
+        packet.pts = packet.dts = 0
+        return packet
+    return None
+
+
+def _picture_block(cover: Cover) -> str:
+    """Spell a picture as FLAC does, which is how an Ogg comment holds one."""
+
+    def sized(data: bytes) -> bytes:
+        return struct.pack(">I", len(data)) + data
+
+    description = cover.stream.metadata.get("title", "").encode(errors="surrogateescape")
+    shape = struct.pack(">4I", cover.stream.width, cover.stream.height, 24, 0)
+    block = struct.pack(">I", _FRONT_COVER) + sized(cover.mimetype.encode()) + sized(description)
+    return base64.b64encode(block + shape + sized(cover.data)).decode()

@@ -1,0 +1,130 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from saved_stories import AWKWARD_TITLES, SAVED, ffmpeg, ffprobe, needs_ffmpeg, timed, untimed
+
+from storyseg.cli.main import run
+from storyseg.errors import StorysegError
+from storyseg.media.split import split
+from storyseg.story import Result, Story
+from storyseg.transcript import Sentence
+
+CAPTIONS = """WEBVTT
+
+00:02.240 --> 00:07.520
+<v Anchor>The island ferry is back in service.
+
+00:08.000 --> 00:24.400
+<v Zoë>Repairs took six weeks.
+
+00:25.750 --> 00:40.000
+Still to come, the weather.
+
+01:01.500 --> 01:30.000
+<v Anchor>Expect frost overnight.
+"""
+
+
+@pytest.fixture
+def captions(tmp_path):
+    (path := tmp_path / "evening.vtt").write_text(CAPTIONS, "utf-8")
+    return path
+
+
+def samples(path):
+    return np.frombuffer(ffmpeg("-i", path, "-map", "0:a", "-ar", "8000", "-f", "s16le", "-"), "<i2")
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize("name", ["a.mp3", "a.m4a", "a.opus", "a.flac", "a.wav", "a.au", "v.mp4", "v.mkv"])
+def test_each_clip_holds_its_own_story(name, media, tmp_path):
+    clips = split(media(name), timed([0, 8, 16], 24), tmp_path)
+    assert sorted(tmp_path.iterdir()) == clips
+    for clip, tone in zip(clips, [400, 600, 800], strict=True):
+        sound = samples(clip)
+        power = np.abs(np.fft.rfft(sound)) ** 2
+        assert len(sound) / 8000 == pytest.approx(8, abs=0.2)  # a packet is long at so low a rate
+        assert power[abs(np.fft.rfftfreq(len(sound), 1 / 8000) - tone) < 50].sum() > 0.97 * power.sum()
+    probed = ffprobe(clips[1])
+    tags = {**probed["streams"][0].get("tags", {}), **probed["format"].get("tags", {})}
+    assert (tags["title"], len(probed["streams"])) == ("Title 2", len(ffprobe(media(name))["streams"]))
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize("name", ["a.wav", "a.flac"])
+def test_lossless_clips_join_up_to_the_recording(name, media, tmp_path):
+    clips = split(media(name), timed([0, 5.123, 17.5], 24), tmp_path)
+    assert np.array_equal(np.concatenate([samples(clip) for clip in clips]), samples(media(name)))
+
+
+@needs_ffmpeg
+def test_an_mp4_clip_starts_on_its_own_frame_between_key_frames(media, tmp_path):
+    def frames(path):
+        lines = ffmpeg("-i", path, "-map", "0:v", "-f", "framemd5", "-").splitlines()
+        return [line.split()[-1] for line in lines if not line.startswith(b"#")]
+
+    clip = split(media("v.mp4"), timed([0, 8, 16], 24), tmp_path)[1]
+    assert frames(clip)[:80] == frames(media("v.mp4"))[80:160]
+
+
+@needs_ffmpeg
+def test_a_long_gap_between_stories_is_in_no_clip(media, tmp_path):
+    clips = split(media("a.wav"), Result((Story("A", 1, 3), Story("B", 20, None))), tmp_path)
+    assert [len(samples(clip)) / 8000 for clip in clips] == pytest.approx([5, 4], abs=0.1)
+
+
+def test_the_command_writes_a_transcript_a_story(captions, tmp_path, capsys):
+    assert run(["split", str(captions), str(SAVED), "--output-dir", str(tmp_path / "out")]) == 0
+    paths = sorted((tmp_path / "out").iterdir())
+    assert capsys.readouterr().out.splitlines() == list(map(str, paths))
+    assert [(path.name, path.read_text("utf-8")) for path in paths] == [
+        (
+            "evening-01-ferry-back-in-service.txt",
+            "Anchor: The island ferry is back in service.\n\nZoë: Repairs took six weeks.\n",
+        ),
+        ("evening-02-teaser-still-to-come.txt", "Still to come, the weather.\n"),
+        ("evening-03-frost-overnight.txt", "Anchor: Expect frost overnight.\n"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("format", "expected"),
+    [
+        ("vtt", "WEBVTT\n\n00:00:00.500 --> 00:00:29.000\n<v Anchor>Expect frost overnight.\n"),
+        ("srt", "1\n00:00:00,500 --> 00:00:29,000\nAnchor: Expect frost overnight.\n"),
+    ],
+)
+def test_captions_are_cut_by_typed_chapters_and_count_from_each(format, expected, captions, tmp_path):
+    (typed := tmp_path / "typed.txt").write_text("0:00 News\n1:01 Weather\n")
+    assert split(captions, typed, tmp_path, format=format)[1].read_text() == expected
+
+
+def test_file_names_are_safe_and_distinct(tmp_path):
+    titles = [*AWKWARD_TITLES, "", "CON", "same", "SAME", "हिन्दी"]
+    (source := tmp_path / "in.txt").write_text("Word. " * len(titles))
+    result = Result(tuple(Story(title, sentences=(Sentence("Word."),)) for title in titles))
+    paths = split(source, result, tmp_path / "out")
+    assert sorted((tmp_path / "out").iterdir()) == paths
+    assert all(len(path.name.encode()) < 100 and not set(path.stem) & set('./\\:*?"<>|= ') for path in paths)
+    assert [paths[index].name for index in (6, 10, 14)] == [
+        "in-07-up-and-out.txt",
+        "in-11.txt",
+        "in-15-हिन्दी.txt",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("stories", "format", "message"),
+    [
+        (replace(untimed(), stories=untimed()[:1]), None, "does not have the words"),
+        (timed([0, 9], 20), None, "cannot be cut by time"),
+        (untimed(), "vtt", "--audio"),
+        (untimed(), "pdf", "not a format"),
+    ],
+)
+def test_stories_that_do_not_fit_are_refused(stories, format, message, tmp_path):
+    (source := tmp_path / "notes.txt").write_text("One here. Two here.")
+    with pytest.raises(StorysegError, match=message):
+        split(source, stories, tmp_path / "out", format=format)
+    assert not (tmp_path / "out").exists()

@@ -1,0 +1,70 @@
+import json
+from fractions import Fraction
+
+import pytest
+from saved_stories import SAVED, untimed
+
+from storyseg.errors import InputError
+from storyseg.readers.result import parse_result
+from storyseg.story import Story
+from storyseg.transcript import Sentence, Timecode
+from storyseg.writers.formats import render
+from storyseg.writers.json import result_to_dict
+
+
+def test_a_version_1_result_opens():
+    result = parse_result(SAVED.read_text("utf-8"), "saved")
+    assert (result.source, result.model, result.edited, result.media) == (
+        "evening.scc",
+        "base",
+        True,
+        "evening.mp4",
+    )
+    assert result.timecode == Timecode(36000, Fraction(30000, 1001), True)
+    assert [story.title for story in result] == ["Ferry back in service", "Still to come", "Frost overnight"]
+    sentence = Sentence("Still to come, the weather.", 25.75, 40.0, None, 0.31)
+    assert result[1] == Story("Still to come", 25.75, 40.0, (sentence,), (), None, "teaser")
+    assert (result[0].keywords, result[0].sentences[1].speaker) == (("ferry", "island"), "Zoë")
+
+
+def test_a_result_is_written_a_sentence_a_line():
+    text = SAVED.read_text("utf-8")
+    assert render(parse_result(text, "saved"), "json") == text
+
+
+@pytest.mark.parametrize("words", ['}, {"text": ', '[{"text": "', "\\", "}, {", "a\nb\x1b"])
+def test_text_that_looks_like_the_layout_survives(words):
+    data = {"stories": [{"title": words, "keywords": [words], "sentences": [{"text": words}] * 2}]}
+    result = parse_result(json.dumps(data), "x")
+    assert json.loads(render(result, "json")) == result_to_dict(result)
+    assert result[0].text == f"{words} {words}"
+
+
+def test_untimed_stories_come_back():
+    assert parse_result(render(untimed(), "json"), "x") == untimed()
+
+
+def test_a_story_typed_without_times_takes_those_of_its_sentences():
+    story = {"title": "New", "extra": 1, "sentences": [{"text": "Hi.", "start": 3, "end": 5}]}
+    (found,) = parse_result(json.dumps({"stories": [story]}), "x")
+    assert (found.start, found.end, found.kind, found.keywords) == (3, 5, "story", ())
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"stories": [', "invalid JSON"),
+        ('{"segments": []}', "no 'stories'"),
+        ('{"format_version": 2, "stories": []}', "format_version 2"),
+        ('{"stories": []}', "has no stories"),
+        ('{"stories": [{"start": 0}, {"start": "1:00"}]}', "story 2: 'start' must be a number"),
+        ('{"stories": [{"start": NaN}]}', "'start' must be a number"),
+        ('{"stories": [{"start": 0, "kind": "advert"}]}', "'kind' must be one of"),
+        ('{"stories": [{"sentences": [{"text": "a"}, {}]}]}', "story 1: sentence 2: has no 'text'"),
+        ('{"stories": [{"start": 0}, {"sentences": [{"text": "a"}]}]}', "story 2 has no start"),
+        ('{"stories": [{"start": 0}], "timecode": {"fps": "1/0"}}', "'fps'"),
+    ],
+)
+def test_a_fault_is_named_with_its_place(text, message):
+    with pytest.raises(InputError, match=message):
+        parse_result(text, "x")
