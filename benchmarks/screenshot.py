@@ -8,20 +8,20 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
-import storyseg
+from storyseg.pipeline import segment
 from storyseg.writers.review.page import render_page
 
 ROOT = Path(__file__).parents[1]
 
 
 def main(model: str = "base") -> None:
-    result = storyseg.segment(ROOT / "examples/bulletin.vtt", model=model)
+    result = segment(ROOT / "examples/bulletin.vtt", model=model)
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         path = Path(folder, "bulletin.html")
         path.write_text(render_page(result), "utf-8")
         root = hasattr(os, "geteuid") and os.geteuid() == 0
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), chromium_sandbox=not root
+            executable_path=shutil.which("chromium"), chromium_sandbox=not root, args=["--disable-lcd-text"]
         )
         page = browser.new_page(viewport={"width": 1280, "height": 760})
         page.goto(path.as_uri())

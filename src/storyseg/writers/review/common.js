@@ -44,8 +44,8 @@ function readClock(text) {
 }
 
 /**
- * Keep one element for each story of a changing list. `fill(node, index)` runs only where a story,
- * its number or its end has changed, so an edit costs little among thousands of stories.
+ * Keep one element for each story of a changing list. `fill(node, index)` runs only where a story
+ * or its end has changed, so an edit costs little among thousands of stories.
  */
 function mirror(template, fill) {
   const shown = new Map();
@@ -59,11 +59,11 @@ function mirror(template, fill) {
     list.forEach((story, index) => {
       const old = shown.get(story.id) ?? { node: fromTemplate(template) };
       const stop = list[index + 1]?.at;
-      if (old.story === story && old.index === index && old.stop === stop) return;
       shown.set(story.id, { node: old.node, story, index, stop });
+      if (old.index !== index) old.node.querySelector(".number").textContent = index + 1;
+      if (old.story === story && old.stop === stop) return;
       old.node.dataset.at = story.at;
       old.node.dataset.kind = story.kind;
-      old.node.querySelector(".number").textContent = index + 1;
       fill(old.node, index);
     });
   };

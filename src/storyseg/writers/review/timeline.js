@@ -80,9 +80,11 @@ function drawCurve(colour, floor) {
   pen.fill();
   pen.stroke();
   pen.fillStyle = colour("offer");
-  for (const at of offers()) {
+  const dots = offers().filter((at) => at >= first && at <= last);
+  const radius = clamp(view.width / dots.length / 5, 1.5, 3.5);
+  for (const at of dots) {
     pen.beginPath();
-    pen.arc(toPixel(places[at].x), level(probabilityAt(at)), 3.5, 0, 2 * Math.PI);
+    pen.arc(toPixel(places[at].x), level(probabilityAt(at)), radius, 0, 2 * Math.PI);
     pen.fill();
   }
 }

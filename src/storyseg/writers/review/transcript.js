@@ -27,6 +27,7 @@ for (const block of blocks) {
   }
   transcript.append(block);
 }
+transcript.classList.toggle("hours", timed && extent >= 3600);
 byId("wordless").hidden = hasWords || !timed;
 
 /** Put a heading or an offer just before its place. */
