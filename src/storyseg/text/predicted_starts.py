@@ -1,0 +1,127 @@
+"""Sentence starts where punctuation gives none."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from storyseg.text.joined import JoinedText
+from storyseg.text.punctuation import FIRST_END, bundled_punctuator, encode
+from storyseg.text.words import HAS_UNSPACED, SPOKEN, UNSPACED, WORD, count_words, locate_words
+
+# Lengths are in words, and twice as many characters of an unspaced script.
+LONGEST_SENTENCE = 150  # with commas, but no end
+LONGEST_CLAUSE = 80  # with no mark at all
+LONGEST_PIECE = 28  # that is left after prediction
+SHORTEST_PIECE = 3
+THRESHOLD = 0.13  # low, since a story can start only where a sentence does
+_BLOCK = 100_000  # characters
+_COMMA = re.compile(r"[,;:]\W? |[，、；：،]")
+_WRITTEN_PAUSE = re.compile(rf"{_COMMA.pattern}| (?<=[{UNSPACED}] )(?=[{UNSPACED}])")
+_WRITTEN_SECONDS = 0.5
+
+
+def predicted_starts(joined: JoinedText, marked: Sequence[int]) -> dict[int, float]:
+    """Map each predicted start to its probability. `marked` are the starts after marks, from 0 on."""
+    text = joined.text
+    edges = np.array([*marked, len(text)])
+    starts: dict[int, float] = {}
+    given = np.array(list(joined.openings))
+    for index in np.flatnonzero(np.diff(edges) > 2 * LONGEST_PIECE).tolist():
+        start, stop = edges[index : index + 2].tolist()
+        if _lacks_marks(text[start:stop], alone=len(marked) == 1):
+            inside = given[slice(*np.searchsorted(given, [start + 1, stop]))]
+            if any(_length(text[a:b]) > LONGEST_PIECE for a, b in pairwise([start, *inside.tolist(), stop])):
+                starts.update(_predict(joined, start, stop, inside))
+    return starts
+
+
+def _length(text: str) -> float:
+    words = text.count(" ", 0, -1) + 1
+    return words if text.isascii() else (words + count_words(text.rstrip(" "))) / 2
+
+
+def _lacks_marks(stretch: str, alone: bool) -> bool:
+    """Tell a run of unpunctuated sentences from one long sentence."""
+    if not alone and len(stretch) < 2 * LONGEST_CLAUSE:
+        return False
+    length = _length(stretch)
+    if length > (LONGEST_SENTENCE if not alone or _COMMA.search(stretch) else LONGEST_PIECE):
+        return True
+    return length > LONGEST_CLAUSE and not _COMMA.search(stretch)
+
+
+def _predict(joined: JoinedText, start: int, stop: int, openings: np.ndarray) -> Iterator[tuple[int, float]]:
+    model, text = bundled_punctuator(), joined.text
+    words, offsets, free, sizes = map(
+        np.concatenate, zip(*_blocks(text, start, stop, model.vocabulary), strict=True)
+    )
+    pauses = joined.pauses(offsets)
+    written = np.searchsorted(
+        offsets, [match.end() for match in _WRITTEN_PAUSE.finditer(text, start, stop - 1)]
+    )
+    written = written[written < len(offsets)]
+    pauses[written] = np.maximum(pauses[written], _WRITTEN_SECONDS)
+    fixed = np.searchsorted(offsets, openings, side="right") - 1
+    pauses[fixed] = np.inf
+    ends = model.predict(words, np.roll(pauses, -1))[:, FIRST_END:].sum(axis=1)
+    probability = np.roll(ends, 1)
+    cuts = choose_cuts(np.where(free, probability, -1), sizes, fixed)
+    return zip(
+        offsets[cuts].tolist(),
+        probability[cuts].astype(float).clip(0.001, 0.999).round(3).tolist(),
+        strict=True,
+    )
+
+
+def _blocks(text: str, start: int, stop: int, vocabulary: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
+    """Yield the encoded words, their offsets, whether a sentence may start at each, and their lengths."""
+    while start < stop:
+        last = WORD.search(text, min(start + _BLOCK, stop), stop)
+        end = last.end() if last else stop
+        block = text[start:end].rstrip(" ")
+        words, offsets = locate_words(block)
+        free, sizes = np.fromiter(map(str.isalnum, words), bool, len(words)), np.ones(len(words))
+        for index in np.flatnonzero(~free).tolist():
+            free[index] = SPOKEN.search(words[index]) and not unicodedata.category(
+                words[index][0]
+            ).startswith("M")
+        if not block.isascii() and HAS_UNSPACED.search(block):
+            sizes[[bool(HAS_UNSPACED.match(word)) for word in words]] = 0.5
+        yield encode(words, vocabulary), offsets + start, free, sizes
+        start = end + (text[end : end + 1] == " ")
+
+
+def choose_cuts(scores: np.ndarray, sizes: np.ndarray, fixed: np.ndarray) -> np.ndarray:
+    """Return the words that start a piece, besides the first and the `fixed`.
+
+    Likely starts are taken, the likeliest first, if they leave no piece too short. A piece that is
+    still too long is then cut at its best places. A word with a negative score starts none.
+    """
+    at = np.r_[0, sizes.cumsum()]
+    low = np.searchsorted(at, at - SHORTEST_PIECE, side="right")
+    high = np.searchsorted(at, at + SHORTEST_PIECE)
+    blocked = np.zeros(len(at), bool)
+    given = [0, *fixed.tolist(), len(sizes)]
+    for word in given:
+        blocked[low[word] : high[word]] = True
+    cuts = []
+    likely = np.flatnonzero(scores >= THRESHOLD)
+    for word in likely[np.argsort(-scores[likely], kind="stable")].tolist():
+        if not blocked[word]:
+            blocked[low[word] : high[word]] = True
+            cuts.append(word)
+    edges = np.sort([*given, *cuts])
+    for index in np.flatnonzero(np.diff(at[edges]) > LONGEST_PIECE).tolist():
+        word, stop = edges[index : index + 2]
+        while at[stop] - at[word] > LONGEST_PIECE:
+            first, last = (
+                high[word],
+                min(np.searchsorted(at, at[word] + LONGEST_PIECE, side="right"), low[stop]),
+            )
+            word = first + scores[first:last].argmax()
+            if scores[word] >= 0:
+                cuts.append(word)
+    return np.sort(np.array(cuts, np.int64))
