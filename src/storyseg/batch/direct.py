@@ -8,7 +8,7 @@ from pathlib import Path
 
 from storyseg.batch.job import Job
 from storyseg.errors import InputError, OutputError, StorysegError
-from storyseg.files import MAX_TEXT_BYTES, refuse_overwrite
+from storyseg.files import MAX_TEXT_BYTES, refuse_overwrite, write_atomic
 from storyseg.models.protocol import Model
 from storyseg.story import Result
 
@@ -32,7 +32,7 @@ def check_output(output: Path, inputs: Sequence[Path]) -> None:
             raise OutputError(f"{output}: cannot be written: {home} is not a writable folder")
 
 
-def render_inputs(job: Job, inputs: Sequence[Path], audio: Path | None) -> tuple[str, int]:
+def render_inputs(job: Job, inputs: Sequence[Path], audio: Path | None, folder: Path) -> tuple[str, int]:
     """Return the text for all the inputs, and how many of them failed. One input alone raises instead."""
     pairs = [(str(inputs[0]), audio and str(audio))]
     if len(inputs) > 1:
@@ -43,7 +43,7 @@ def render_inputs(job: Job, inputs: Sequence[Path], audio: Path | None) -> tuple
         raise OutputError(f"a folder, or several inputs as {job.format}, need --output-dir")
     model = job.load_model()
     if len(pairs) == 1:
-        return job.render(_segment(job, model, *pairs[0])), 0
+        return job.render(_segment(job, model, *pairs[0]), folder), 0
     results = []
     for source, recording in pairs:
         try:
@@ -54,9 +54,20 @@ def render_inputs(job: Job, inputs: Sequence[Path], audio: Path | None) -> tuple
         from storyseg.writers.csv import render_catalogue
 
         return render_catalogue(results), len(pairs) - len(results)
-    return "\n".join(f"{result.source}\n{job.render(result)}" for result in results), len(pairs) - len(
-        results
-    )
+    return "\n".join(f"{result.source}\n{job.render(result, folder)}" for result in results), len(
+        pairs
+    ) - len(results)
+
+
+def save_transcript(job: Job, source: Path, audio: Path | None, output: Path) -> None:
+    """Write the words as they were heard. The recogniser's cache keeps them for the segmenting."""
+    from storyseg.pipeline import read_source
+    from storyseg.writers.transcript import transcript_renderer
+
+    renderer = transcript_renderer(output)
+    check_output(output, [source, *filter(None, [audio])])
+    job.load_model()  # so that a wrong name is known before the long work
+    write_atomic(output, renderer(read_source(source, audio, job.audio_track, job.asr)[0]))
 
 
 def _segment(job: Job, model: Model, source: str, audio: str | None) -> Result:

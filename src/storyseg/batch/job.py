@@ -76,8 +76,11 @@ class Job:
         result = segment_source(given, model, self.limits, recording, self.audio_track, asr, name)
         return replace(result, model=self.model, media=result.media and (audio or name))
 
-    def render(self, result: Result) -> str:
-        return render(result, self.format, fps=self.fps)
+    def render(self, result: Result, folder: Path) -> str:
+        """Return the text of a file that will lie in `folder`."""
+        if self.format == "html" and result.media:  # the page finds the way from there to its recording
+            result = replace(result, media=str(self.locate(result.media)))
+        return render(result, self.format, fps=self.fps, folder=folder)
 
     def _model_name(self) -> str | Path:
         return self.model if self.model in TRAINED + UNTRAINED else self.locate(self.model)

@@ -69,11 +69,6 @@ def is_media(path: str) -> bool:
     return path[len(_stem(path)) :].lower() in MEDIA_SUFFIXES
 
 
-def list_files(folder: Path) -> Iterator[list[str]]:
-    """Yield the transcripts and recordings in each folder of a tree."""
-    return (files for _, files in _walk(folder, set(), Plan()))
-
-
 def _stem(path: str) -> str:
     return os.path.splitext(path)[0]  # noqa: PTH122
 

@@ -50,7 +50,8 @@ def _work(job: Job, task: Task) -> Outcome:
         model = job.load_model()
     except StorysegError as error:
         raise _Fatal(error) from error
-    data = job.render(job.segment(model, task.source, task.audio, task.source)).encode(errors="replace")
+    result = job.segment(model, task.source, task.audio, task.source)
+    data = job.render(result, output.parent).encode(errors="replace")
     written, now = digest(data), _digest_of(output)
     if now not in (None, written):
         if now != present:  # a person saved it while the pipeline ran

@@ -48,10 +48,14 @@ def command(
         str, Option(metavar="D", help="Where Whisper runs: cpu, cuda, cuda:N or auto.")
     ] = "cpu",
     audio_track: Annotated[int, Option(metavar="N", min=0, help="The audio track, counted from 0.")] = 0,
+    save_transcript: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write the timed words, as .json, .vtt, .srt or .txt.")
+    ] = None,
     fps: Annotated[str | None, Option(metavar="RATE", help="An EDL's frame rate, such as 29.97.")] = None,
 ) -> None:
     """Split transcripts or recordings into titled stories."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy starts sooner, and workers can be forked
+    from storyseg.batch import direct
     from storyseg.batch.job import Job
     from storyseg.decoding.limits import Limits
 
@@ -61,6 +65,14 @@ def command(
         (scheduler is not None and not output_dir, "--scheduler needs --output-dir"),
         (piped and (output_dir or len(inputs) > 1), "standard input must be the only input: use -o for it"),
         (audio and (len(inputs) > 1 or inputs[0].is_dir()), "--audio goes with one transcript"),
+        (
+            save_transcript and (len(inputs) > 1 or not inputs[0].is_file()),
+            "--save-transcript needs one file",
+        ),
+        (
+            save_transcript and output and save_transcript.resolve() == output.resolve(),
+            "--save-transcript and -o name the same file",
+        ),
     ):
         if clash:
             raise StorysegError(message)
@@ -72,6 +84,10 @@ def command(
         audio_track,
         AsrSettings(asr_model, language, device),
     )
+    if output and str(output) != "-":
+        direct.check_output(output, [*inputs, *filter(None, [audio])])
+    if save_transcript:
+        direct.save_transcript(job, inputs[0], audio, save_transcript)
     if output_dir:
         from storyseg.batch.run import run_archive
 
@@ -80,11 +96,7 @@ def command(
         if len(inputs) > 1 or inputs[0].is_dir() or not failed:
             logging.getLogger(__name__).info("%s", summary)
     else:
-        from storyseg.batch.direct import check_output, render_inputs
-
-        if output and str(output) != "-":
-            check_output(output, [*inputs, *filter(None, [audio])])
-        text, failed = render_inputs(job, inputs, audio)
+        text, failed = direct.render_inputs(job, inputs, audio, output.parent if output else Path())
         if text:
             emit(text, output)
     if failed:

@@ -1,20 +1,17 @@
 """Where a system's stories start in the reference text, however the system spelt and split its words."""
 
 import re
-from bisect import bisect_left
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate
 
 import numpy as np
 
+from storyseg.audio.matching import match_words
 from storyseg.corpus.programme import Programme
 from storyseg.errors import InputError
 from storyseg.evaluation.forms import is_unspaced
 
-ANCHOR_WORDS = 4
-MIN_SHARED = 0.5  # of the reference's anchors, below which the text is another programme's
+MIN_SHARED = 0.5  # of the words, below which the text is another programme's
 
 _MARKS = re.compile(r"[^\w\s]+|_+")
 
@@ -69,36 +66,10 @@ class Ruler:
     def _positions(self, offsets: np.ndarray) -> list[int]:
         return np.searchsorted(self._ends, offsets, side="right").tolist()
 
-    def _shared_places(self, words: list[str]) -> tuple[list[int], list[int]]:
+    def _shared_places(self, words: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """Return offsets in `words` and in the reference that are the same place, in rising order."""
-        theirs, ours = _anchors(words), _anchors(self._words)
-        pairs = _rising([(offset, ours[key]) for key, offset in theirs.items() if key in ours])
-        if not words or len(pairs) < MIN_SHARED * max(len(ours), len(theirs)):
+        pairs = match_words(words, self._words)
+        if not words or len(pairs) < MIN_SHARED * max(len(words), self.length):
             raise InputError(f"{self.programme.id}: the stories do not hold the words of this programme")
-        sizes = [sum(map(len, side)) for side in (words, self._words)]
-        return [0, *(a for a, _ in pairs), sizes[0]], [0, *(b for _, b in pairs), sizes[1]]
-
-
-def _anchors(words: list[str]) -> dict[tuple[tuple[str, ...], int], int]:
-    """Map each run of words, with the number of its earlier occurrences, to its offset in letters."""
-    seen: Counter[tuple[str, ...]] = Counter()
-    anchors = {}
-    runs = zip(*(words[skip:] for skip in range(ANCHOR_WORDS)), strict=False)
-    for run, offset in zip(runs, accumulate(map(len, words), initial=0), strict=False):
-        anchors[run, seen[run]] = offset
-        seen[run] += 1
-    return anchors
-
-
-def _rising(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Return the longest subsequence in which the second members rise."""
-    tails: list[int] = []
-    ranks = []
-    for _, value in pairs:
-        ranks.append(bisect_left(tails, value))
-        tails[ranks[-1] : ranks[-1] + 1] = [value]
-    chain: list[tuple[int, int]] = []
-    for pair, rank in zip(reversed(pairs), reversed(ranks), strict=True):
-        if rank == len(tails) - 1 - len(chain):
-            chain.append(pair)
-    return chain[::-1]
+        theirs, ours = np.array([*pairs, (len(words), self.length)]).T
+        return np.cumsum([0, *map(len, words)])[theirs], np.r_[0, self._ends][ours]
