@@ -30,7 +30,9 @@ def convert_whisper(source: Path, target: Path) -> None:
 
     tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
     tokens = [tokenizer.id_to_token(index) for index in range(tokenizer.get_vocab_size())]
-    spec.register_vocabulary(tokens + [f"<|{n / 50:.2f}|>" for n in range(config["vocab_size"] - len(tokens))])
+    spec.register_vocabulary(
+        tokens + [f"<|{n / 50:.2f}|>" for n in range(config["vocab_size"] - len(tokens))]
+    )
     spec.config.suppress_ids = config.get("suppress_tokens") or []
     spec.config.suppress_ids_begin = config.get("begin_suppress_tokens") or []
     spec.config.lang_ids = sorted(config.get("lang_to_id", {}).values())

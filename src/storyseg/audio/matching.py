@@ -91,6 +91,8 @@ def _fill(left: list[str], right: list[str], low: Pair, high: Pair) -> list[Pair
     if not ours or not theirs:
         return []
     if max(len(ours), len(theirs)) > _LONGEST_FILL:  # only the rest of the last anchor is certain
-        return [(low[0] + n, low[1] + n) for n in range(_RUN - 1) if ours[n : n + 1] == theirs[n : n + 1] != []]
+        return [
+            (low[0] + n, low[1] + n) for n in range(_RUN - 1) if ours[n : n + 1] == theirs[n : n + 1] != []
+        ]
     blocks = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
     return [(low[0] + i + n, low[1] + j + n) for i, j, size in blocks for n in range(size)]

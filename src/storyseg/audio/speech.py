@@ -19,6 +19,7 @@ from storyseg.transcript import Cue, Recording, Transcript
 log = logging.getLogger(__name__)
 
 _HEARD_SLACK, _CUE_SLACK = 0.25, 1.0  # seconds by which recognised times and a cue's times may be off
+_EARLY = 0.2  # seconds by which Whisper ends a word too soon, measured against the pauses after words
 _SAMPLES = 3
 _AGREEMENT = 0.25  # the share of words that match if the text is the speech
 
@@ -75,8 +76,15 @@ class _Speech:
             raise self.refusal("has no speech that can be recognised")
         if lost >= 2:
             log.warning("%s: %.0f s of possible speech could not be recognised", self.recording.path, lost)
-        words, owners = split_words(cues)
-        return words, spread(words, owners, self.clock.read(_times(cues)))
+        return _recognised(cues, self.clock)
+
+
+def _recognised(cues: Sequence[Cue], clock: SpeechClock) -> tuple[list[Cue], np.ndarray]:
+    times = clock.read(_times(cues))
+    times[:, 1] += _EARLY
+    times[1:, 0] = np.maximum(times[1:, 0], times[:-1, 1])
+    words, owners = split_words(cues)
+    return words, spread(words, owners, times)
 
 
 def _times(cues: Sequence[Cue]) -> np.ndarray:
@@ -131,17 +139,22 @@ def _refine(speech: _Speech, cues: Sequence[Cue]) -> list[Cue] | None:
     same_words, same_times = [], []
     for window in samples:
         within = [cue for cue in heard_cues if window[0][0] <= (cue.start or 0) * RATE < window[-1][1]]
-        heard, heard_owners = split_words(within)
+        if not within:
+            same_words.append(False)
+            continue
+        heard, heard_times = _recognised(within, clock)
         pairs = match_words(_texts(words), _texts(heard))
         same_words.append(len(pairs) > _AGREEMENT * min(len(words), len(heard)))
         if same_words[-1]:
             ours, theirs = np.array(pairs).T
-            errors = np.abs(readings[ours, 1] - clock.read(_times(within))[heard_owners[theirs], 1])
+            errors = np.abs(readings[ours, 1] - heard_times[theirs, 1])
             same_times.append(np.quantile(errors, 0.8) < _CUE_SLACK)
     if heard_cues and not any(same_words):
         raise speech.refusal(_FOREIGN)
     if not (all(same_words) and all(same_times)):
         return None
     if times[-1, 0] > speech.voice.seconds:
-        log.warning("%s: ends at %.0f s, before the transcript does", speech.recording.path, speech.voice.seconds)
+        log.warning(
+            "%s: ends at %.0f s, before the transcript does", speech.recording.path, speech.voice.seconds
+        )
     return fit_to_speech(words, readings, clock, _CUE_SLACK)
