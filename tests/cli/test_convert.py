@@ -1,6 +1,8 @@
 import csv
 import io
 import shutil
+import subprocess
+import sys
 
 import pytest
 from saved_stories import SAVED, untimed
@@ -22,6 +24,11 @@ def test_the_suffix_of_the_output_chooses_the_format(folder, capsys):
     assert run(["convert", "all/a.json", "-o", "a.psc"]) == 0
     assert run(["convert", "a.psc", "--format", "youtube"]) == 0
     assert capsys.readouterr().out == "0:00 Ferry back in service\n0:25 Still to come\n1:01 Frost overnight\n"
+
+
+def test_stories_can_come_from_a_pipe():
+    command = [sys.executable, "-m", "storyseg", "convert", "-", "--format", "audacity"]
+    assert subprocess.check_output(command, input=b"0:00 A\n0:30 B").startswith(b"0.000000\t30.000000\tA\n")
 
 
 def test_a_folder_of_results_makes_one_catalogue(capsys):

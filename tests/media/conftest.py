@@ -19,6 +19,8 @@ RECIPES = {
     "a.au": "-i tones.wav",
     "v.mp4": "-f lavfi -i testsrc=s=32x32:r=10:d=24 -i tones.wav -i words.srt -pix_fmt yuv420p -g 50"
     " -c:s mov_text -metadata:s:a language=fin",
+    "wide.mp4": "-i v.mp4 -c copy -aspect 2",
+    "wide.mkv": "-i v.mp4 -c copy -sn -aspect 2",
     "v.mkv": "-f lavfi -i testsrc=s=32x32:r=10:d=24 -i tones.wav -i words.srt -pix_fmt yuv420p -g 50"
     " -c:a flac -attach cover.png -metadata:s:t:0 mimetype=image/png"
     " -attach words.srt -metadata:s:t:1 mimetype=font/ttf",

@@ -16,12 +16,11 @@ def contents(path, probed):
     """Return the tags, the streams and a digest of each: audio as decoded, the others as stored."""
     streams = [stream for stream in probed["streams"] if stream["codec_type"] != "data"]
     tags = {
-        key.lower(): value
+        (part.get("codec_name"), key.lower(), value)
         for part in [*streams, probed["format"]]
         for key, value in part.get("tags", {}).items()
+        if key.lower() not in ("encoder", "duration", "compatible_brands")
     }
-    for key in ("encoder", "duration", "compatible_brands"):
-        tags.pop(key, None)
     maps = ["-map", "0:a", "-map", "0:v?", "-map", "0:s?", "-c:v", "copy", "-c:s", "copy"]
     digests = ffmpeg("-i", path, *maps, "-f", "streamhash", "-")
     return tags, sorted((s.get("codec_name", ""), *s["disposition"].values()) for s in streams), digests
@@ -52,6 +51,15 @@ def test_more_chapters_than_one_table_holds(name, media, tmp_path):
     starts = [index * 0.07 for index in range(300)]
     chapters = ffprobe(embed(media(name), timed(starts, 23), tmp_path / name))["chapters"]
     assert [chapter["tags"]["title"] for chapter in chapters] == [f"Title {n}" for n in range(1, 301)]
+
+
+def test_an_aspect_ratio_in_the_container_is_kept_or_warned_of(media, tmp_path, caplog):
+    embed(media("v.mp4"), STORIES, tmp_path / "square.mp4")
+    copy = embed(media("wide.mp4"), STORIES, tmp_path / "wide.mp4")
+    assert ffprobe(copy)["streams"][0]["display_aspect_ratio"] == "2:1"
+    assert not caplog.text
+    embed(media("wide.mkv"), STORIES, tmp_path / "wide.mkv")
+    assert "aspect ratio" in caplog.text
 
 
 def test_an_mp3_keeps_every_byte_of_its_frames_and_audio(media, tmp_path):

@@ -46,6 +46,7 @@ def test_an_edl_keeps_its_timecode():
     "line",
     [
         "{time} {title}",
+        "{time}{title}",
         "{time} - {title}",
         "{time}: {title}",
         "{time}\t{title}",
@@ -97,7 +98,9 @@ def test_a_chapter_with_no_end_runs_to_the_next():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "neither"),
+        ("", "is empty"),
+        ("0:00 A\nPart two 1:00 B\n2:00 C", "line 2: has a time, but"),
+        ("Doors open at 19:30", "neither"),
         ("Just some words.", "neither"),
         ("1\n00:00:01,000 --> 00:00:02,000\nA caption", "neither"),
         ("0:00\nA pasted transcript\n0:04\ngoes on", "neither"),

@@ -47,19 +47,23 @@ class _Clip:
         if self.output is None:
             scratch = self.files.enter_context(atomic_path(self.path))
             copy = open_copy(self.source, scratch, self.muxer, self.tags, encode=encode)
-            self.output, self.streams = self.files.enter_context(copy)
+            self.output, streams = self.files.enter_context(copy)
+            self.targets = {
+                timed.index: (streams[timed.index], timed.time_base, round(self.start / timed.time_base))
+                for timed in self.source.streams
+                if timed.time_base
+            }
             if encode:
-                self.files.callback(lambda: self.output.mux(self.streams[stream.index].encode(None)))
+                self.files.callback(lambda: self.output.mux(streams[stream.index].encode(None)))
         packet, pts, dts, duration = held
-        target, base = self.streams[stream.index], stream.time_base
+        target, base, shift = self.targets[stream.index]
         if encode:
             for frame in stream.decode(packet):
                 frame.pts = None
                 self.output.mux(target.encode(frame))
             return
-        if self.muxer == "mp3":  # given the last packet's note of padding, FFmpeg trims a clip's start
-            packet = av.Packet(bytes(packet))
-        shift = round(self.start * base.denominator / base.numerator)
+        if self.muxer == "mp3" and packet.has_sidedata("skip_samples"):
+            packet = av.Packet(bytes(packet))  # FFmpeg would take that much from the clip's start too
         packet.stream, packet.time_base, packet.duration = target, base, duration
         packet.pts, packet.dts = pts - shift, None if dts is None else dts - shift
         self.output.mux_one(packet)

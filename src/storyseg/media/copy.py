@@ -1,6 +1,7 @@
 """A new media file that takes the streams, tags and cover of another, without re-encoding."""
 
 import base64
+import logging
 import struct
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -72,9 +73,24 @@ def _add_stream(output: OutputContainer, template: Any, muxer: str, encode: bool
         stream = output.add_stream_from_template(template, opaque=True)
     stream.metadata.update(template.metadata)
     stream.disposition = template.disposition
-    if template.type == "video" and muxer in ("mp4", "mov") and template.codec_context.name != "h264":
-        stream.codec_context.codec_tag = template.codec_context.codec_tag  # Apple plays hvc1, not hev1
+    if template.type == "video":
+        _keep_picture(stream.codec_context, template, muxer)
     return stream
+
+
+def _keep_picture(codec: Any, template: Any, muxer: str) -> None:
+    """Carry over what the container, and not the video itself, says about the picture."""
+    shape = template.sample_aspect_ratio
+    if muxer in ("mp4", "mov"):
+        if shape:
+            codec.sample_aspect_ratio = shape
+        if codec.name != "h264":
+            codec.codec_tag = template.codec_context.codec_tag  # Apple plays hvc1, not hev1
+    elif muxer in ("matroska", "webm") and (shape or 1) != (codec.sample_aspect_ratio or 1):
+        logging.getLogger(__name__).warning(
+            "the copy loses the aspect ratio of %s, which only its container states",
+            template.display_aspect_ratio,
+        )
 
 
 def _chapter(number: int, chapter: Chapter) -> Any:

@@ -30,6 +30,8 @@ def read_stories(path: Stories) -> Result:
     if isinstance(path, Result):
         return path
     path = Path(path)
+    if str(path) == "-":
+        return parse_stories(read_text(Path("/dev/stdin")), "standard input")
     if not is_container(path):
         return parse_stories(read_text(path), str(path))
     stories = media_chapters(path)
@@ -39,6 +41,8 @@ def read_stories(path: Stories) -> Result:
 
 def parse_stories(text: str, name: str) -> Result:
     opening = text.lstrip()[:1]
+    if not opening:
+        raise InputError(f"{name}: is empty")
     if opening == "{":
         data = parse_json(text, name)
         if "stories" in data or "chapters" not in data:

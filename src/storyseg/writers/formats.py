@@ -79,7 +79,8 @@ def render(result: Result, format: str, *, fps: Fraction | None = None, folder: 
     if chosen.needs_times:
         require_times(result, f"the {name} format")
     writer = getattr(import_module(f"storyseg.writers.{chosen.module}"), chosen.function)
-    return writer(result, *{"edl": [fps], "html": [folder]}.get(name, []))
+    options: dict[str, list[object]] = {"edl": [fps], "html": [folder]}
+    return writer(result, *options.get(name, []))
 
 
 def require_times(result: Result, purpose: str) -> None:

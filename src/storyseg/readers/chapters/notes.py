@@ -10,7 +10,7 @@ _TIME = r"\d{1,4}(?::\d\d?){1,2}(?:\.\d{1,6})?"
 _BULLET = r"(?:[^\w\s(\[]{1,4} ?|\d{1,3}[.)] )?"
 # A time or a range, perhaps in brackets, in bold, or as the text of a Markdown link.
 _STAMP = rf"\**[(\[]?(?P<start>{_TIME})(?: ?(?:[-–—]|to) ?(?P<end>{_TIME}))?(?:\]\(\S{{0,500}}\)|[)\]])?\**"
-_TIME_FIRST = re.compile(rf"{_BULLET}{_STAMP}(?: ?[-–—:|•·] | |[-–—|]|:(?!\d))(?P<title>.+)")
+_TIME_FIRST = re.compile(rf"{_BULLET}{_STAMP}(?: ?[-–—:|•·] | |[-–—|]|:(?!\d)|(?=[^\W\d_]))(?P<title>.+)")
 _TIME_LAST = re.compile(rf"{_BULLET}(?P<title>.+?)(?: ?[-–—:|@•·] ?| )(?<!\d:){_STAMP}")
 _TIME_ALONE = re.compile(rf"{_BULLET}{_STAMP}")
 _CAPTION_TIMES = re.compile(r"^[\d:.,]{5,} *--> *\d+:", re.MULTILINE)
@@ -56,6 +56,9 @@ def parse_description(text: str) -> list[Story] | None:
     by_line = {number: match for number, match in [*last, *first] if number in near} | dict(found)
     if untitled := near.intersection(alone):
         raise InputError(f"line {min(untitled)}: has a time and no title")
+    for number, line in numbered:
+        if found[0][0] < number < found[-1][0] and number not in by_line and re.search(r"\d:\d\d", line):
+            raise InputError(f"line {number}: has a time, but not in the place where the other lines have it")
     stories = _in_order([(number, _story(by_line[number], number)) for number in sorted(by_line)])
     return stories if len(stories) > 1 or stories[0].start == 0 else None  # one time in prose is no list
 
