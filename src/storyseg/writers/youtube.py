@@ -16,7 +16,7 @@ def render_youtube(result: Result) -> str:
     kept = _long_enough(chapters)
     warn = logging.getLogger(__name__).warning
     if left_out := len(chapters) - len(kept):
-        warn("%s: joined %d stories under YouTube's 10 seconds to a neighbour", result.source, left_out)
+        warn("%s: joined %d of the stories to a neighbour: YouTube needs 10 seconds", result.source, left_out)
     if len(kept) < MIN_CHAPTERS:
         warn("%s: YouTube needs at least three chapters, and this has %d", result.source, len(kept))
     if any("<" in chapter.title or ">" in chapter.title for chapter in kept):
