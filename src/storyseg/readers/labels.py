@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -72,6 +73,7 @@ def find_labels(text: str) -> Iterator[Sequence[Label]]:
                 yield [Label(*found.span(1), " ".join(found[2].split()), plain)]
 
 
+@lru_cache(MAX_REMEMBERED)
 def is_name(label: str) -> bool:
     """Say whether a label could be a name: a few capitalised words, none of them a common one."""
     words = re.sub(r"\(.*\)|[,|]| -", "", label).split()
@@ -107,39 +109,54 @@ def lift_names(passages: Sequence[Passage]) -> Sequence[Passage]:
 Judge = Callable[[str, Label, bool], bool]  # the text, a label in it, and whether a sentence may begin there
 
 
+class _Use(NamedTuple):
+    name: str
+    offset: int  # in the whole file
+    leads: bool  # it begins a line
+    plain: bool
+
+
+def _uses(passages: Sequence[Passage]) -> Iterator[_Use]:
+    found = [list(find_labels(passage.text)) for passage in passages]
+    seen = Counter(label.name for labels in found for readings in labels for label in readings)
+    offset = 0
+    for passage, labels in zip(passages, found, strict=True):
+        for readings in labels:
+            # A line break inside a label is a wrap if the whole comes again, and else ends a heading.
+            label = next((one for one in readings if seen[one.name] > 1 and is_name(one.name)), readings[-1])
+            before = passage.text[max(label.begin - 10, 0) : label.begin]
+            leads = not before.rpartition("\n")[2].strip(" \t->")
+            yield _Use(label.name, offset + label.begin, leads, label.plain)
+        offset += len(passage.text)
+
+
 def judge_file(passages: Sequence[Passage], *, prose: bool = False) -> Judge:
     """Decide from a whole file which labels are speakers. `prose` is text that may be no transcript."""
     if any(passage.speaker for passage in passages):
         return lambda text, label, opens: False
-    names, first, leading, offset = [], OPENING, Counter[str](), 0
-    for passage in passages:
-        for *_, label in find_labels(passage.text):
-            before = passage.text[max(label.begin - 10, 0) : label.begin]
-            if not before.rpartition("\n")[2].strip():
-                leading[label.name] += 1
-            if is_name(label.name) and passage.text[label.stop - 1] != ")":
-                names.append(label.name)
-                first = min(first, offset + label.begin)
-        offset += len(passage.text)
+    uses = list(_uses(passages))
+    named = [use for use in uses if use.plain or is_name(use.name)]
+    if prose and sum(use.leads for use in named) < 0.8 * len(named):  # not laid out as a dialogue
+        return lambda text, label, opens: is_name(label.name) and _captioned(text, label, prose)
+
+    leading = Counter(use.name for use in uses if use.leads)
     units = sum(1 for line in passages[0].text.split("\n") if line.strip()) if prose else len(passages)
-    throughout = leading.total() >= 0.9 * units and 2 * len(leading) <= leading.total() + 1 and units > 2
-    recurring = {name for name, count in Counter(names).items() if count > 1}
-    returns = [name for name in names if name in recurring]
-    turns = sum(a != b for a, b in pairwise(returns))
+    throughout = units > 2 and leading.total() >= 0.9 * units and 2 * len(leading) <= leading.total() + 1
+    counts = Counter(use.name for use in named)
+    returns = [use.name for use in named if counts[use.name] > 1]
+    mostly_return, first = 2 * len(returns) >= len(named), named[0].offset if named else OPENING
     if prose:
         throughout = throughout and len(leading) > 1 and not set(map(str.lower, leading)) <= _NEVER_IN_NAMES
-        introduced = first < OPENING and len(set(names)) > 1 and 2 * len(returns) >= len(names)
+        introduced = first < OPENING and len(counts) > 1 and mostly_return
     else:
-        introduced = first < OPENING and (bool(returns) or (first < 5 and len(names) <= 3))
-    dialogue = introduced or (turns >= MANY_TURNS and 2 * len(returns) >= len(names))
+        introduced = first < OPENING and (bool(returns) or (first < 5 and len(named) <= 3))
+    dialogue = introduced or (mostly_return and sum(a != b for a, b in pairwise(returns)) >= MANY_TURNS)
 
     def judge(text: str, label: Label, opens: bool) -> bool:
-        if label.plain or (throughout and label.name in leading) or (dialogue and label.name in recurring):
+        if label.plain or (throughout and label.name in leading) or (dialogue and counts[label.name] > 1):
             return True
-        bracketed = text[label.stop - 1] == "]"
-        return (
-            opens and not bracketed and is_name(label.name) and (dialogue or _captioned(text, label, prose))
-        )
+        once = opens and text[label.stop - 1] != "]" and is_name(label.name)
+        return once and (dialogue or _captioned(text, label, prose))
 
     return judge
 

@@ -6,17 +6,18 @@ from storyseg.readers.labels import ends_sentence
 from storyseg.readers.passage import Mark, Passage
 from storyseg.transcript import Opening
 
-LONGEST_ROW = 120  # characters; a longer block between blank lines is a paragraph
+LONGEST_ROW = 120  # characters; no program wraps text wider
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*")
-_HYPHEN_AT_WRAP = re.compile(r"-(?<=\w-)\n(?=\w)(?!(?:and|or|to|und|oder|ja)\b)", re.IGNORECASE)
+_HYPHEN_AT_WRAP = re.compile(r"-(?<=\w-)\n(?=\w)(?!(?:and|or|und|oder|ja)\s)", re.IGNORECASE)
 _BROKEN_OFF = re.compile(r"-(?<=\w-) ")
 
 
 def parse_plain(text: str) -> Passage:
     """Blank lines part paragraphs, unless they stand between the rows of double-spaced text."""
     text = text.strip()
-    if "-\n" in text and 10 * len(_BROKEN_OFF.findall(text)) <= text.count("-"):
+    wrapped = "-\n" in text and max(map(len, text.split("\n"))) <= LONGEST_ROW
+    if wrapped and 10 * len(_BROKEN_OFF.findall(text)) <= text.count("-"):
         text = _HYPHEN_AT_WRAP.sub("-", text)
     breaks = [blank.span() for blank in _BLANK_LINE.finditer(text)]
     short = len(text) < LONGEST_ROW * (len(breaks) + 1)

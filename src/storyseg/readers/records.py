@@ -132,7 +132,8 @@ def _align(text: str, words: Sequence[Passage]) -> list[Mark]:
 
 def _in_milliseconds(passages: Sequence[Passage]) -> bool:
     """Whole numbers are milliseconds if, as seconds, each letter would take several to say."""
-    times = [time for passage in passages for item in (passage, *passage.marks) for time in item[1:3] if time]
+    items: list[Passage | Mark] = [*passages, *(mark for passage in passages for mark in passage.marks)]
+    times = [time for item in items for time in (item.start, item.end) if time]
     if not times or not all(float(time).is_integer() for time in times):
         return False
     return max(times) - min(times) > 4 * sum(

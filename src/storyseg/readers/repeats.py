@@ -80,7 +80,7 @@ def _drop_loops(passages: Iterable[Passage], name: str) -> Iterator[Passage]:
         if not (text := passage.text.strip()):
             if passage.marks or passage.speaker or passage.opens:
                 yield passage
-        elif (text, passage.speaker) != said or passage.start is None:
+        elif (text, passage.speaker) != said or passage.start is None or text[0] in "[(♪":
             yield from held
             said, held, looping = (text, passage.speaker), [], False
             yield passage

@@ -11,6 +11,7 @@ from storyseg.readers.passage import Passage
 
 log = logging.getLogger(__name__)
 
+MAX_PREAMBLE = 200  # characters before a lone cue; after more, its times are part of a text
 MAX_LIVE_ROWS = 100  # a live cue that never ends is given in parts
 
 _ARROW = r"(?:-{1,3}|[–—]|- -) ?(?:>|&gt;)"
@@ -28,7 +29,8 @@ _HEADER = re.compile(r"WEBVTT(?:\s|$)|\[INFORMATION\]", re.IGNORECASE)
 _COMMENT = re.compile(r"NOTE(?:\s|$)|STYLE$|REGION$")
 _UNPADDED = re.compile(r"[0-9]+:(?:[0-9]:[0-9]+|[0-9]+:[0-9])\.")
 _FIRST_CUE = re.compile(
-    rf"^[ \t]*(?:[0-9]+\s{{1,4}}{CLOCK} ?{_ARROW}|{CLOCK}[ \t]*{_ARROW}[ \t]*{CLOCK}{_SETTINGS}[ \t]*$"
+    rf"^[ \t]*(?:[0-9]+\s{{1,4}}{CLOCK} ?{_ARROW}"
+    rf"|(?=[0-9:]{{7}}|[0-9:]+[.,]){CLOCK}[ \t]*{_ARROW}[ \t]*{CLOCK}{_SETTINGS}[ \t]*$"
     r"|[0-9]+:[0-9]{2}:[0-9]{2}\.[0-9]+,[0-9]+:[0-9]{2}:[0-9]{2}\.[0-9]+[ \t]*$)"
     r"|\A\s*[0-9]+\n[0-9]+:[0-9]{2}:[0-9]{2},",
     re.MULTILINE,
@@ -36,7 +38,11 @@ _FIRST_CUE = re.compile(
 
 
 def is_subtitles(head: str) -> bool:
-    return bool(_HEADER.match(head.lstrip()) or _FIRST_CUE.search(head))
+    """A header, or a cue's times near the top."""
+    cue = _FIRST_CUE.search(head) if ":" in head else None
+    if cue and (cue.start() < MAX_PREAMBLE or _FIRST_CUE.search(head, cue.end())):
+        return True
+    return bool(_HEADER.match(head.lstrip()))
 
 
 def parse_subtitles(lines: Iterable[str], name: str, *, live: bool = False) -> Iterator[Passage]:
@@ -110,8 +116,6 @@ class _Parser:
 
     def _open(self, timing: re.Match[str]) -> Passage | None:
         self._drop_identifier()
-        if self.times is None and self.rows:
-            log.warning("%s: left out the text before the first cue: '%.40s'", self.name, self.rows[0])
         passage = self._close()
         if self.webvtt and _UNPADDED.match(timing[1]):
             self.whole_milliseconds = True
@@ -139,7 +143,10 @@ class _Parser:
 
     def _close(self) -> Passage | None:
         rows, self.rows, self.loose = self.rows, [], 0
-        if not rows or self.times is None:
+        if not rows:
+            return None
+        if self.times is None:
+            log.warning("%s: left out the text before the first cue: '%.40s'", self.name, rows[0])
             return None
         start, end = self.times
         self.times = max(start, end), max(start, end)  # for any text that comes before the next timing

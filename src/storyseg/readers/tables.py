@@ -79,11 +79,12 @@ def _nist_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _nist_form(text: str) -> re.Pattern[str] | None:
-    """Return the pattern that most of the first lines match, with a fraction in some time."""
+    """Return the pattern that most of the first lines match, with a recording, a channel and a fraction."""
     lines = [line for _, line in _nist_lines(text[:20000])][:12]
     for form, start in ((_CTM, 3), (_STM, 4)):
         rows = [row for row in map(form.fullmatch, lines) if row]
-        if 3 * len(rows) >= 2 * len(lines) and any("." in row[start] for row in rows):
+        named = len({row[1] for row in rows}) < len(rows) or all(len(row[2]) == 1 for row in rows)
+        if named and 3 * len(rows) >= 2 * len(lines) and any("." in row[start] for row in rows):
             return form
     return None
 

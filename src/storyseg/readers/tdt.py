@@ -11,7 +11,7 @@ from storyseg.readers.passage import Passage, join_pieces
 from storyseg.readers.timing import DAY
 from storyseg.transcript import Cue, Opening, Transcript
 
-_TAG = re.compile(r"<(/?[A-Za-z_]+)[^<>]*>")
+_TAG = re.compile(r"<(/?[A-Za-z_]++)[^<>]*+>")
 _WALL_CLOCK = re.compile(r"[0-9]{1,2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]+)?")
 _BROADCAST_START = re.compile(r"[0-9]{8}\.([0-9]{2})([0-9]{2})\.")
 _ATTRIBUTE = re.compile(r'\b(\w{1,20})="?([^\s">]*)')
@@ -26,7 +26,8 @@ class Document(NamedTuple):
 
 def parse_documents(text: str, name: str) -> list[Document]:
     """Read each <DOC>. Times count from the start of the broadcast, which a DOCNO names."""
-    documents, origin = [], None
+    documents: list[Document] = []
+    origin: float | None = None
     fields: dict[str, str] | None = None
     turns: list[Passage] = []
     in_text = in_note = False

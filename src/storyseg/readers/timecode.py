@@ -33,7 +33,7 @@ def assemble_broadcast(
     if len(starts) > 1 and starts[0] < LEAD_IN and starts[1] > 3600 - LEAD_IN:
         del starts[0]  # "subtitle zero" identifies the file
     origin = timecode.origin
-    if starts and not (origin and -LEAD_IN < starts[len(starts) // 2] - label_seconds(origin, 0, clock)):
+    if starts and not (origin and starts[len(starts) // 2] > label_seconds(origin, 0, clock)):
         hour = label_seconds(3600, 0, clock)
         hours, past = divmod(starts[0] + LEAD_IN, hour)
         origin = 3600 * hours if past < LATEST_FIRST_CAPTION else 0.0

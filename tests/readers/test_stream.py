@@ -1,0 +1,95 @@
+import random
+import tracemalloc
+from itertools import count, islice
+
+import pytest
+from readers.transcript_samples import LINES, SAMPLES, TEXT, clock, srt
+
+from storyseg.errors import InputError
+from storyseg.readers.stream import HEAD_LINES, stream_cues
+from storyseg.readers.transcripts import read_transcript
+
+LIVE = [
+    "srt", "srt_styled", "srt_without_blank_lines", "srt_without_numbers", "srt_rolling", "srt_roll_up",
+    "srt_growing", "vtt_youtube", "vtt_joined_segments", "vtt_voices", "vtt_zoom", "srt_named_on_change",
+    "srt_chevrons", "sbv", "whisper_printed", "faster_whisper_printed", "panel", "panel_on_one_line",
+    "stamp_then_name", "otter",
+]  # fmt: skip
+
+
+def read(text):
+    return list(stream_cues(text.splitlines(keepends=True), "live"))
+
+
+@pytest.mark.parametrize("name", LIVE)
+def test_a_stream_reads_as_its_file_does(name):
+    def facts(cues):
+        return [(cue.text, cue.start, cue.speaker, cue.opens) for cue in cues]
+
+    assert facts(read(SAMPLES[name].decode())) == facts(read_transcript(SAMPLES[name], name).cues)
+
+
+@pytest.mark.parametrize(
+    ("text", "needed"),
+    [
+        (srt(LINES), [4, 8, 12]),
+        (SAMPLES["faster_whisper_printed"].decode(), [1, 2, 3]),
+        ("A line of text.\n" * 9, [HEAD_LINES] * HEAD_LINES + [HEAD_LINES + 1]),
+    ],
+)
+def test_a_cue_is_given_before_the_next_line_is_asked_for(text, needed):
+    taken = []
+    cues = stream_cues((taken.append(line) or line for line in text.splitlines()), "live")
+    assert [len(taken) for _ in islice(cues, len(needed))] == needed
+
+
+def test_plain_lines_have_no_times_and_lose_no_words():
+    lines = ["Skerne: it sank.", *(line.text for line in LINES)]
+    assert [cue[:4] for cue in read("\n".join(lines))] == [(line, None, None, None) for line in lines]
+
+
+def test_times_that_come_late_are_not_words():
+    cues = read("Text.\n" * HEAD_LINES + srt(LINES).removeprefix("1\n"))
+    assert " ".join(cue.text for cue in cues) == "Text. " * HEAD_LINES + TEXT
+    assert {cue.start for cue in cues} == {None}
+
+
+def test_a_stream_joined_in_the_middle_of_a_cue_is_timed():
+    assert [cue.start for cue in read(srt(LINES)[50:])] == [line.start for line in LINES[1:]]
+
+
+def test_damage_is_a_warning_and_keeps_the_words(caplog):
+    assert " ".join(cue.text for cue in read(srt(LINES).replace("08,000", "0B,000"))) == TEXT
+    assert "line 6" in caplog.text
+
+
+def test_other_formats_are_refused():
+    with pytest.raises(InputError, match="JSON cannot be read live"):
+        read(SAMPLES["whisper"].decode())
+
+
+@pytest.mark.parametrize("name", LIVE)
+def test_lost_lines_never_break_a_stream(name):
+    rng = random.Random(name)
+    for _ in range(20):
+        lines = [line[: rng.choice([5, 20, 999, 999])] for line in SAMPLES[name].decode().splitlines()]
+        try:
+            cues = list(stream_cues((line for line in lines if rng.random() < 0.8), name))
+        except InputError:
+            continue
+        assert len({(cue.start is None, cue.end is None) for cue in cues}) <= 1
+        assert all(cue.start is None or cue.start <= cue.end for cue in cues)
+
+
+def test_memory_stays_flat():
+    def endless():
+        for at in count():
+            yield from (str(at + 1), f"{clock(at)} --> {clock(at + 1)}", f"Guest{at}: Item {at} is next.", "")
+
+    cues, held = stream_cues(endless(), "live"), []
+    tracemalloc.start()
+    for _ in range(2):
+        assert sum(1 for _ in islice(cues, 2500)) == 2500
+        held.append(tracemalloc.get_traced_memory()[0])
+    tracemalloc.stop()
+    assert held[1] < held[0] + 50_000
