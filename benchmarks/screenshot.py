@@ -3,9 +3,11 @@
 import os
 import shutil
 import sys
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from storyseg.pipeline import segment
@@ -21,13 +23,16 @@ def main(model: str = "base") -> None:
         path.write_text(render_page(result), "utf-8")
         root = hasattr(os, "geteuid") and os.geteuid() == 0
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), chromium_sandbox=not root, args=["--disable-lcd-text"]
+            executable_path=shutil.which("chromium"), chromium_sandbox=not root
         )
         page = browser.new_page(viewport={"width": 1280, "height": 760})
         page.goto(path.as_uri())
         for key in ("n", "ArrowDown", "ArrowDown"):
             page.keyboard.press(key)
-        page.screenshot(path=ROOT / "docs/review.png")
+        picture = Image.open(BytesIO(page.screenshot())).convert("RGB")
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1).save(
+        ROOT / "docs/review.png", optimize=True
+    )
 
 
 if __name__ == "__main__":
