@@ -1,1 +1,73 @@
 """Split a news programme, podcast or meeting into titled stories."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from storyseg.audio.settings import AsrSettings
+    from storyseg.batch.run import segment_archive
+    from storyseg.corpus.load import load_corpus
+    from storyseg.errors import StorysegError
+    from storyseg.evaluation.report import evaluate
+    from storyseg.live.stream import LiveSegmenter
+    from storyseg.media.embed import embed
+    from storyseg.media.split import split
+    from storyseg.models.registry import load_model
+    from storyseg.pipeline import segment
+    from storyseg.readers.stories import read_stories
+    from storyseg.story import Result, Story
+    from storyseg.training.run import train
+    from storyseg.transcript import Cue, Sentence, Transcript
+    from storyseg.writers.convert import convert
+else:
+    # Each name is imported on first use, so that a command pays only for what it needs.
+    _HOMES = {
+        "AsrSettings": "audio.settings",
+        "Cue": "transcript",
+        "LiveSegmenter": "live.stream",
+        "Result": "story",
+        "Sentence": "transcript",
+        "Story": "story",
+        "StorysegError": "errors",
+        "Transcript": "transcript",
+        "convert": "writers.convert",
+        "embed": "media.embed",
+        "evaluate": "evaluation.report",
+        "load_corpus": "corpus.load",
+        "load_model": "models.registry",
+        "read_stories": "readers.stories",
+        "segment": "pipeline",
+        "segment_archive": "batch.run",
+        "split": "media.split",
+        "train": "training.run",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'storyseg' has no attribute {name!r}")
+        return getattr(import_module(f"storyseg.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__
+
+
+__all__ = [
+    "AsrSettings",
+    "Cue",
+    "LiveSegmenter",
+    "Result",
+    "Sentence",
+    "Story",
+    "StorysegError",
+    "Transcript",
+    "convert",
+    "embed",
+    "evaluate",
+    "load_corpus",
+    "load_model",
+    "read_stories",
+    "segment",
+    "segment_archive",
+    "split",
+    "train",
+]

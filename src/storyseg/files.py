@@ -23,12 +23,17 @@ def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str) -> str:
-    """Return the text of a file in any common encoding, with `\\n` line ends."""
+def encoding_of(data: bytes) -> str | None:
+    """Name the encoding of text, judged on all of it. Binary data has none."""
     import chardet
 
-    encoding = chardet.detect(data)["encoding"]
-    if encoding is None:
+    era = chardet.EncodingEra.MODERN_WEB
+    return chardet.detect(data, max_bytes=len(data) + 1, encoding_era=era, prefer_superset=True)["encoding"]
+
+
+def decode(data: bytes, name: str) -> str:
+    """Return the text of a file in any common encoding, with `\\n` line ends."""
+    if (encoding := encoding_of(data)) is None:
         raise InputError(f"{name}: is binary, not text")
     try:
         text = data.decode(encoding)
@@ -72,4 +77,4 @@ def atomic_path(path: Path) -> Iterator[Path]:
 
 def write_atomic(path: Path, content: str | bytes) -> None:
     with atomic_path(path) as scratch:
-        scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+        scratch.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)

@@ -1,0 +1,53 @@
+"""From a probability for each sentence to the stories worth proposing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+_FAINTEST_PEAK = 0.01
+
+
+@dataclass(frozen=True)
+class PeakRule:
+    reach: float = 1 / 6  # a peak gathers probability from this share of the expected story length
+    min_reach: int = 25  # words
+    max_reach: int = 100
+    caution: float = 0.5  # the threshold, as a share of the best F1 that the probabilities promise
+    least: float = 0.6  # one story, unless the peaks hold this many boundaries between them
+
+    def masses(self, probabilities: np.ndarray, words: np.ndarray) -> np.ndarray:
+        """Return the probability that a story starts at or near each peak, and what is left elsewhere.
+
+        Peaks are taken from the highest. Each draws on its neighbours until it is certain, so
+        that two sure starts close together both stay.
+        """
+        at = np.cumsum(words) - words
+        left = np.r_[0, probabilities[1:]].astype(float)
+        reach = np.clip(self.reach * words.sum() / (left.sum() + 1), self.min_reach, self.max_reach)
+        order = np.argsort(-left, kind="stable")[: np.count_nonzero(left > _FAINTEST_PEAK)]
+        lows, highs = np.searchsorted(at, at[order] - reach), np.searchsorted(at, at[order] + reach, "right")
+        masses = np.zeros(len(left))
+        for peak, low, high in zip(order.tolist(), lows.tolist(), highs.tolist(), strict=True):
+            if (own := left[peak]) > _FAINTEST_PEAK:
+                left[peak] = 0
+                around = left[low:high].sum()
+                masses[peak] = min(own + around, 1)
+                left[low:high] *= max(1 - (1 - own) / (around + 1e-9), 0)
+        return masses + left
+
+    def gains(self, masses: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+        """Return scores that are positive at the peaks to keep.
+
+        The F1 that can be expected is highest when all above half of it is kept (Lipton et al. 2014),
+        so a programme that leaves the model unsure gets a lower threshold.
+        """
+        found = np.cumsum(np.sort(masses)[::-1])
+        promised = (2 * found / (np.arange(1, len(found) + 1) + found[-1])).max()
+        threshold = self.caution * promised if found[-1] >= self.least else self.least
+        # The sentence's own probability breaks ties, and steers a boundary that a limit moves.
+        return (
+            masses
+            - threshold
+            + 0.02 * np.log(np.maximum(probabilities, 1e-6)) * (masses <= threshold)
+            + (0.1 * probabilities * (masses > threshold))
+        )

@@ -1,0 +1,86 @@
+"""A pretrained sentence encoder in ONNX, downloaded once by name."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from storyseg.errors import ModelError
+from storyseg.weights.folder import open_network, opening
+
+log = logging.getLogger(__name__)
+NETWORK = "onnx/model_quantized.onnx"
+MAX_TOKENS = 96
+BATCH_TOKENS = 384
+OPENING_TOKENS = 3
+
+
+def fetch(name: str, file: str) -> Path:
+    """Return a file of a model that is a local folder, in the download cache, or on the Hugging Face hub."""
+    if Path(name, file).is_file():
+        return Path(name, file)
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    try:
+        if isinstance(cached := try_to_load_from_cache(name, file), str):
+            return Path(cached)
+        log.info("downloading %s of %s, once", file, name)
+        return Path(hf_hub_download(name, file))
+    except Exception as error:  # the hub's client raises the types of whichever HTTP library it uses
+        raise ModelError(f"{name}: cannot download {file}: {str(error).splitlines()[0]}") from error
+
+
+def open_tokenizer(path: Path) -> Tokenizer:
+    with opening(path):
+        tokenizer = Tokenizer.from_file(str(path))
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
+
+
+class Encoder:
+    """Gives each sentence the mean of all its token states, and the mean of its first few."""
+
+    def __init__(self, name: str) -> None:
+        self.tokenizer = open_tokenizer(fetch(name, "tokenizer.json"))
+        self.tokenizer.enable_truncation(MAX_TOKENS)
+        self._open(name)
+
+    def _open(self, name: str) -> None:
+        self._network = open_network(fetch(name, NETWORK), threads=0)
+
+    def _states(self, ids: np.ndarray, mask: np.ndarray) -> np.ndarray:
+        return self._network.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids})[
+            0
+        ]
+
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
+        """Return an array of sentences x 2 x width."""
+        encodings = self.tokenizer.encode_batch_fast([text.lower() for text in texts])
+        return self.encode_ids([encoding.ids for encoding in encodings])
+
+    def encode_ids(self, tokens: Sequence[Sequence[int]]) -> np.ndarray:
+        order = np.argsort([len(ids) for ids in tokens], kind="stable")
+        parts = [self._run(batch) for batch in _batches([tokens[index] for index in order])]
+        return np.concatenate(parts)[np.argsort(order)]
+
+    def _run(self, batch: Sequence[Sequence[int]]) -> np.ndarray:
+        sizes = np.array([len(ids) for ids in batch])
+        mask = np.arange(sizes.max()) < sizes[:, None]
+        ids = np.zeros(mask.shape, np.int64)
+        ids[mask] = np.concatenate(batch)
+        states = self._states(ids, mask.astype(np.int64))
+        first = mask & (np.arange(mask.shape[1]) <= OPENING_TOKENS)
+        first[:, 0] = False
+        weights = np.stack([mask, first], axis=1).astype(np.float32)
+        return (weights / weights.sum(axis=2, keepdims=True) @ states).astype(np.float16)
+
+
+def _batches(tokens: Sequence[Sequence[int]]) -> Iterator[Sequence[Sequence[int]]]:
+    start = 0
+    while start < len(tokens):
+        size = max(1, BATCH_TOKENS // len(tokens[start]))
+        yield tokens[start : start + size]
+        start += size

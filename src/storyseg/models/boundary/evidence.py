@@ -1,0 +1,55 @@
+"""What a sentence shows besides its words: its length, the pause before it, and who speaks."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from storyseg.transcript import Opening, Sentence
+
+SHAPE, PAUSES, SPEAKERS = slice(0, 3), slice(3, 7), slice(7, 16)
+WIDTH = SPEAKERS.stop
+_SHORTEST_PAUSE = 0.2  # a shorter gap shows only that a cue ended there
+_MAX_SPEAKERS = 12
+
+
+def evidence(sentences: Sequence[Sentence], sizes: np.ndarray) -> np.ndarray:
+    """Return sentences x WIDTH. The columns of what the input does not tell are zero."""
+    texts, _, _, speakers, _, pauses, opens, certainty = zip(*sentences, strict=True)
+    values = np.zeros((len(sentences), WIDTH), np.float32)
+    asks = ["?" in text[-3:] or "？" in text[-3:] for text in texts]
+    values[:, SHAPE] = np.array([np.log1p(sizes) - 2.5, asks, 2 - 2 * np.array(certainty)]).T
+    if any(pauses):
+        values[:, PAUSES] = _pauses(np.nan_to_num(np.array(pauses, float)))
+    if max(opens[1:], default=0) >= Opening.TURN:
+        values[:, SPEAKERS] = _speakers(speakers, np.array(opens) >= Opening.TURN, sizes + 1.0)
+    return values
+
+
+def _pauses(seconds: np.ndarray) -> np.ndarray:
+    length = np.log1p(np.clip(seconds - _SHORTEST_PAUSE, 0, 20))
+    real = np.sort(length[length > 0])
+    rank = np.searchsorted(real, length) / max(len(real), 1)
+    return np.array([np.ones(len(length)), 2 * length, rank, 3 * rank**8]).T
+
+
+def _speakers(names: Sequence[str | None], turns: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    turn = np.cumsum(turns)
+    turn_sizes = np.log1p(np.bincount(turn, sizes)) / 2 - 1.5
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    who = np.array([numbers[name] for name in names])
+    named = np.full(len(who), len(numbers) > 1)
+    share = np.bincount(who, sizes)[who] / sizes.sum()
+    spoken = np.cumsum(np.eye(_MAX_SPEAKERS)[who % _MAX_SPEAKERS] * sizes[:, None], axis=0)
+    spoken = np.vstack([np.zeros(_MAX_SPEAKERS), spoken])
+    shifts = [_shift(spoken, width) for width in (8, 30)]
+    columns = [np.ones(len(who)), 2 * turns, turn_sizes[turn], turns * turn_sizes[np.maximum(turn - 1, 0)]]
+    return np.array([*columns, named, named * share, named * (who == who[0]), *shifts]).T
+
+
+def _shift(spoken: np.ndarray, width: int) -> np.ndarray:
+    """How far the speakers' shares of the words differ between the two sides of each gap."""
+    at = np.arange(len(spoken) - 1)
+    left = spoken[at] - spoken[np.maximum(at - width, 0)]
+    right = spoken[np.minimum(at + width, len(at))] - spoken[at]
+    shares = [side / np.maximum(side.sum(axis=1, keepdims=True), 1) for side in (left, right)]
+    return np.abs(shares[0] - shares[1]).sum(axis=1) * (at > 0)

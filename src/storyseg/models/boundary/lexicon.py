@@ -1,0 +1,70 @@
+"""What a model knows of words, and each sentence as read with it."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from storyseg.models.boundary.cues import CueIndex
+from storyseg.models.boundary.encoder import Encoder
+from storyseg.models.boundary.evidence import evidence
+from storyseg.models.boundary.similarity import unit
+from storyseg.models.boundary.tokens import WordTokens
+from storyseg.transcript import Sentence
+
+
+class Reading(NamedTuple):
+    """A row for each sentence. Rows may be taken apart and joined into another programme."""
+
+    vectors: np.ndarray  # sentences x views x width: its meaning and, from an encoder, its opening
+    terms: np.ndarray
+    cues: np.ndarray
+    evidence: np.ndarray
+
+    def take(self, rows: np.ndarray | slice) -> "Reading":
+        return Reading(*(part[rows] for part in self))
+
+
+class Lexicon:
+    """Reads sentences with a word table or, given an encoder, with that.
+
+    `arrays` holds `terms` (a token's stem, 0 for a common word), `rarity` (of a term) and `cues`,
+    and then either `table` and `scales`, or the encoder's `mean` and `projection`.
+    """
+
+    def __init__(
+        self, tokenizer: Tokenizer, arrays: Mapping[str, np.ndarray], encoder: Encoder | None
+    ) -> None:
+        self.words, self.arrays, self.encoder = WordTokens(tokenizer), arrays, encoder
+        self._cues = CueIndex(arrays["cues"])
+
+    def read(self, sentences: Sequence[Sentence], encoded: np.ndarray | None = None) -> Reading:
+        """`encoded` is the encoder's output for these sentences, if it is at hand."""
+        texts = [sentence.text for sentence in sentences]
+        tokens = self.words.rows(texts)
+        sizes = np.count_nonzero(tokens, axis=1)
+        if self.encoder is None:
+            vectors = unit(self._sum_rows(tokens, sizes))[:, None]
+        else:
+            encoded = self.encoder.encode(texts) if encoded is None else encoded
+            views = zip(
+                encoded.transpose(1, 0, 2), self.arrays["mean"], self.arrays["projection"], strict=True
+            )
+            vectors = np.stack([project(*view) for view in views], axis=1)
+        terms = self.arrays["terms"].take(tokens)
+        return Reading(vectors, terms, self._cues.find(tokens), evidence(sentences, sizes))
+
+    def _sum_rows(self, tokens: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        """Add up each sentence's rows of the table, a position at a time, longest sentences first."""
+        table, order = self.arrays["table"], np.argsort(-sizes)
+        columns = tokens[order].T
+        scales = self.arrays["scales"].take(columns)[:, :, None]
+        sums = np.zeros((len(tokens), table.shape[1]), np.float32)
+        for ids, scale, live in zip(columns, scales, np.count_nonzero(columns, axis=1), strict=True):
+            sums[:live] += table.take(ids[:live], axis=0) * scale[:live]
+        return sums[np.argsort(order)]
+
+
+def project(vectors: np.ndarray, mean: np.ndarray, projection: np.ndarray) -> np.ndarray:
+    return unit((unit(vectors.astype(np.float32)) - mean) @ projection)

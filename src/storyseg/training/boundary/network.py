@@ -1,0 +1,81 @@
+"""The boundary network: the hierarchy of Tsunoo et al. 2017, predicting starts in place of topics."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import nn
+from torch.nn import functional
+
+from storyseg.models.boundary.inputs import CONTEXT_WIDTH, EVIDENCE_WIDTH, VIEWS
+from storyseg.models.boundary.similarity import NEIGHBOURS
+from storyseg.story import KINDS
+
+INPUTS = ("content", "cues", "evidence", "context", "band")
+OUTPUTS = ("starts", "kinds", "places")
+PLACES = 8  # classes of distance from the story's start, and as many from its end
+
+
+@dataclass(frozen=True)
+class Shape:
+    content: int  # width of a sentence's vectors
+    cues: int  # known phrases
+    width: int = 192
+    hidden: int = 128
+    cue_width: int = 32
+    dropout: float = 0.2
+
+
+class BoundaryNetwork(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.shape = shape
+        self.content = nn.Linear(shape.content, 96)
+        self.cues = nn.Parameter(torch.zeros(shape.cues + 1, shape.cue_width))
+        self.band = nn.Sequential(
+            nn.Conv2d(VIEWS, 16, 3, padding=1), nn.ReLU(), nn.Conv2d(16, 8, 3, (1, 2), 1), nn.ReLU()
+        )
+        self.band_summary = nn.Linear(8 * (NEIGHBOURS + 1), 64)
+        self.fuse = nn.Linear(96 + shape.cue_width + 64 + CONTEXT_WIDTH + EVIDENCE_WIDTH, shape.width)
+        self.lstm = nn.LSTM(shape.width, shape.hidden, 2, batch_first=True, bidirectional=True)
+        self.top = nn.Linear(2 * shape.hidden + shape.width, 96)
+        self.heads = nn.Linear(96, 1 + len(KINDS) + 2 * PLACES)
+        nn.init.constant_(self.heads.bias[:1], -3.0)
+
+    def forward(
+        self,
+        content: torch.Tensor,
+        cues: torch.Tensor,
+        evidence: torch.Tensor,
+        context: torch.Tensor,
+        band: torch.Tensor,
+    ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        """Take programmes x sentences x features, and return logits of the three OUTPUTS."""
+        near = self.band(3 * band.permute(0, 3, 1, 2)).permute(0, 2, 3, 1).flatten(2)
+        parts = [
+            self._drop(self.content(6 * content), 1.5),
+            self._drop(self._sum_cues(cues), 1.0),
+            self.band_summary(near).relu(),
+            3 * context,
+            evidence,
+        ]
+        sentences = self._drop(self.fuse(torch.cat([part.to(near.dtype) for part in parts], 2)).relu(), 0.5)
+        states = self._drop(self.lstm(sentences)[0], 1.0)
+        logits = self.heads(self.top(torch.cat([states, sentences], 2)).relu()).float()  # the bypass
+        return logits[..., 0], logits[..., 1 : 1 + len(KINDS)], logits[..., 1 + len(KINDS) :]
+
+    def _sum_cues(self, cues: torch.Tensor) -> torch.Tensor:
+        if not self.training:  # ONNX has no bag; row 0 stays zero, so the sums are the same
+            return functional.embedding(cues, self.cues).sum(2)
+        sums = functional.embedding_bag(cues[cues > 0], self.cues, _offsets(cues), mode="sum")
+        return sums.unflatten(0, cues.shape[:2])
+
+    def _drop(self, values: torch.Tensor, scale: float) -> torch.Tensor:
+        if not self.training:
+            return values
+        keep = 1 - scale * self.shape.dropout
+        return values * ((torch.rand_like(values) < keep) / keep).to(values.dtype)
+
+
+def _offsets(cues: torch.Tensor) -> torch.Tensor:
+    sizes = (cues > 0).sum(2).flatten()
+    return (sizes.cumsum(0) - sizes).to(cues.dtype)

@@ -1,0 +1,129 @@
+"""All the sentences to train on, in one list, with the stories and programmes that they make up."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+import numpy as np
+
+from storyseg.corpus.labels import label
+from storyseg.corpus.programme import Programme, Segment
+from storyseg.evaluation.forms import as_file
+from storyseg.story import KINDS
+from storyseg.text.sentences import split_sentences
+from storyseg.training.boundary.recipe import Recipe, Source
+from storyseg.transcript import Cue, Sentence
+
+UNKNOWN_KIND = -1
+_ARTICLES_A_PROGRAMME = 200
+_FILLERS_A_TEMPLATE = 40
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+ [A-Z][a-z]+")
+
+
+@dataclass
+class Shelf:
+    """One corpus, as ranges of the pool's sentences."""
+
+    programmes: list[range] = field(default_factory=list)
+    stories: list[range] = field(default_factory=list)
+
+
+@dataclass
+class Pool:
+    sentences: list[Sentence] = field(default_factory=list)
+    starts: list[bool] = field(default_factory=list)
+    kinds: list[int] = field(default_factory=list)
+    shelves: dict[tuple[str, bool], Shelf] = field(default_factory=dict)  # by name, and whether bare
+    fillers: dict[str, Shelf] = field(default_factory=dict)
+
+    @property
+    def programmes(self) -> list[range]:
+        return [
+            rows for shelf in (*self.shelves.values(), *self.fillers.values()) for rows in shelf.programmes
+        ]
+
+    def add(self, shelf: Shelf, stories: Sequence[tuple[Sequence[Sentence], Segment]]) -> None:
+        """Add one programme."""
+        first = len(self.sentences)
+        for sentences, segment in stories:
+            shelf.stories.append(range(len(self.sentences), len(self.sentences) + len(sentences)))
+            self.sentences += sentences
+            self.starts += [True] + [False] * (len(sentences) - 1)
+            self.kinds += [KINDS.index(segment.kind) if segment.kind else UNKNOWN_KIND] * len(sentences)
+        shelf.programmes.append(range(first, len(self.sentences)))
+
+
+def default_mix(corpora: Mapping[str, Sequence[Programme]]) -> list[Source]:
+    """Use programmes mostly as they are, and join articles."""
+    mix = []
+    for name, programmes in corpora.items():
+        if _are_articles(programmes):
+            mix += [Source((name,), 0.9, "shuffled", (2, 20)), Source((name,), 0.1, "single", (2, 20))]
+        else:
+            mix += [Source((name,), 0.75), Source((name,), 0.15, "shuffled"), Source((name,), 0.1, bare=True)]
+    return mix
+
+
+def fill_pool(
+    corpora: Mapping[str, Sequence[Programme]], mix: Sequence[Source], recipe: Recipe, seed: int
+) -> Pool:
+    pool = Pool()
+    for name, bare in dict.fromkeys((name, source.bare) for source in mix for name in source.corpora):
+        shelf = pool.shelves[name, bare] = Shelf()
+        programmes = corpora[name][: recipe.most_programmes.get(f"{name} bare" if bare else name)]
+        longest = max(source.sentences[1] for source in mix if name in source.corpora and source.bare == bare)
+        if not _are_articles(programmes):
+            groups = map(_stories, map(_stripped, programmes) if bare else programmes)
+        elif bare:  # joined first, so that an article's start is no surer a sentence start than any other
+            groups = (_stories(_stripped(_joined(group))) for group in _articles(programmes, longest))
+        else:
+            groups = _articles(programmes, longest)
+        for stories in filter(None, groups):
+            pool.add(shelf, stories)
+    _add_fillers(pool, recipe.fillers, np.random.default_rng(seed))
+    return pool
+
+
+Stories = list[tuple[Sequence[Sentence], Segment]]
+
+
+def _are_articles(programmes: Sequence[Programme]) -> bool:
+    return all(len(programme.segments) == 1 for programme in programmes)
+
+
+def _stories(programme: Programme) -> Stories:
+    labelled = label(programme)
+    return list(zip(labelled.stories, labelled.segments, strict=True))
+
+
+def _articles(articles: Sequence[Programme], longest: int) -> Iterator[Stories]:
+    for low, high in pairwise([*range(0, len(articles), _ARTICLES_A_PROGRAMME), len(articles)]):
+        cut = [(split_sentences(each.transcript)[:longest], each.segments[0]) for each in articles[low:high]]
+        yield [story for story in cut if story[0]]
+
+
+def _joined(stories: Stories) -> Programme:
+    segments = [
+        replace(segment, cues=tuple(Cue(s.text) for s in sentences)) for sentences, segment in stories
+    ]
+    return Programme("", tuple(segments))
+
+
+def _stripped(programme: Programme) -> Programme:
+    texts = [(as_file(Programme("", (each,)), "bare")[0], each) for each in programme.segments]
+    return Programme("", tuple(replace(segment, cues=(Cue(text),)) for text, segment in texts if text))
+
+
+def _add_fillers(pool: Pool, templates: Mapping[str, Sequence[str]], random: np.random.Generator) -> None:
+    """Fill each template's `{}` with names that the corpora mention."""
+    names = _NAME.findall(" ".join(sentence.text for sentence in pool.sentences[::20])) or ["the newsroom"]
+    for place, lines in templates.items():
+        segments = [
+            Segment((Cue(re.sub("{}", lambda _: names[random.integers(len(names))], line)),), kind="other")
+            for line in lines
+            for _ in range(_FILLERS_A_TEMPLATE)
+        ]
+        pool.fillers[place] = Shelf()
+        for stories in _articles([Programme("", (segment,)) for segment in segments], longest=10):
+            pool.add(pool.fillers[place], stories)

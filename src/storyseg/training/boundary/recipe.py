@@ -1,0 +1,85 @@
+"""The `[settings]` of a config for the boundary architecture."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from storyseg.errors import ModelError
+from storyseg.training.job import settings_from
+
+USES = ("whole", "shuffled", "single")
+VECTORS = ("bundled", "table", "encoder")
+
+
+@dataclass(frozen=True)
+class Source:
+    """One way to make training programmes, and its share of them."""
+
+    corpora: tuple[str, ...] = ()  # names; one is drawn for each programme or story
+    share: float = 1.0
+    use: str = "whole"  # as it is, its stories in a new order, or one story alone
+    sentences: tuple[int, ...] = (1, 200)  # a story is cut to a length drawn from this range
+    excerpts: float = 0.0  # how often a story also loses its opening
+    related: float = 0.0  # how often the next story is a neighbour in its corpus
+    fillers: float = 0.0  # how often a programme gets greetings and sign-offs
+    bare: bool = False  # without case and punctuation, as a recogniser gives it
+
+
+@dataclass(frozen=True)
+class Recipe:
+    vectors: str = "bundled"  # a bundled word table, one distilled from `encoder`, or `encoder` itself
+    encoder: str = "Xenova/all-MiniLM-L6-v2"
+    english_only: bool = True  # the encoder reads English alone
+    cache: str = ""  # a folder that keeps the encoder's vectors between runs
+    dimensions: int = 192
+    vocabulary: int = 110_000  # tokens kept, at most
+    table_sentences: int = 400_000
+    table_steps: int = 800
+    cues: int = 12_000
+    width: int = 192
+    hidden: int = 128
+    dropout: float = 0.2
+    steps: int = 1500
+    batch: int = 16
+    length: int = 192
+    rate: float = 2e-3
+    cue_rate: float = 2e-3
+    decay: float = 0.05
+    blind: float = 0.3  # how often a programme loses its content, and how often its cues
+    cue_dropout: float = 0.2
+    place_weight: float = 0.1
+    kind_weight: float = 0.1
+    teachers: tuple[str, ...] = ()  # model folders whose probabilities are learnt beside the labels
+    teaching: float = 0.5
+    peaks: dict[str, float] = field(default_factory=dict)
+    most_programmes: dict[str, int] = field(default_factory=dict)  # by corpus
+    fillers: dict[str, list[str]] = field(default_factory=dict)
+    mix: tuple[Any, ...] = ()
+
+
+def read_recipe(settings: Mapping[str, Any]) -> Recipe:
+    recipe = settings_from(Recipe, settings)
+    if recipe.vectors not in VECTORS:
+        raise ModelError(f"setting 'vectors' must be one of {', '.join(VECTORS)}")
+    for name in ("dimensions", "table_steps", "width", "hidden", "steps", "batch", "length"):
+        if not getattr(recipe, name):
+            raise ModelError(f"setting {name!r} must be above 0")
+    return recipe
+
+
+def read_mix(recipe: Recipe, names: Sequence[str]) -> list[Source]:
+    """Return the config's sources, checked against the corpora that were given."""
+    mix = [settings_from(Source, entry) for entry in recipe.mix]
+    for source in mix:
+        if source.use not in USES or len(source.sentences) != 2 or not source.corpora:
+            raise ModelError(f"a mix needs corpora, a range of two lengths, and a use: {', '.join(USES)}")
+        if unknown := set(source.corpora) - set(names):
+            raise ModelError(f"the mix names {min(unknown)!r}, but the corpora are {', '.join(names)}")
+    return mix
+
+
+def corpus_name(path: Path) -> str:
+    """`news/train.jsonl.gz` and `news.jsonl` are both `news`."""
+    stem = path.resolve().name.partition(".")[0]
+    return path.resolve().parent.name if stem in ("train", "dev", "test") else stem
