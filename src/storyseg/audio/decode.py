@@ -1,5 +1,6 @@
 """Any audio or video file as blocks of mono samples, on the clock that a player shows."""
 
+import re
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,18 +9,22 @@ import numpy as np
 
 from storyseg.errors import InputError, needs_extra
 from storyseg.progress import progress
+from storyseg.readers.clock import CLOCK, clock_seconds
 from storyseg.transcript import Recording
 
 with needs_extra("audio", "reading a recording"):
     import av
+    from av.container import InputContainer
 
 _JITTER = 0.1  # seconds by which time stamps may stray before they count as a hole
+_LOSS = 0.5  # seconds of a hole that are worth a warning
 _SHORTFALL = 2.0  # seconds by which sound may end before the header says
 _GUESSED_LENGTH = frozenset({"aac", "ac3", "eac3", "amr"})  # formats with no length in a header
 _OGG_PAGE_LIMIT = 65307
+_DAMAGED = "is damaged: the parts that cannot be decoded are left out"
 
 
-def _open(path: Path) -> "av.container.InputContainer":
+def _open(path: Path) -> InputContainer:
     # The prefix and the list keep a name with a colon, or a playlist, from being taken for an address.
     return av.open(f"file:{path}", container_options={"protocol_whitelist": "file"}, metadata_errors="ignore")
 
@@ -47,17 +52,16 @@ class Sound:
             with progress(task, length) as advance:
                 for block in _regroup(self._samples(container, stream, length), size):
                     self.seconds += len(block) / self.rate
-                    yield np.nan_to_num(block, copy=False, posinf=0, neginf=0)
+                    yield block
                     advance(len(block) / self.rate)
             if not self.seconds:
                 raise InputError(f"{self.recording.path}: none of its sound can be decoded")
-            stated = stream.duration or len(container.streams) == 1  # else the picture may run on
-            trusted = length and stated and container.format.name not in _GUESSED_LENGTH
-            if (trusted and self.seconds < (length or 0) - _SHORTFALL) or _cut_off(self.recording.path):
+            short = self.seconds < (length or 0) - _SHORTFALL and _length_is_stated(container, stream)
+            if short or _cut_off(self.recording.path):
                 self.damage = f"is cut short or damaged: only {self.seconds:.0f} s can be decoded"
 
     @contextmanager
-    def _track(self) -> Iterator[tuple["av.container.InputContainer", "av.AudioStream"]]:
+    def _track(self) -> Iterator[tuple[InputContainer, av.AudioStream]]:
         path, track = self.recording.path, self.recording.track
         try:
             container = _open(path)
@@ -72,21 +76,19 @@ class Sound:
                 raise InputError(f"{path}: has no audio track {track}; its tracks are: {have}")
             yield container, tracks[track]
 
-    def _frames(
-        self, container: "av.container.InputContainer", stream: "av.AudioStream"
-    ) -> Iterator["av.AudioFrame"]:
-        damaged = "is damaged: the parts that cannot be decoded are left out"
+    def _frames(self, container: InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
         try:
             for packet in container.demux(stream):
                 try:
                     yield from packet.decode()
                 except av.FFmpegError:
-                    self.damage = damaged
+                    if not bytes(packet).startswith((b"ID3", b"TAG")):  # as where MP3 files were joined
+                        self.damage = _DAMAGED
         except av.FFmpegError:
-            self.damage = damaged
+            self.damage = _DAMAGED
 
     def _samples(
-        self, container: "av.container.InputContainer", stream: "av.AudioStream", length: float | None
+        self, container: InputContainer, stream: av.AudioStream, length: float | None
     ) -> Iterator[np.ndarray]:
         due = origin = (container.start_time or 0) / av.time_base
         resampler, shape = av.AudioResampler(), None
@@ -96,9 +98,12 @@ class Sound:
             hole = time - due if time - due > _JITTER and time - origin <= (length or 0) else 0
             due = time + frame.samples / frame.sample_rate
             now = frame.format.name, frame.layout.name, frame.sample_rate
+            if hole > _LOSS and shape:
+                self.damage = _DAMAGED
             if hole or now != shape:
                 yield from _drain(resampler, None)
-                resampler, shape = av.AudioResampler("flt", "mono", self.rate, self.rate), now
+                layout = "stereo" if frame.layout.nb_channels == 2 else "mono"
+                resampler, shape = av.AudioResampler("fltp", layout, self.rate, self.rate), now
                 silence = round(hole * self.rate)
                 for start in range(0, silence, self.rate):
                     yield np.zeros(min(self.rate, silence - start), np.float32)
@@ -107,15 +112,32 @@ class Sound:
         yield from _drain(resampler, None)
 
 
-def _drain(resampler: "av.AudioResampler", frame: "av.AudioFrame | None") -> list[np.ndarray]:
-    return [each.to_ndarray()[0] for each in resampler.resample(frame)]
+def _drain(resampler: av.AudioResampler, frame: av.AudioFrame | None) -> list[np.ndarray]:
+    return [_mono(each.to_ndarray()) for each in resampler.resample(frame)]
 
 
-def _announced_length(container: "av.container.InputContainer", stream: "av.AudioStream") -> float | None:
+def _mono(channels: np.ndarray) -> np.ndarray:
+    """Average the channels, unless a miswired pair would cancel."""
+    channels = np.nan_to_num(channels, copy=False, posinf=0, neginf=0)
+    mixed = channels.mean(axis=0)
+    return channels[0] if mixed.std() < 0.1 * channels[0].std() else mixed
+
+
+def _announced_length(container: InputContainer, stream: av.AudioStream) -> float | None:
     if stream.duration and stream.time_base:
         delay = (stream.start_time or 0) * stream.time_base - (container.start_time or 0) / av.time_base
         return float(stream.duration * stream.time_base + max(delay, 0))
+    if re.fullmatch(CLOCK, tag := stream.metadata.get("DURATION", "")):  # Matroska's
+        return clock_seconds(tag)
     return container.duration / av.time_base if container.duration else None
+
+
+def _length_is_stated(container: InputContainer, stream: av.AudioStream) -> bool:
+    """Say whether the announced length is the track's own, and no guess from the bit rate."""
+    if container.format.name == "mp3":  # a guess would just fill the file
+        return (stream.bit_rate or 0) > 1.02 * container.bit_rate
+    own = stream.duration or "DURATION" in stream.metadata or len(container.streams) == 1
+    return bool(own) and container.format.name not in _GUESSED_LENGTH
 
 
 def _cut_off(path: Path) -> bool:

@@ -6,6 +6,7 @@ that clock, and the best edge between words is moved onto it.
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -41,7 +42,7 @@ def break_after(words: Sequence[Cue]) -> np.ndarray:
     """How strongly the text suggests a pause after each word: 1, 0.5 or 0."""
     texts = [word.text.rstrip(_CLOSERS) for word in words]
     marks = [1.0 if text.endswith(_STOPS) else 0.5 * text.endswith(_COMMAS) for text in texts]
-    opened = [bool(b.opens) or a.speaker != b.speaker for a, b in zip(words, words[1:], strict=False)]
+    opened = [bool(b.opens) or a.speaker != b.speaker for a, b in pairwise(words)]
     return np.maximum(marks, [*opened, True])
 
 
