@@ -61,6 +61,21 @@ def test_names_need_no_capitals_where_every_cue_has_one():
     assert [cue.speaker for cue in cues] == names * 2
 
 
+@pytest.mark.parametrize(
+    ("form", "names"),
+    [
+        ("{}: ", ["Rene\u0301e", "Ilse van Dam"]),
+        ("{}: ", ["सुनीता", "राहुल"]),
+        ("{}：", ["记者", "王明"]),
+        ("({})", ["speaker 0", "speaker 1"]),
+    ],
+)
+def test_labels_in_other_scripts_and_forms(form, names):
+    cues = in_turn(*(form.format(names[at % 2]) + f"Line {at}." for at in (0, 1, 2)), "Line 3.", "Line 4.")
+    assert said(cues) == "Line 0. Line 1. Line 2. Line 3. Line 4."
+    assert [cue.speaker for cue in cues[:3]] == [*names, names[0]]
+
+
 def test_a_guest_who_speaks_once_is_a_speaker():
     cues = in_turn("Ilse: Hello.", "Odo: Hello there.", "And more.", "Dr. Pell: Thanks.", "Ilse: Goodbye.")
     assert [cue.speaker for cue in cues] == ["Ilse", "Odo", "Odo", "Dr. Pell", "Ilse"]

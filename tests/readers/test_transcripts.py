@@ -98,6 +98,7 @@ def test_wrapping_changes_nothing(width):
         (b'{"segments": [{"start": 1, "text": "Hello there."}, {"start": 2}]}', "entry 2: it has no text"),
         (b'{"stories": [{"title": "News", "start": 0}]}', "without their sentences"),
         (b'<?xml version="1.0"?><rss><channel/></rss>', "unknown kind"),
+        (b"// exported\n" + SAMPLES["whisper"], "invalid JSON"),
         (SAMPLES["whisper"][:200], "invalid JSON"),
         (SAMPLES["ttml_ticks"][:400], "invalid XML"),
         (SAMPLES["ttml_ticks"].replace(b'"20000t"', b'"2x"'), "damaged XML"),

@@ -247,6 +247,7 @@ TIMED = {
     "transformers": dumps({"chunks": [{"text": " " + w.text, "timestamp": [w.start, w.end]} for w in WORDS]}),
     "youtube_json3": dumps({"events": [{"tStartMs": 0, "id": 1}, *map(youtube_event, LINES)]}),
     "youtube_api": dumps([[{"text": s.text, "start": s.start, "duration": 12} for s in LINES]]),
+    "fenced_json": "```json\n" + dumps([{"start": s.start, "text": s.text} for s in LINES]) + "\n```\n",
     "json_lines": each(lambda s: dumps({"start": s.start, "end": s.end, "text": s.text})),
     "tsv": "start\tend\ttext\n" + each(lambda s: f"{ms(s.start)}\t{ms(s.end)}\t{s.text}"),
     "tsv_without_header": each(lambda s: f"{s.start:.6f}\t{s.end:.6f}\t{s.text}"),
@@ -265,7 +266,7 @@ TIMED = {
     "panel_with_spoken_times": each(lambda s: f"{short(s.start)}\n{int(s.start)} seconds\n{s.text}"),
     "panel_glued": each(lambda s: f"{short(s.start)}{int(s.start)} seconds{s.text}"),
     "stamps_inside_a_line": each(lambda s: f"[{clock(s.start)[:8]}] {s.text}", joint=" "),
-    "tdt_stories": each(tdt_unit),
+    "tdt_stories": each(tdt_unit, joint="\n<NOTE>\n"),
 }
 
 # These name the speakers too.
@@ -343,7 +344,7 @@ NAMED = {
     "descript": each(lambda s: f"**{s.speaker}:** [{clock(s.start)[:8]}] {s.text}\n"),
     "name_above_time": each(lambda s: f"{s.speaker}\n{short(s.start)}\n{s.text}\n"),
     "premiere": each(lambda s: f"{clock(s.start)[:8]}:00 - {clock(s.end)[:8]}:10\n{s.speaker}\n{s.text}\n"),
-    "tdt_tokens": "<DOCSET type=ASRTEXT>\n<X Bsec=0 Dur=2 Conf=NA>\n"
+    "tdt_tokens": "<DOCSET type=ASRTEXT>\n<X Bsec=0 Dur=2 Conf=NA>\n<NOTE>\n"
     + each(
         lambda w: f"<W recid={ms(w.start)} Bsec={w.start} Dur=0.32 Clust={w.speaker}> {escape(w.text)}", WORDS
     ),

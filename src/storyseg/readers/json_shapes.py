@@ -101,6 +101,7 @@ SHAPES: dict[str, Callable[[Records, Any], Records]] = {
     "words": _whole,  # OpenAI's API, AssemblyAI, ElevenLabs
     "result": _whole,  # Vosk
     "segments": _as_given,  # Whisper and its relatives, Podcasting 2.0
+    "speakers": _as_given,  # insanely-fast-whisper
     "chunks": _as_given,  # Transformers
     "monologues": _as_given,  # Rev
     "phrases": _as_given,  # Azure's fast transcription

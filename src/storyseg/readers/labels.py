@@ -15,7 +15,9 @@ OPENING = 500  # characters within which a dialogue names its first speaker
 MANY_TURNS = 8  # changes among recurring names that show a dialogue wherever it begins
 MAX_REMEMBERED = 1000  # labels, in a stream
 
-_WORD = r"(?:(?i:mrs?|ms|dr|prof|sen|rep|gov|gen|lt|st|[a-z])\.|[\w#][\w'’&@/#-]*+,?|\([^()\n]{1,30}\)|[-|])"
+_TITLE = r"(?i:mrs?|ms|dr|prof|sen|rep|gov|gen|lt|st|[a-z])\."
+_LETTER = r"\w\u0300-\u036f\u0900-\u0dff"  # accents and vowel signs are not in \w
+_WORD = rf"(?:{_TITLE}|[\w#][{_LETTER}'’&@/#-]*+,?|\([^()\n]{{1,30}}\)|[-|])"
 _NAME = rf"(?=[^\W\d]){_WORD}(?:\s{_WORD}){{0,5}}"
 _BEFORE_COLON = re.compile(
     rf"(?:^|(?<=>>)|(?<=[.?!…♪\]]\s)|(?<=[.?!][\"”’)]\s))[ \t]*+(?:- ?)?"
@@ -23,7 +25,7 @@ _BEFORE_COLON = re.compile(
     re.MULTILINE,
 )
 _COLON = re.compile(r"[:：](?:(?<=：)|(?:\*\*)?(?=\s|\Z))")
-_BRACKETED = re.compile(rf"^[ \t]*+(?:>>+ ?|- ?)?([\[(]({_NAME})[\])])(?=\s+[^\s\[(])", re.MULTILINE)
+_BRACKETED = re.compile(rf"^[ \t]*+(?:>>+ ?|- ?)?([\[(]({_NAME})[\])])(?=\s*[^\s\[(:])", re.MULTILINE)
 _NUMBERED = re.compile(r"(?:speaker|spk|sprecher|guest|participant)[ _-]?(?:\d+|[a-z])", re.IGNORECASE)
 _PARTICLES = frozenset("de del della der den di da du la le van von bin al el y".split())  # noqa: SIM905
 _NEVER_IN_NAMES = frozenset(
@@ -78,7 +80,7 @@ def is_name(label: str) -> bool:
     """Say whether a label could be a name: a few capitalised words, none of them a common one."""
     words = re.sub(r"\(.*\)|[,|]| -", "", label).split()
     if not label.isascii() and label.upper() == label.lower() and len(words) == 1:
-        return len(label) <= 4  # a script without capitals or spaces
+        return label < "\u2e80" or len(label) <= 4  # where there are no spaces, a clause is one word
     return 0 < len(words) <= 4 and all(
         word in _PARTICLES or not (word[0].islower() or word.lower() in _NEVER_IN_NAMES) for word in words
     )

@@ -87,7 +87,9 @@ def _fields(record: Any) -> tuple[Passage, Any]:
     speaker = record.get(keys.speaker)
     if isinstance(speaker, dict):
         speaker = speaker.get("name", speaker.get("id"))
-    return Passage(text or "", start, end, None if speaker is None else str(speaker).strip() or None), words
+    return Passage(
+        text or "", start, end, None if speaker is None else " ".join(str(speaker).split()) or None
+    ), words
 
 
 def _segment(record: Record) -> Passage:

@@ -9,7 +9,7 @@ _SOUND = (
     r"|gelächter|rires?|risas|chuckl\w+|giggl\w+|cheer(?:s|ing)|clapping"
     rf"|{_MISSED}|indistinct\w*|cross-? ?talk|silence|blank_audio|no (?:audio|speech)|noise|pause|unk|sil"
     r"|cough\w*|sigh(?:s|ing)?|gasps?|grunts?|groans?|sniff\w*|sob(?:s|bing)|scream(?:s|ing)"
-    r"|clears throat|beep\w*|chatter\w*|vocalsound"
+    r"|clears throat|beep\w*|chatter\w*|vocalsound|speaker \?"
 )
 _DESCRIBING = (
     r"soft|loud|long|upbeat|gentle|dramatic|theme|intro|outro|background|audience|crowd|all|both|and|plays"

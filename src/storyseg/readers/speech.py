@@ -78,7 +78,7 @@ def _take_marks(passage: Passage, judge: Judge, prose: bool, fresh: bool) -> tup
             if len(dashes) > 1 or opens_sentence(found.start(1)):
                 spans.append(found.span(1))
                 marks.append(Mark(found.end(), speaker=NOBODY, opens=Opening.TURN))
-    for readings in find_labels(text):
+    for readings in () if passage.speaker else find_labels(text):
         for label in readings:
             if judge(text, label, label is readings[-1] and opens_sentence(label.begin)):
                 spans.append((label.begin, label.stop))

@@ -33,7 +33,7 @@ def parse_documents(text: str, name: str) -> list[Document]:
     in_text = in_note = False
     parts = _TAG.split(text)
     for tag, content in zip(map(str.upper, parts[1::2]), parts[2::2], strict=True):
-        if (tag == "DOC") != (fields is None) and tag not in ("DOCSET", "/DOCSET"):
+        if tag in (("TEXT", "/DOC") if fields is None else ("DOC",)):
             raise InputError(
                 f"{name}: damaged TDT file: <{tag}> is out of place in unit {len(documents) + 1}"
             )
@@ -68,7 +68,7 @@ def parse_tokens(text: str, name: str) -> dict[int, Cue]:
     """Read each <W>, by its recid. A recogniser's words have times and a speaker cluster."""
     tokens = {}
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-        if not line or line.upper().startswith(("<X", "<DOCSET", "</DOCSET")):
+        if not line or ((tag := _TAG.match(line)) and tag[1].upper() != "W"):
             continue
         try:
             if not (token := _TOKEN.fullmatch(line)):

@@ -13,7 +13,8 @@ HEAD = 4000  # characters by which a format is known
 
 # How each format that must be read whole begins.
 _OPENINGS = {
-    "JSON": r"""[\[\s]*+(?:\{\s*+(?:["'}]|\Z)|\]\s*\Z|\Z)|\[\s*+(?:"[^"]*"|[0-9]+)\s*,\s*["0-9]""",
+    "JSON": r"""(?://.*\n\s*(?=[\[{]))?[\[\s]*+(?:\{\s*+(?:["'}]|\Z)|\]\s*\Z|\Z)"""
+    r"""|\[\s*+(?:"[^"]*"|[0-9]+)\s*,\s*["0-9]""",
     "SCC": r"Scenarist_SCC|[0-9:;]{11}\s+(?:[0-9a-f]{4} ){2}",
     "TDT": r"<DOC(?:SET\b|>)",
     "HTML": r"(?:<\?xml[^>]*>\s*)?<(?:!doctype html|(?:html|head|body|sami|cite|time|p|div|h[1-6])[\s>])",
@@ -44,6 +45,8 @@ def read_transcript(data: bytes, name: str) -> Transcript:
 def parse_transcript(text: str, name: str) -> Transcript:
     """Read text in any format. A file that is recognised but damaged is an error, never plain text."""
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x00\x1a")
+    if text.startswith("```"):  # copied from a chat
+        text = text.partition("\n")[2].rstrip().removesuffix("```")
     head = text.lstrip()[:HEAD]
     if not head:
         raise InputError(f"{name}: is empty")
