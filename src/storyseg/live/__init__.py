@@ -1,0 +1,1 @@
+"""The pipeline over a stream that may never end."""

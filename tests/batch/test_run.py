@@ -1,0 +1,203 @@
+import errno
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from archive_samples import prose, results_in
+
+from storyseg.batch import job, work
+from storyseg.batch.run import Summary, segment_archive
+from storyseg.cli.main import run
+from storyseg.errors import ModelError
+from storyseg.weights.folder import BUNDLED
+
+OUT = Path("out")
+linux = pytest.mark.skipif(sys.platform != "linux", reason="workers inherit the fault only through a fork")
+
+
+@pytest.fixture(autouse=True)
+def archive(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("in/deep").mkdir(parents=True)
+    for n in range(6):
+        Path("in", "deep" * (n % 2), f"p{n}.txt").write_text(prose(n))
+
+
+def again(output="out", **options):
+    return segment_archive("in", output, **{"model": "texttiling"} | options)
+
+
+def with_fault(fault, *options):
+    """Run the command in a process of its own, in which `fault` has replaced a function."""
+    script = f"import os, pathlib, signal\n{fault}\nfrom storyseg.cli.main import main\nmain()"
+    command = [
+        sys.executable,
+        "-c",
+        script,
+        "segment",
+        "in",
+        "--model=texttiling",
+        "--output-dir=out",
+        *options,
+    ]
+    env = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, env=env)
+
+
+def test_each_result_is_that_of_a_single_run(capsys):
+    assert again() == Summary(written=6)
+    assert run(["segment", "in/deep/p1.txt", "--model", "texttiling", "--format", "json"]) == 0
+    assert (OUT / "deep/p1.json").read_text() == capsys.readouterr().out
+    assert len(list(OUT.rglob("*.json"))) == 6
+
+
+def test_workers_give_the_same_files():
+    assert again() == again("pooled", jobs=2)
+    assert results_in(OUT) == results_in(Path("pooled"))
+
+
+def test_a_bad_file_is_reported_and_the_rest_go_on(capsys):
+    Path("in/empty.srt").touch()
+    assert run(["segment", "in", "gone.vtt", "--model", "texttiling", "--output-dir", "out"]) == 1
+    *problems, summary = capsys.readouterr().err.splitlines()
+    assert [line.split(": ")[1] for line in sorted(problems)] == ["gone.vtt", "in/empty.srt"]
+    assert summary == "storyseg: 6 written, 2 failed"
+
+
+def test_a_rerun_redoes_only_what_has_changed():
+    again()
+    os.utime("in/p0.txt", (1, 1))
+    assert again() == Summary(unchanged=6)
+    before = Path("in/p2.txt").stat()
+    Path("in/p2.txt").write_text(prose(2).replace("The", "Our"))
+    os.utime("in/p2.txt", ns=(before.st_atime_ns, before.st_mtime_ns))
+    (OUT / "p4.json").unlink()
+    assert again() == Summary(written=2, unchanged=4)
+    assert again(stories=2) == again(stories=2, model="dp") == Summary(written=6)
+
+
+def test_a_model_is_known_by_its_files_and_loaded_once(monkeypatch):
+    loads, load = [], job.load_model
+    monkeypatch.setattr(job, "load_model", lambda name: loads.append(name) or load("texttiling"))
+    Path("own").mkdir()
+    for version, summary in (("1", Summary(6)), ("1", Summary(unchanged=6)), ("2", Summary(6))):
+        Path("own/model.json").write_text(version)
+        assert again(model="own") == summary
+    assert len(loads) == 2
+
+
+def test_a_damaged_model_ends_the_run_at_once():
+    shutil.copytree(BUNDLED / "punctuation", "own")
+    Path("own/model.json").write_text("{")
+    with pytest.raises(ModelError, match="damaged model"):
+        again(model="own")
+
+
+@pytest.mark.parametrize(("format", "name"), [("json", "p0.json"), ("markdown", "p0.md"), ("csv", "p0.csv")])
+def test_an_edited_result_is_never_replaced(format, name):
+    again(format=format)
+    edited = (OUT / name).read_bytes().replace(b"e", b"E", 1)
+    (OUT / name).write_bytes(edited)
+    Path("in/p0.txt").write_text(prose(9))
+    assert again(format=format, stories=2) == Summary(written=5, kept=1)
+    assert (OUT / name).read_bytes() == edited
+
+
+def test_an_edit_saved_during_the_work_is_kept(monkeypatch):
+    again()
+    render = job.Job.render
+    monkeypatch.setattr(
+        job.Job, "render", lambda *args: (OUT / "p0.json").write_text("mine") and render(*args)
+    )
+    assert again(stories=2).kept == 1
+    assert (OUT / "p0.json").read_text() == "mine"
+
+
+def test_without_records_only_identical_results_are_taken_over():
+    again()
+    shutil.rmtree(OUT / ".storyseg")
+    (OUT / "p0.json").write_text("somebody's notes")
+    (OUT / "p2.json").write_text(json.dumps({"edited": True}))
+    before, summary = results_in(OUT), again()
+    assert (summary.written, summary.unchanged, summary.kept) == (1, 3, 1)
+    assert "p0.json exists" in summary.failures[0]
+    assert results_in(OUT) == before
+
+
+def test_a_later_run_does_not_replace_the_result_of_another_input():
+    again()
+    before = results_in(OUT)
+    Path("p0.srt").write_text(prose(7))
+    assert "already the result of" in segment_archive("p0.srt", OUT, model="texttiling").failures[0]
+    assert results_in(OUT) == before
+
+
+@pytest.mark.parametrize("format", ["json", "table"])
+def test_results_beside_their_inputs_are_not_taken_as_inputs(format):
+    inputs = results_in(Path("in"))
+    assert again("in", format=format) == Summary(written=6)
+    assert again("in", format=format) == Summary(unchanged=6)
+    assert inputs.items() < results_in(Path("in")).items()
+
+
+def test_a_full_disk_leaves_nothing_half_written(monkeypatch):
+    again()
+    before, write = results_in(OUT), Path.write_bytes
+
+    def half(path, data):
+        write(path, data[: len(data) // 2])
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", half)
+        failures = again(stories=2).failures
+    assert len(failures) == 6
+    assert all("No space left" in failure for failure in failures)
+    assert results_in(OUT) == before
+    assert not list(OUT.rglob("*.part"))
+    assert again(stories=2) == Summary(written=6)
+
+
+@linux
+@pytest.mark.parametrize("move", [3, 4], ids=["before the record", "between record and result"])
+def test_a_rerun_completes_what_kill_9_cut_short(move):
+    again()
+    fault = f"""
+moves, replace = [], pathlib.Path.replace
+def fatal(*paths):
+    moves.append(paths)
+    return os.kill(os.getpid(), signal.SIGKILL) if len(moves) == {move} else replace(*paths)
+pathlib.Path.replace = fatal"""
+    assert with_fault(fault, "--stories=2").returncode == -9
+    assert all(json.loads(data)["stories"] for data in results_in(OUT).values())
+    assert again(stories=2) == Summary(written=5, unchanged=1)
+    again("clean", stories=2)
+    assert results_in(OUT) == results_in(Path("clean"))
+    assert not list(OUT.rglob("*.part"))
+
+
+@linux
+def test_a_worker_that_dies_costs_only_the_file_that_kills_it():
+    fault = """
+import multiprocessing
+from storyseg.batch import pool, work
+context = multiprocessing.get_context("fork")
+pool.multiprocessing.get_context = lambda method: context
+real = work._work
+work._work = lambda job, task: os._exit(9) if "p2" in task.source else real(job, task)"""
+    ended = with_fault(fault, "--jobs=2")
+    assert ended.returncode == 1
+    assert ended.stderr.count("died") == 1
+    assert "in/p2.txt: its worker died" in ended.stderr
+    assert len(results_in(OUT)) == 5
+
+
+def test_an_unforeseen_error_costs_one_file(monkeypatch):
+    real = work._work
+    monkeypatch.setattr(work, "_work", lambda job, task: 1 / 0 if "p2" in task.source else real(job, task))
+    summary = again()
+    assert (summary.written, len(summary.failures)) == (5, 1)
