@@ -2,11 +2,13 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from synthetic_sound import silence, write_media
 
 from storyseg.audio import recognise
 from storyseg.audio.settings import AsrSettings
 from storyseg.audio.voice import RATE, speech_spans
 from storyseg.audio.windows import gather, length, plan_windows, recording_time
+from storyseg.transcript import Recording
 
 
 def test_spans_bridge_dips_skip_blips_and_are_cut_at_the_weakest_frame():
@@ -33,7 +35,10 @@ def test_windows_hold_all_speech_once_and_map_back_to_it(seed):
         assert recording_time(window, place / RATE) == pytest.approx(clip[place] / RATE, abs=0.001)
 
 
-def listen(monkeypatch, answer):
+UNMARKED = " ".join(f"w{n * 7919}" for n in range(40))
+
+
+def listen(monkeypatch, tmp_path, answer):
     """Hear a window of two 10-second pieces, with `answer(seconds)` standing for Whisper."""
 
     def segment(clip):
@@ -43,17 +48,24 @@ def listen(monkeypatch, answer):
 
     monkeypatch.setattr(recognise, "load_whisper", lambda *_: None)
     monkeypatch.setattr(recognise._Listener, "_segments", lambda _, clips: map(segment, clips))
-    listener = recognise._Listener(AsrSettings())
-    words = list(listener.words([([(0, 10 * RATE), (20 * RATE, 30 * RATE)], np.zeros(20 * RATE))]))
-    return words, listener.lost
+    path = write_media(tmp_path / "a.wav", silence(1))
+    return recognise.recognise(Recording(path), [[(0, 10 * RATE), (20 * RATE, 30 * RATE)]], AsrSettings())
 
 
-@pytest.mark.parametrize("failure", [(" and so on" * 20, 20, 0), (" Only this.", 4, 0)])
-def test_a_window_that_loops_or_stops_early_is_heard_in_halves(monkeypatch, failure):
-    words, lost = listen(monkeypatch, lambda seconds: failure if seconds > 10 else (" 70|,000", 9, 0))
+@pytest.mark.parametrize("failure", [(" and so on" * 20, 20, 0), (" Only this.", 4, 0), (UNMARKED, 20, 0)])
+def test_a_window_that_loops_stops_early_or_lacks_marks_is_heard_in_halves(monkeypatch, tmp_path, failure):
+    words, lost = listen(
+        monkeypatch, tmp_path, lambda seconds: failure if seconds > 10 else (" 70|,000", 9, 0)
+    )
     assert (words, lost) == ([("70,000", 0, 9), ("70,000", 20, 29)], 0)
 
 
 @pytest.mark.parametrize(("text", "score"), [(" and so on" * 20, 0), (" Thank you.", -2)])
-def test_loops_and_guesses_never_become_words(monkeypatch, text, score):
-    assert listen(monkeypatch, lambda seconds: (text, seconds, score)) == ([], 20)
+def test_loops_and_guesses_never_become_words(monkeypatch, tmp_path, text, score):
+    assert listen(monkeypatch, tmp_path, lambda seconds: (text, seconds, score)) == ([], 20)
+
+
+@pytest.mark.parametrize(("text", "first"), [(" on.", "on"), (" On.", "On."), (" e.g.", "e.g.")])
+def test_a_full_stop_at_a_windows_end_goes_if_the_sentence_goes_on(monkeypatch, tmp_path, text, first):
+    words, _ = listen(monkeypatch, tmp_path, lambda seconds: (text, 9, 0))
+    assert [word[0] for word in words] == [first, text.strip()]

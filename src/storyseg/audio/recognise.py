@@ -1,5 +1,6 @@
 """Timed words from windows of speech: batched, greedy, and checked for Whisper's known failures."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ from storyseg.transcript import Recording
 
 Word = tuple[str, float, float]
 
-_BATCH = 8
+_BATCH = 4  # more costs memory and gains nothing on a CPU
 _WORTH_HALVING = 8 * RATE
 _TOKEN_LIMIT = 220  # the decoder stops at 224
 _UNHEARD_END = 3.0  # seconds of speech after the last word
@@ -36,12 +37,22 @@ def recognise(recording: Recording, windows: Sequence[Window], settings: AsrSett
     words: list[Word] = []
     try:
         while batch := list(islice(clips, _BATCH)):
-            words += listener.words(batch)
+            for following in listener.words(batch):
+                _append(words, following)
     except RuntimeError as error:  # CTranslate2's, such as for a missing CUDA library
         raise ModelError(f"{settings.model}: failed on {settings.device}: {error}") from error
     finally:
         blocks.close()
     return Heard(words, listener.lost)
+
+
+def _append(words: list[Word], following: list[Word]) -> None:
+    """Whisper closes a window with a full stop even where the next one goes on with the sentence."""
+    if words and following and following[0][0].islower():
+        text, start, end = words[-1]
+        if text.rstrip(".").isalnum():
+            words[-1] = text.rstrip("."), start, end
+    words += following
 
 
 class _Listener:
@@ -53,23 +64,22 @@ class _Listener:
             codes = " ".join(sorted(self.model.supported_languages))
             raise ModelError(f"{settings.model}: has no language {settings.language!r}; it has: {codes}")
 
-    def words(self, batch: Sequence[tuple[Window, np.ndarray]]) -> Iterator[Word]:
-        """Yield the words of some windows. One that loops or stops early is heard again in halves."""
+    def words(self, batch: Sequence[tuple[Window, np.ndarray]]) -> Iterator[list[Word]]:
+        """Yield each window's words. One that went wrong is heard again in halves."""
         segments = self._segments([samples for _, samples in batch])
         for (window, samples), (segment, offset) in zip(batch, segments, strict=True):
             words = _whole_words(segment.words, offset)
-            loops = is_loop(segment.text)
+            loops = _is_loop(segment.text)
             unheard = len(samples) / RATE - (words[-1][2] if words else 0)
             unfinished = len(segment.tokens) > _TOKEN_LIMIT or unheard > _UNHEARD_END
             floor = _UNSURE if segment.no_speech_prob > _NO_SPEECH else _GUESSING
-            if len(samples) > _WORTH_HALVING and (loops or unfinished):
+            if len(samples) > _WORTH_HALVING and (loops or unfinished or _lacks_marks(segment.text)):
                 first, second = halves(window)
                 yield from self.words([(first, samples[: length(first)]), (second, samples[length(first) :])])
             elif loops or segment.avg_logprob < floor:
                 self.lost += len(samples) / RATE
             else:
-                for text, start, end in words:
-                    yield text, recording_time(window, start), recording_time(window, end)
+                yield [(text, recording_time(window, a), recording_time(window, b)) for text, a, b in words]
 
     def _segments(self, clips: Sequence[np.ndarray]) -> Iterator[tuple[Any, float]]:
         """Give each clip's one segment, and the time at which the clip starts on the segment's clock."""
@@ -90,10 +100,15 @@ class _Listener:
         return zip(list(segments), edges[:-1], strict=True)
 
 
-def is_loop(text: str) -> bool:
+def _is_loop(text: str) -> bool:
     """Say whether most of a text repeats itself. Whisper's own test, by zlib, misjudges some scripts."""
     runs = [text[start : start + 12] for start in range(len(text) - 11)]
     return len(runs) > 40 and len(set(runs)) < 0.5 * len(runs)
+
+
+def _lacks_marks(text: str) -> bool:
+    """Whisper now and then writes a whole window without punctuation. Thai and the like never have any."""
+    return text.count(" ") > 30 and text != text.upper() and not re.search("[.,?!] ", text)
 
 
 def _whole_words(pieces: Sequence[Any], offset: float) -> list[Word]:
