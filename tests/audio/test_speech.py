@@ -182,3 +182,33 @@ def test_a_saved_transcript_reads_back(news, tmp_path, name):
     assert [s[:fields] for s in split_sentences(saved)] == [s[:fields] for s in split_sentences(aligned)]
     with pytest.raises(OutputError, match="saved as one of"):
         transcript_renderer(tmp_path / "a.docx")
+
+
+def test_a_long_timed_transcript_is_checked_on_three_windows(tmp_path, monkeypatch):
+    # Ten minutes of 40 sentences, each 14 s of speech; a stand-in recogniser knows every word.
+    spans = [(15.0 * n + 1, 15.0 * n + 15) for n in range(40)]
+    spoken = [
+        (f"w{n}x{k}", start + k, start + k + 1) for n, (start, _) in enumerate(spans) for k in range(14)
+    ]
+    asked = []
+
+    def listen(recording, windows, settings):
+        asked.append(len(windows))
+        return [word for word in spoken if any(w[0][0] <= word[1] * 16000 < w[-1][1] for w in windows)], 0
+
+    monkeypatch.setattr(speech, "find_voice", lambda _: (spans, 600, None))
+    monkeypatch.setattr(recognise, "recognise", listen)
+    (tmp_path / "a.wav").write_bytes(b"ten minutes")
+    texts = [" ".join(word[0] for word in spoken[n : n + 14]) + "." for n in range(0, len(spoken), 14)]
+
+    def starts(texts, times):
+        cues = tuple(Cue(text, *span) for text, span in zip(texts, times, strict=False))
+        return [s.start for s in split_sentences(hear(Recording(tmp_path / "a.wav"), Transcript(cues), TINY))]
+
+    true = [start - 0.1 for start, _ in spans]
+    assert starts(texts, np.add(spans, 0.5).tolist()) == pytest.approx(true)
+    with pytest.raises(InputError, match="does not belong"):
+        starts([text.replace("w", "v") for text in texts], spans)
+    assert asked == [3]
+    assert starts(texts, np.multiply(spans, 25 / 24).tolist()) == pytest.approx(true)  # another frame rate
+    assert starts(texts[30:], spans) == pytest.approx(true[30:])  # an excerpt, timed from 0

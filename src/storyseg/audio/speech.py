@@ -22,6 +22,7 @@ _HEARD_SLACK, _CUE_SLACK = 0.25, 1.0  # seconds by which recognised times and a 
 _EARLY = 0.2  # seconds by which Whisper ends a word too soon, measured against the pauses after words
 _SAMPLES = 3
 _AGREEMENT = 0.25  # the share of words that match if the text is the speech
+_FOREIGN = "the transcript does not belong to this recording"
 
 
 def hear(recording: Recording, transcript: Transcript | None, settings: AsrSettings) -> Transcript:
@@ -38,7 +39,7 @@ def hear(recording: Recording, transcript: Transcript | None, settings: AsrSetti
         words = _align(speech, transcript.cues)
     if speech.voice.damage:
         log.warning("%s: %s", recording.path, speech.voice.damage)
-    return Transcript(tuple(words), True, transcript and transcript.timecode)
+    return Transcript(tuple(words), True, transcript.timecode if transcript else None)
 
 
 class _Speech:
@@ -95,20 +96,16 @@ def _texts(words: Sequence[Cue]) -> list[str]:
     return [word.text for word in words]
 
 
-_FOREIGN = "the transcript does not belong to this recording: its words are not the ones spoken"
-
-
 def _align(speech: _Speech, cues: Sequence[Cue]) -> list[Cue]:
     """Time a transcript's words by those of the whole recording."""
     words, _ = split_words(cues)
     heard, heard_times = speech.all_words()
     pairs = match_words(_texts(words), _texts(heard))
     if len(pairs) < _AGREEMENT * min(len(words), len(heard)):
-        raise speech.refusal(_FOREIGN)
+        raise speech.refusal(f"{_FOREIGN}: its words are not the ones spoken")
     missed = missed_words(pairs, len(words))
     if 2 * missed > len(words):
-        share = 1 - missed / len(words)
-        raise speech.refusal(f"the transcript does not belong to this recording: only {share:.0%} is spoken")
+        raise speech.refusal(f"{_FOREIGN}: only {1 - missed / len(words):.0%} of it is spoken")
     path = speech.recording.path
     if cues[0].start is not None:
         log.warning("%s: the transcript's times do not fit it, so the recording's own are used", path)
@@ -149,8 +146,8 @@ def _refine(speech: _Speech, cues: Sequence[Cue]) -> list[Cue] | None:
             ours, theirs = np.array(pairs).T
             errors = np.abs(readings[ours, 1] - heard_times[theirs, 1])
             same_times.append(np.quantile(errors, 0.8) < _CUE_SLACK)
-    if heard_cues and not any(same_words):
-        raise speech.refusal(_FOREIGN)
+    if heard_cues and not any(same_words) and 2 * len(inside) > len(speech.windows):  # else it may lie later
+        raise speech.refusal(f"{_FOREIGN}: its words are not the ones spoken")
     if not (all(same_words) and all(same_times)):
         return None
     if times[-1, 0] > speech.voice.seconds:
