@@ -33,9 +33,8 @@ def f1(wanted: np.ndarray, found: np.ndarray) -> str:
 
 def main(data: Path) -> None:
     model = bundled_punctuator()
-    print(
-        f"| dev text | {' | '.join(f'`{mark}`' for mark in MARKS[1:])} | any end | ends kept | words a piece |"
-    )
+    marks_header = " | ".join(f"`{mark}`" for mark in MARKS[1:])
+    print(f"| dev text | {marks_header} | any end | ends kept | words a piece |")
     print("| --- " * (len(MARKS) + 3) + "|")
     for name in CORPORA:
         text = mark_programmes(load_corpus(data / "programmes" / name / "dev.jsonl.gz"))
@@ -56,9 +55,8 @@ def main(data: Path) -> None:
         if name in TIMED:
             split = pauses > PAUSE_EDGES[0]
             cells = ["-"] * (len(MARKS) - 1) + [f1(ends, split), f"{ends[split].sum() / ends.sum():.2f}"]
-            print(
-                f"| {name}, cut at turns and pauses over 0.2 s | {' | '.join(cells)} | {1 / split.mean():.1f} |"
-            )
+            row = f"{name}, cut at turns and pauses over 0.2 s"
+            print(f"| {row} | {' | '.join(cells)} | {1 / split.mean():.1f} |")
 
 
 if __name__ == "__main__":

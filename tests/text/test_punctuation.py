@@ -114,3 +114,7 @@ def test_cuts_keep_their_bounds_and_miss_no_likely_start(seed):
     assert all(min(SHORTEST_PIECE, len(scores)) <= b - a <= LONGEST_PIECE for a, b in pairwise(edges))
     for word in np.flatnonzero(scores >= THRESHOLD):
         assert min(abs(word - edge) for edge in edges) < SHORTEST_PIECE
+
+
+def test_a_stray_mark_does_not_make_a_text_punctuated(spoken):
+    assert len(split(" ".join(spoken[1:5]) + ". " + " ".join(spoken[5:9]))) >= 6

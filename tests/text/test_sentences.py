@@ -88,3 +88,8 @@ def test_words_are_counted_and_located(text, count):
     words, offsets = locate_words(text)
     assert count_words(text) == len(words) == count
     assert all(text.startswith(word, offset) for word, offset in zip(words, offsets, strict=True))
+
+
+def test_starts_never_go_back_when_speakers_overlap():
+    cues = (Cue("Aaaa. Bbb.", 0, 10, "Ann"), Cue("Yes.", 2, 3, "Bob"))
+    assert [(s.start, s.end) for s in split_sentences(Transcript(cues))] == [(0, 5), (2, 10), (2, 3)]

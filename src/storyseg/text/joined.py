@@ -1,16 +1,15 @@
 """A transcript as one string, with what its cues say about each offset."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from storyseg.text.words import UNSPACED, WIDE_MARKS
+from storyseg.text.words import UNSPACED, WIDE_MARKS, LazyPattern
 from storyseg.transcript import Opening, Transcript
 
-_JOINS_WITHOUT_SPACE = re.compile(f"[{UNSPACED}{WIDE_MARKS}]{{2}}")
+_JOINS_WITHOUT_SPACE = LazyPattern(f"[{UNSPACED}{WIDE_MARKS}]{{2}}")
 
 
 class JoinedText:
@@ -58,7 +57,9 @@ class JoinedText:
             share = np.minimum((offsets - self.cue_starts[cue]) / size[cue], 1)
             return np.round(begin[cue] + share * (end[cue] - begin[cue]), 3)
 
-        begins, stops = clock(starts, self.cues_at(starts)), starts + sizes
+        # Cues may overlap, so a place late in a long one is brought back to where the next span starts.
+        begins = np.minimum.accumulate(clock(starts, self.cues_at(starts))[::-1])[::-1]
+        stops = starts + sizes
         return begins, np.maximum(clock(stops, self.cues_at(stops - 1)), begins)
 
     @cached_property

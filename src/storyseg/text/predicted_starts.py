@@ -9,7 +9,7 @@ import numpy as np
 
 from storyseg.text.joined import JoinedText
 from storyseg.text.punctuation import FIRST_END, bundled_punctuator, encode
-from storyseg.text.words import HAS_UNSPACED, SPOKEN, UNSPACED, WORD, count_words, locate_words
+from storyseg.text.words import HAS_UNSPACED, SPOKEN, UNSPACED, WORD, LazyPattern, count_words, locate_words
 
 # Lengths are in words, and twice as many characters of an unspaced script.
 LONGEST_SENTENCE = 150  # with commas, but no end
@@ -17,9 +17,10 @@ LONGEST_CLAUSE = 80  # with no mark at all
 LONGEST_PIECE = 28  # that is left after prediction
 SHORTEST_PIECE = 3
 THRESHOLD = 0.13  # low, since a story can start only where a sentence does
+_SPARSE = 300  # characters a mark: the few marks of such a text are strays
 _BLOCK = 100_000  # characters
 _COMMA = re.compile(r"[,;:]\W? |[，、；：،]")
-_WRITTEN_PAUSE = re.compile(rf"{_COMMA.pattern}| (?<=[{UNSPACED}] )(?=[{UNSPACED}])")
+_WRITTEN_PAUSE = LazyPattern(rf"{_COMMA.pattern}| (?<=[{UNSPACED}] )(?=[{UNSPACED}])")
 _WRITTEN_SECONDS = 0.5
 
 
@@ -29,9 +30,12 @@ def predicted_starts(joined: JoinedText, marked: Sequence[int]) -> dict[int, flo
     edges = np.array([*marked, len(text)])
     starts: dict[int, float] = {}
     given = np.array(list(joined.openings))
-    for index in np.flatnonzero(np.diff(edges) > 2 * LONGEST_PIECE).tolist():
+    sparse = len(marked) == 1 or len(text) > _SPARSE * len(marked)
+    clause = LONGEST_PIECE if sparse else LONGEST_CLAUSE
+    for index in np.flatnonzero(np.diff(edges) > 2 * clause).tolist():
         start, stop = edges[index : index + 2].tolist()
-        if _lacks_marks(text[start:stop], alone=len(marked) == 1):
+        length = _length(text[start:stop])
+        if length > LONGEST_SENTENCE or (length > clause and not _COMMA.search(text, start, stop)):
             inside = given[slice(*np.searchsorted(given, [start + 1, stop]))]
             if any(_length(text[a:b]) > LONGEST_PIECE for a, b in pairwise([start, *inside.tolist(), stop])):
                 starts.update(_predict(joined, start, stop, inside))
@@ -43,37 +47,21 @@ def _length(text: str) -> float:
     return words if text.isascii() else (words + count_words(text.rstrip(" "))) / 2
 
 
-def _lacks_marks(stretch: str, alone: bool) -> bool:
-    """Tell a run of unpunctuated sentences from one long sentence."""
-    if not alone and len(stretch) < 2 * LONGEST_CLAUSE:
-        return False
-    length = _length(stretch)
-    if length > (LONGEST_SENTENCE if not alone or _COMMA.search(stretch) else LONGEST_PIECE):
-        return True
-    return length > LONGEST_CLAUSE and not _COMMA.search(stretch)
-
-
 def _predict(joined: JoinedText, start: int, stop: int, openings: np.ndarray) -> Iterator[tuple[int, float]]:
     model, text = bundled_punctuator(), joined.text
-    words, offsets, free, sizes = map(
-        np.concatenate, zip(*_blocks(text, start, stop, model.vocabulary), strict=True)
-    )
+    blocks = _blocks(text, start, stop, model.vocabulary)
+    words, offsets, free, sizes = map(np.concatenate, zip(*blocks, strict=True))
     pauses = joined.pauses(offsets)
-    written = np.searchsorted(
-        offsets, [match.end() for match in _WRITTEN_PAUSE.finditer(text, start, stop - 1)]
-    )
-    written = written[written < len(offsets)]
+    commas = [match.end() for match in _WRITTEN_PAUSE.finditer(text, start, offsets[-1] + 1)]
+    written = np.searchsorted(offsets, commas, side="right") - 1
     pauses[written] = np.maximum(pauses[written], _WRITTEN_SECONDS)
     fixed = np.searchsorted(offsets, openings, side="right") - 1
     pauses[fixed] = np.inf
     ends = model.predict(words, np.roll(pauses, -1))[:, FIRST_END:].sum(axis=1)
     probability = np.roll(ends, 1)
     cuts = choose_cuts(np.where(free, probability, -1), sizes, fixed)
-    return zip(
-        offsets[cuts].tolist(),
-        probability[cuts].astype(float).clip(0.001, 0.999).round(3).tolist(),
-        strict=True,
-    )
+    certainties = probability[cuts].astype(float).clip(0.001, 0.999).round(3)
+    return zip(offsets[cuts].tolist(), certainties.tolist(), strict=True)
 
 
 def _blocks(text: str, start: int, stop: int, vocabulary: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
@@ -85,9 +73,8 @@ def _blocks(text: str, start: int, stop: int, vocabulary: np.ndarray) -> Iterato
         words, offsets = locate_words(block)
         free, sizes = np.fromiter(map(str.isalnum, words), bool, len(words)), np.ones(len(words))
         for index in np.flatnonzero(~free).tolist():
-            free[index] = SPOKEN.search(words[index]) and not unicodedata.category(
-                words[index][0]
-            ).startswith("M")
+            word = words[index]
+            free[index] = SPOKEN.search(word) and not unicodedata.category(word[0]).startswith("M")
         if not block.isascii() and HAS_UNSPACED.search(block):
             sizes[[bool(HAS_UNSPACED.match(word)) for word in words]] = 0.5
         yield encode(words, vocabulary), offsets + start, free, sizes

@@ -10,11 +10,13 @@ _CANDIDATE = re.compile(
     rf"[{_STOPS}{_WIDE_STOPS}](?:(?<=[{_STOPS}])[{_STOPS}{_CLOSERS}“‘«]{{0,20}}+"
     rf"(?: (?:''|[.?!”»)\]]++)(?= |$)){{0,20}}+(?= )"
     # ...or a mark in a script that needs no space. A Japanese quotation goes on with "to".
-    rf"|(?:(?<=[{_WIDE_STOPS}])|(?<=[?!])(?=[?!]{{0,3}}[\u3040-\u9fff]))[?!{_WIDE_STOPS}{_CLOSERS}]*+(?!(?<=」)と))"
+    rf"|(?:(?<=[{_WIDE_STOPS}])|(?<=[?!])(?=[?!]{{0,3}}[\u3040-\u9fff]))"
+    rf"[?!{_WIDE_STOPS}{_CLOSERS}]*+(?!(?<=」)と))"
 )
 _NEVER_LAST = frozenset(
     """mr mrs ms dr prof sen gov gen lt col sgt capt cmdr adm maj cpl pvt rev hon pres rep mt ft st vs v
-    e.g i.e cf approx messrs mme mlle z.b bzw ca nr sra srta esim ggf evtl inkl bspw sog vgl dra dott""".split()  # noqa: SIM905
+    e.g i.e cf approx messrs mme mlle z.b bzw ca nr sra srta esim
+    ggf evtl inkl bspw sog vgl dra dott""".split()  # noqa: SIM905
 )
 _SOMETIMES_LAST = frozenset(
     """jr sr inc corp co ltd bros etc jan feb aug sept oct nov dec ave blvd dept fig vol lb lbs oz

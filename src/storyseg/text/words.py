@@ -1,15 +1,29 @@
 """What counts as a word when a length is measured."""
 
 import re
+from typing import Any
 
 import numpy as np
+
+
+class LazyPattern:
+    """A regular expression that is compiled at its first use: each class of Han characters takes 1 ms."""
+
+    def __init__(self, pattern: str) -> None:
+        self.pattern = pattern
+
+    def __getattr__(self, name: str) -> Any:
+        method = getattr(re.compile(self.pattern), name)
+        setattr(self, name, method)
+        return method
+
 
 # Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana and Han.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 WIDE_MARKS = "\u3001-\u303f\uff01-\uff0f\uff1a-\uff20"
-HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
+HAS_UNSPACED = LazyPattern(f"[{UNSPACED}]")
 SPOKEN = re.compile(r"[^\W_]")
-WORD = re.compile(rf"[{UNSPACED}][{WIDE_MARKS}”’]*|[^\s{UNSPACED}]+")
+WORD = LazyPattern(rf"[{UNSPACED}][{WIDE_MARKS}”’]*|[^\s{UNSPACED}]+")
 
 
 def count_words(text: str) -> int:

@@ -1,0 +1,199 @@
+"""The closed word classes of each language, which also tell the language of a text."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+from storyseg.titles.roles import Role
+
+UNKNOWN = "other"
+_LISTS: dict[str, dict[str, str]] = {
+    "english": {
+        "STOP": """um uh uhm er erm ah oh hmm mm mhm mm-hmm uh-huh huh yeah yep yup yes nope okay ok alright
+            right well so like actually basically literally really just very quite pretty maybe perhaps
+            probably obviously definitely absolutely prior exactly totally anyway kinda sorta gonna wanna
+            gotta hey hi hello bye goodbye thanks thank please sorry sure cool awesome wow welcome but because
+            cause if unless although though while whereas whether then than there here ago again too however
+            meanwhile therefore which whose whom where when else etc mean guess think thinks know let let's
+            lets talk talking talked mentioned mention discuss wanted there's here's that's cetera such either
+            neither nor even rather according joining joins join blah fuck fucking shit damn""",
+        "PRONOUN": """i me he him she it they them us itself himself herself themselves myself yourself
+            ourselves i'm i've i'll i'd he's she's it's they're they've they'll they'd we're we've we'll we'd
+            you're you've you'll you'd it'll he'd he'll who who's something anything everything nothing
+            someone anyone everyone somebody anybody everybody nobody y'all""",
+        "PERSON": "you we",
+        "ARTICLE": "the a an another his her its their",
+        "POSSESSIVE": "my your our this these those some any each every",
+        "PREPOSITION": """in on at by for from with without about into onto over under between among against
+            after before during through across around near behind beyond toward towards via versus vs within
+            outside inside since until despite amid per as off up out down upon along""",
+        "OF": "of",
+        "TO": "to",
+        "AND": "and or &",
+        "AUXILIARY": """is are was were be been being am has have had having isn't aren't wasn't weren't
+            hasn't haven't hadn't""",
+        "MODAL": """will would can could should may might must shall do does did don't doesn't didn't won't
+            wouldn't can't cannot couldn't shouldn't""",
+        "QUESTION": "what what's how why",
+        "SAY": "say says said saying that",
+        "ASIDE": """also now today tonight yesterday tomorrow monday tuesday wednesday thursday friday
+            saturday sunday""",
+        "ADVERB": """not never always often still already ever only almost nearly yet soon away back once
+            together ahead instead sometimes later earlier far""",
+        "VAGUE": """thing things stuff lot lots bit kind kinds sort way ways guy guys folks couple bunch one
+            ones question questions example part point time times day days week weeks month months year years
+            morning afternoon evening night minute minutes hour hours moment item items topic topics episode
+            percent cent people fact sense idea reason others""",
+        "QUANTITY": """two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty
+            sixty seventy eighty ninety hundred thousand million billion hundreds thousands millions dozens
+            first second third last next other more most many much few several all both no same own little
+            least less whole good great""",
+    },
+    "german": {
+        "STOP": """äh ähm hm ja nein ne also halt eben mal eigentlich quasi irgendwie genau okay ok so doch
+            aber weil wenn ob dann da hier jetzt heute gestern auch denn natürlich vielleicht einfach sehr
+            ganz wirklich hallo danke bitte tschüss sondern wo wann dabei dazu darüber davon damit deswegen
+            sozusagen heutzutage rein raus glaube finde sprechen reden gesagt gibt geht nun na gerade""",
+        "PRONOUN": "ich er sie es ihr mich mir dich dir uns euch ihn ihm ihnen sich wer etwas nichts alles",
+        "PERSON": "du wir man",
+        "ARTICLE": "der die das den dem ein eine einen einem einer",
+        "POSSESSIVE": """mein meine meinem meinen meiner dein deine deinem deinen deiner seine seinem seinen
+            seiner ihre ihres ihrem ihren ihrer unser unsere unserem unseren unserer euer eure euren eurer
+            diese dieser dieses diesem diesen jede jeder jedes jeden kein keine keinen""",
+        "PREPOSITION": """in im ins an am auf aus bei beim mit nach für gegen ohne um über unter vor zwischen
+            durch zum zur seit bis als wegen versus""",
+        "OF": "von vom des eines",
+        "TO": "zu",
+        "AND": "und oder &",
+        "AUXILIARY": """ist sind war waren bin bist sein hat haben habe hab hast hatte hatten wird werden
+            wurde wurden""",
+        "MODAL": """kann können kannst muss müssen musst soll sollen sollte will wollen würde würden könnte
+            darf""",
+        "QUESTION": "was wie warum wieso welche",
+        "SAY": "sagt sagte sagen dass",
+        "ADVERB": "nicht nie immer schon noch nur wieder oft bereits",
+        "VAGUE": """ding dinge sache sachen thema themen frage beispiel leute bisschen art weise zeit jahr
+            jahre jahren tag episode teil punkt fall prozent endeffekt""",
+        "QUANTITY": """zwei drei vier fünf zehn erste ersten nächste letzte letzten andere anderen mehr viel
+            viele alle paar""",
+    },
+    "finnish": {
+        "STOP": """nyt tänään eilen huomenna myös mutta koska jos kun vaan niin siis joka jotka jossa joita
+            jota sitten lopuksi aluksi seuraavaksi esimerkiksi kuitenkin lisäksi joo niinku tota kuin siksi
+            maanantaina tiistaina keskiviikkona torstaina perjantaina lauantaina sunnuntaina aiheena""",
+        "PRONOUN": """se ne hän he minä me sinä te sitä siitä sen niitä hänen heidän tämä tämän tässä tällä
+            nämä""",
+        "PREPOSITION": "ennen ilman yli noin alle",
+        "AND": "ja tai sekä eli",
+        "AUXILIARY": "on ovat oli olivat ole ollut olleet olla",
+        "MODAL": "ei eivät voi voivat täytyy pitää haluaa aikoo saa tulee",
+        "SAY": "että sanoo sanoi kertoo kertoi mukaan",
+        "ADVERB": "jo vielä vain taas paljon hyvin ehkä enää",
+        "QUANTITY": "ensi viime moni monet kaikki uusi uuden",
+    },
+    "spanish": {
+        "STOP": "pero porque si cuando donde como muy también hoy ayer bueno pues eh entonces aunque según",
+        "PRONOUN": "yo él ella ellos nosotros esto eso le les me nos lo",
+        "ARTICLE": "el la los las un una su sus este esta",
+        "PREPOSITION": "en a al con por para sin sobre entre desde hasta tras contra más no se",
+        "OF": "de del",
+        "AND": "y o",
+        "AUXILIARY": "es son fue era está están ha han había ser sido",
+        "SAY": "que dijo dice",
+    },
+    "french": {
+        "STOP": """mais parce si quand où comme très aussi aujourd'hui hier euh alors donc qui dont selon
+            c'est""",
+        "PRONOUN": "je il lui elle ils elles nous vous on cela ça qu'il qu'elle j'ai",
+        "ARTICLE": "le la les un une son sa ses leur leurs ce cette ces",
+        "PREPOSITION": """en à au aux dans avec par pour sans sur entre depuis après avant contre plus ne pas
+            se""",
+        "OF": "de du des d'un d'une",
+        "AND": "et ou",
+        "AUXILIARY": "est sont était a ont avait être été",
+        "SAY": "que dit déclaré",
+    },
+    "portuguese": {
+        "STOP": "mas porque quando onde como muito também hoje ontem então segundo",
+        "PRONOUN": "eu ele ela eles nós você isso isto",
+        "ARTICLE": "o a os as um uma seu sua este esta",
+        "PREPOSITION": """em no na nos nas ao à com por pelo pela para sem sobre entre desde até após mais não
+            se""",
+        "OF": "de do da dos das",
+        "AND": "e ou",
+        "AUXILIARY": "é são foi foram era está estão tem ser sido",
+        "SAY": "que disse diz",
+    },
+    "italian": {
+        "STOP": "ma perché se quando dove come molto anche oggi ieri allora quindi cioè",
+        "PRONOUN": "io lui lei loro noi voi ci",
+        "ARTICLE": "il lo la i gli le un una suo sua questo questa",
+        "PREPOSITION": """in nel nella a al alla ai con per su sul sulla tra da dal dalla dopo contro più non
+            si""",
+        "OF": "di del della dei delle degli",
+        "AND": "e ed o",
+        "AUXILIARY": "è sono era ha hanno essere stato stata",
+        "SAY": "che detto dice",
+    },
+    "dutch": {
+        "STOP": "maar omdat als toen waar heel ook vandaag gisteren dus nou eh er die",
+        "PRONOUN": "ik hij zij ze we wij je jij zich",
+        "ARTICLE": "de het een haar hun deze dit",
+        "PREPOSITION": "in op aan met voor door over bij naar uit om te tegen na tot niet",
+        "OF": "van",
+        "AND": "en of",
+        "AUXILIARY": "is zijn was waren heeft hebben wordt worden werd",
+        "SAY": "dat zei zegt",
+    },
+    "russian": {
+        "STOP": """но а если когда где как очень также сегодня вчера ну вот так который которая которые
+            которое""",
+        "PRONOUN": "я он она они мы вы это его её ее их этом этого",
+        "PREPOSITION": "в во на с со к по за из от до для о об у при после против над под из-за не",
+        "AND": "и или",
+        "AUXILIARY": "был была было были будет",
+        "SAY": "что чтобы сказал заявил заявила",
+    },
+    "arabic": {
+        "STOP": "لكن التي الذي الذين اليوم أمس كما حيث عندما",
+        "PRONOUN": "وهو وهي هناك هو هي هم هذا هذه ذلك أنه أنها",
+        "PREPOSITION": "في من إلى على عن مع بعد قبل بين خلال ضد لا لم ما",
+        "AND": "و أو",
+        "AUXILIARY": "كان كانت قد",
+        "SAY": "أن إن قال قالت وقال وقالت",
+    },
+    "hindi": {
+        "STOP": "लेकिन तो भी ही जो जब अगर क्योंकि आज कल जिसके जिसमें",
+        "PRONOUN": "यह वह वे मैं हम उन्होंने उसने इस उस",
+        "PREPOSITION": "के का की को में से पर ने लिए तक साथ बाद एक नहीं",
+        "AND": "और या",
+        "AUXILIARY": "है हैं था थी थे रहा रही रहे गया गई किया हो कर करने",
+        "SAY": "कि कहा",
+    },
+}
+LANGUAGES = tuple(_LISTS)
+# A headline may start at the name that follows one of these.
+RANKS = frozenset(
+    """president president-elect minister secretary secretary-general senator sen rep representative
+    congressman congresswoman governor gov mayor chancellor speaker leader chief chairman director
+    spokesman spokeswoman candidate nominee ambassador judge coach mr mrs ms dr""".split()  # noqa: SIM905
+)
+
+
+@cache
+def function_words(language: str) -> dict[str, Role]:
+    lists = _LISTS.get(language, {})
+    return {word: Role[role] for role, words in lists.items() for word in words.split()}
+
+
+def guess_language(words: Sequence[str]) -> str:
+    """Return the language whose function words are commonest among lower-case words, or UNKNOWN."""
+    counts = Counter(words)
+    votes = {}
+    for language in LANGUAGES:
+        known = function_words(language)
+        votes[language] = sum(min(counts[word], 5) for word in counts.keys() & known.keys())
+        if votes[language] > 0.4 * len(words) > 10:
+            return language
+    best = max(votes, key=votes.__getitem__)
+    return best if votes[best] >= 0.06 * len(words) or len(words) < 25 else UNKNOWN

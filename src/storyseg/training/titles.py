@@ -1,0 +1,194 @@
+"""Training the title model: `python -m storyseg.training.titles CONFIG OUTPUT`."""
+
+import json
+import logging
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+
+from storyseg.corpus.labels import label
+from storyseg.corpus.load import load_corpus
+from storyseg.files import write_atomic
+from storyseg.titles.function_words import UNKNOWN
+from storyseg.titles.lexicon import Lexicons
+from storyseg.titles.phrases import SHORTLIST, Phrases
+from storyseg.titles.ranker import ARRAYS, Scorer
+from storyseg.titles.salience import Terms
+from storyseg.titles.tokens import Tokens, batches
+from storyseg.training.job import Job, settings_from
+from storyseg.training.script import corpus_shares, run_script
+from storyseg.training.titles_lexicon import Batch, count_lexicon, in_title, stem_keys
+from storyseg.weights.folder import write_arrays, write_manifest
+
+log = logging.getLogger(__name__)
+_LEAST_STORIES = 200  # that a language needs for a lexicon
+
+
+@dataclass(frozen=True)
+class Settings:
+    shares: tuple[float, ...] = ()  # of each corpus in a batch; one with none only feeds the lexicon
+    words: int = 40000  # in the lexicon of a language
+    hidden: int = 24
+    steps: int = 2000
+
+
+@dataclass(frozen=True)
+class Example:
+    terms: Terms
+    titles: Tokens
+    hits: np.ndarray  # whether each word is in the title
+    features: np.ndarray  # of the terms
+    weight: np.ndarray  # of each story
+
+
+def read_batches(path: Path, corpus: int, titled: bool, random: np.random.Generator) -> Iterator[Batch]:
+    """Yield each programme's stories, and articles in groups of up to twelve."""
+    stories, titles, wanted = [], [], 1
+    programmes = load_corpus(path)
+    for programme in programmes:
+        labelled = label(programme)
+        stories += labelled.stories
+        titles += [_plain(segment.title or "") if titled else "" for segment in labelled.segments]
+        if len(stories) >= wanted or len(labelled.starts) > 1 or programme is programmes[-1]:
+            for language, batch in batches(stories):
+                yield Batch(language, batch, titles[: len(batch)], corpus)
+                titles = titles[len(batch) :]
+            stories, wanted = [], random.integers(1, 13 if titled else 60)
+
+
+def _plain(title: str) -> str:
+    """Drop a series' name in brackets, and read an archive's `Category|Words-with-hyphens` as words."""
+    if "|" in title and " " not in title:
+        title = title.rpartition("|")[2].replace("-", " ")
+    return " ".join(re.sub("【.*?】", "", title).split())
+
+
+def _examples(read: Sequence[Batch], lexicons: Lexicons, shares: np.ndarray) -> Iterator[Example]:
+    """Every tenth batch is read with no lexicon, as a language that has none will be."""
+    titled = np.bincount([batch.corpus for batch in read], [sum(map(bool, batch.titles)) for batch in read])
+    for index, batch in enumerate(batch for batch in read if any(batch.titles)):
+        tokens = Tokens(batch.stories, batch.language, lexicons if index % 10 else {})
+        terms, titles = Terms(tokens), batch.read_titles()
+        hits = in_title(tokens, titles)
+        weight = np.array(list(map(bool, batch.titles))) * shares[batch.corpus] / titled[batch.corpus]
+        yield Example(terms, titles, hits, terms.features(hits[terms.first]), weight)
+
+
+def _fit(
+    sample: np.ndarray,
+    loss: Callable[[Callable[[np.ndarray], torch.Tensor]], torch.Tensor],
+    settings: Settings,
+) -> Scorer:
+    """Minimise `loss`, which is given the function that scores rows of features like those of `sample`."""
+    mean, spread = sample.mean(axis=0, dtype=float).astype(np.float32), sample.std(axis=0) + 1e-2
+    hidden, output = nn.Linear(len(mean), settings.hidden), nn.Linear(settings.hidden, 1)
+    optimiser = torch.optim.AdamW([*hidden.parameters(), *output.parameters()], weight_decay=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, settings.steps, pct_start=0.1)
+    for _ in range(settings.steps):
+        optimiser.zero_grad()
+        loss(lambda rows: output(hidden(torch.from_numpy((rows - mean) / spread)).relu())[..., 0]).backward()
+        optimiser.step()
+        schedule.step()
+    first, bias, second, last = (p.detach().numpy() for p in (*hidden.parameters(), *output.parameters()))
+    return Scorer(np.c_[first / spread, bias - first @ (mean / spread)], np.r_[second[0], last])
+
+
+def _drawer(weights: np.ndarray, random: np.random.Generator) -> Callable[[int], np.ndarray]:
+    running = weights.cumsum()
+    return lambda size: np.searchsorted(running, np.sort(random.random(size)) * running[-1])
+
+
+def fit_terms(examples: Sequence[Example], settings: Settings, random: np.random.Generator) -> Scorer:
+    rows = np.concatenate([example.features.T for example in examples])
+    hits = np.concatenate([example.hits[example.terms.first] for example in examples]).astype(np.float32)
+    draw = _drawer(np.concatenate([example.weight[example.terms.story] for example in examples]), random)
+
+    def loss(score: Callable[[np.ndarray], torch.Tensor]) -> torch.Tensor:
+        at = draw(2048)
+        return nn.functional.binary_cross_entropy_with_logits(score(rows[at]), torch.from_numpy(hits[at]))
+
+    return _fit(rows[draw(50000)], loss, settings)
+
+
+def rewards(example: Example, phrases: Phrases) -> np.ndarray:
+    """Return each phrase's overlap with its title: an F score of stems that favours recall.
+
+    Overlap alone does not make a title read well. Sharing the title's first or last word earns more, as
+    does a statement from a lead sentence; one word alone earns less, as does an actor with no action.
+    """
+    tokens, titles = phrases.tokens, example.titles
+    keys, title_keys = stem_keys(tokens), stem_keys(titles)
+    size = phrases.last - phrases.first + 1
+    at = np.minimum(phrases.first[:, None] + np.arange(size.max(initial=1)), phrases.last[:, None])
+    found = np.sort(np.where(example.hits[at], keys[at], 0), axis=1)
+    shared = (np.diff(found, axis=1, prepend=0) > 0).sum(axis=1)
+    overlap = shared / (0.35 * size + 0.65 * (titles.sizes[phrases.story] - 1))
+    title_first = titles.firsts[phrases.story]
+    same_first = keys[phrases.first] == title_keys[title_first]
+    same_last = keys[phrases.last] == title_keys[title_first + titles.sizes[phrases.story] - 2]
+    overlap *= (1 + 0.1 * same_first + 0.1 * same_last) * np.where((size == 1) | phrases.actor, 0.6, 1)
+    return overlap + 0.17 * phrases.headline + 0.04 * phrases.leading
+
+
+def fit_phrases(
+    examples: Sequence[Example], terms: Scorer, settings: Settings, random: np.random.Generator
+) -> Scorer:
+    """Maximise the reward of a phrase drawn by its score; some entropy keeps the runners-up in order."""
+    tables = []
+    for example in examples:
+        phrases = Phrases(example.terms, terms.probability(example.features))
+        found = np.c_[phrases.features().T, rewards(example, phrases), np.ones(len(phrases.story))]
+        table = np.zeros((len(example.weight), SHORTLIST, found.shape[1]), np.float32)
+        table[phrases.story, np.arange(len(found)) - np.searchsorted(phrases.story, phrases.story)] = found
+        tables.append(table)
+    table = np.concatenate(tables)
+    draw = _drawer(np.concatenate([example.weight for example in examples]) * table[:, 0, -1], random)
+
+    def loss(score: Callable[[np.ndarray], torch.Tensor]) -> torch.Tensor:
+        drawn = table[draw(256)]
+        reward, present = torch.from_numpy(drawn[..., -2]), torch.from_numpy(drawn[..., -1] > 0)
+        chances = score(drawn[..., :-2]).masked_fill(~present, -1e4).log_softmax(1)
+        return (chances.exp() * (0.03 * chances - reward)).sum(1).mean()
+
+    sample = table[draw(5000)]
+    return _fit(sample[sample[..., -1] > 0][:, :-2], loss, settings)
+
+
+def fit(read: Sequence[Batch], shares: np.ndarray, settings: Settings, seed: int, output: Path) -> None:
+    lexicons, mixed_case, arrays = {}, set(), {}
+    for language in sorted({batch.language for batch in read} - {UNKNOWN}):
+        own = [batch for batch in read if batch.language == language]
+        if sum(len(batch.stories) for batch in own) >= _LEAST_STORIES:
+            lexicon, mixed = count_lexicon(own, settings.words)
+            log.info("%s: %d words", language, len(lexicon))
+            lexicons[language] = lexicon
+            mixed_case.update(mixed)
+            arrays |= {f"{language}.hashes": lexicon.hashes, f"{language}.table": lexicon.table}
+    random = np.random.default_rng(seed)
+    examples = list(_examples(read, lexicons, shares))
+    terms = fit_terms(examples, settings, random)
+    for name, scorer in {"terms": terms, "phrases": fit_phrases(examples, terms, settings, random)}.items():
+        arrays |= {f"{name}.hidden": scorer.hidden, f"{name}.output": scorer.output}
+    write_arrays(output / ARRAYS, arrays)
+    write_atomic(output / "mixed_case.json", json.dumps(sorted(mixed_case), ensure_ascii=False) + "\n")
+    write_manifest(output, "titles", asdict(settings) | {"languages": list(lexicons)})
+
+
+def train(job: Job) -> None:
+    settings = settings_from(Settings, job.settings)
+    shares, random = corpus_shares(job, settings.shares), np.random.default_rng(job.seed)
+    read = [
+        batch
+        for corpus, path in enumerate(job.corpora)
+        for batch in read_batches(path, corpus, shares[corpus] > 0, random)
+    ]
+    fit(read, shares, settings, job.seed, job.output)
+
+
+if __name__ == "__main__":
+    run_script(train)

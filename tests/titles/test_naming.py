@@ -1,0 +1,126 @@
+import random
+import re
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+
+from storyseg.readers.transcripts import read_transcript
+from storyseg.text.sentences import split_sentences
+from storyseg.titles.naming import name_stories
+from storyseg.transcript import Cue, Sentence, Transcript
+
+BULLETIN = Path(__file__).parents[2] / "examples" / "bulletin.vtt"
+OPENINGS = "Flood water has|Nurses at|A battery|Police are|Puffins have|In football|And now|That's the"
+SUBJECTS = ["flood|bridge", "nurses|strike", "factory", "police|paintings", "puffins", "rovers", "weather"]
+CASES = [str, str.upper, str.lower]
+
+
+def story(text):
+    return split_sentences(Transcript((Cue(text),)))
+
+
+def name(text):
+    return name_stories([story(text)])[0]
+
+
+@pytest.fixture(scope="module")
+def bulletin():
+    sentences = split_sentences(read_transcript(BULLETIN.read_bytes(), "b.vtt"))
+    starts = [index for index, sentence in enumerate(sentences) if re.match(OPENINGS, sentence.text)]
+    return [" ".join(s.text for s in sentences[start:stop]) for start, stop in pairwise(starts)]
+
+
+@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("together", [True, False])
+def test_titles_name_the_subject_in_readable_case(bulletin, case, together):
+    texts = list(map(case, bulletin))
+    names = name_stories(list(map(story, texts))) if together else list(map(name, texts))
+    for (title, keywords), subject, text in zip(names, SUBJECTS, bulletin, strict=True):
+        assert re.search(subject, title, re.IGNORECASE)
+        assert re.search(subject, " ".join(keywords), re.IGNORECASE)
+        assert title.lower() in text.lower()
+        assert title[0].isupper() and not title.isupper() and len(title.split()) <= 10
+        assert title.split()[-1] not in {"the", "a", "of", "to", "in", "and", "has", "for"}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_names_keep_or_regain_their_capitals(case):
+    title, keywords = name(
+        case("NATO has sent troops to Poland. The alliance says the troops will stay a year.")
+    )
+    assert title.endswith("roops to Poland") and "NATO" in keywords
+    assert {"GitHub", "JavaScript"} <= set(name(case("We host it on GitHub. It is all JavaScript."))[1])
+
+
+def test_a_day_of_the_week_is_left_out():
+    text = "Ministers on Tuesday approved a new railway tunnel. The tunnel will open in the spring."
+    assert name(text)[0] == "Ministers approved a new railway tunnel"
+
+
+def test_filler_is_left_out():
+    text = (
+        "Um, yeah, so, okay, I guess we should like talk about, uh, database migrations, you know. "
+        "Yeah. So database migrations are basically how you change a schema. Right, I mean, I love them."
+    )
+    title, keywords = name(text)
+    assert title == "Database migrations"
+    assert keywords[0] == "database migrations"
+
+
+def test_neighbours_differ_even_when_they_say_the_same(bulletin):
+    titles = [title for title, _ in name_stories([story(bulletin[0])] * 4)]
+    assert len(set(titles)) == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        (
+            "Ja, also, wir reden heute über verteilte Datenbanken. Die Datenbanken sind halt schwer.",
+            "Datenbanken",
+        ),
+        ("Kahvin hinta on noussut. Kahvin hinta nousee, koska sato oli huono.", "Kahvin hinta"),
+        ("Una tormenta cerró el puente de Sevilla. La tormenta dejó sin luz a los vecinos.", "tormenta"),
+        ("Наводнение закрыло мост в Казани. Наводнение началось ночью, и мост не работает.", "Наводнение"),
+        ("昨天，台风登陆广东沿海地区。受台风影响，多个航班取消。", "台风"),
+        ("台風が九州に上陸しました。台風の影響でフェリーが欠航しています。", "台風"),
+    ],
+)
+def test_other_languages(text, subject):
+    title, keywords = name(text)
+    assert subject.lower() in title.lower()
+    assert title.lower() in text.lower() and not re.search("[.,。，]", title)
+    assert any(subject.lower() in keyword.lower() for keyword in keywords)
+
+
+def test_scripts_may_change_within_a_programme(bulletin):
+    names = name_stories([story(bulletin[4]), story("台风登陆广东沿海地区。受台风影响，航班取消。")])
+    assert "Puffins" in names[0][0] and names[1][0] == "台风登陆广东沿海地区"
+
+
+@pytest.mark.parametrize(("text", "title"), [("Okay.", "Okay"), ("♪ ♪", "♪ ♪"), ("42", "42"), ("好", "好")])
+def test_a_story_with_no_phrase_is_named_by_what_it_has(text, title):
+    assert name(text)[0] == title
+
+
+def test_no_stories():
+    assert name_stories([]) == []
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_text_gets_a_short_title_of_its_own_words(seed):
+    rng = random.Random(seed)
+    pool = ["the", "river", "On Monday", "U.S.", "Bob's", "don't", "&", "-", "(cats)", "<b>x</b>", "3.5%"]
+    pool += ["why?", "İzmir", "Straße", "...", ",", "of", "um"]
+    pool += ["x" * 300, "台风来了，", "“广东”", "カメラ", "ฝนตก", "😀"] * (seed % 3)
+    stories = [
+        [Sentence(" ".join(rng.choices(pool, k=rng.randint(1, 15)))) for _ in range(rng.randint(1, 3))]
+        for _ in range(rng.choice([1, 2, 70]))
+    ]
+    for sentences, (title, keywords) in zip(stories, name_stories(stories), strict=True):
+        said = " ".join(sentence.text for sentence in sentences).lower()
+        assert 0 < len(title) <= 80 and title == title.strip() and "\n" not in title
+        assert len(set(keywords)) == len(keywords) <= 5 and all(keywords)
+        for word in re.findall(r"[a-z]+", " ".join([title, *keywords]).lower()):
+            assert word in said
