@@ -28,7 +28,7 @@ from storyseg.training.job import Job
 from storyseg.weights.folder import ModelFolder
 
 log = logging.getLogger(__name__)
-GENTLY = asdict(Recipe(steps=80, batch=8, rate=3e-4, cue_rate=3e-3, blind=0.1, place_weight=0.05))
+GENTLY = asdict(Recipe(steps=80, batch=8, rate=3e-4, cue_rate=3e-3, content_blind=0.1, place_weight=0.05))
 FOLDS = 3
 _MIX = [Source(("show",), 0.9), Source(("show",), 0.1, "shuffled", related=0.5)]
 

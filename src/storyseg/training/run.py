@@ -6,7 +6,7 @@ import logging
 import shutil
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -26,6 +26,7 @@ AnyPath = str | PathLike[str]
 class Config:
     """The top level of a TOML config. Its paths start from the working folder."""
 
+    extends: str = ""  # a config beside this one, whose values and settings this one overrides
     architecture: str = "boundary"
     corpora: tuple[str, ...] = ()
     dev: tuple[str, ...] = ()
@@ -35,7 +36,14 @@ class Config:
 
 def read_config(path: Path) -> Config:
     try:
-        return settings_from(Config, tomllib.loads(read_text(path)))
+        table = tomllib.loads(read_text(path))
+        config = settings_from(Config, table)
+        if not config.extends:
+            return config
+        parent = settings_from(Config, tomllib.loads(read_text(path.parent / config.extends)))
+        if parent.extends:
+            raise ModelError(f"{config.extends} itself extends a config")
+        return replace(parent, **table | {"settings": parent.settings | config.settings})
     except (tomllib.TOMLDecodeError, ModelError) as error:
         raise InputError(f"{path}: {error}") from error
 

@@ -19,6 +19,7 @@ def is_english(sentences: Sequence[Sentence]) -> bool:
     for start in range(0, len(sentences), max(len(sentences) // _SAMPLES, _SAMPLE_SENTENCES)):
         text = " ".join(sentence.text for sentence in sentences[start : start + _SAMPLE_SENTENCES])
         size = count_words(text)
-        english += size * (sum(map(_ENGLISH.__contains__, text.lower().split())) >= 0.06 * size)
+        latin = len(text.encode(errors="replace")) < 1.2 * len(text)
+        english += size * (latin and sum(map(_ENGLISH.__contains__, text.lower().split())) >= 0.06 * size)
         total += size
     return english >= 0.8 * total

@@ -65,8 +65,8 @@ class Batches:
             if draw.real is None or random.random() < chance:
                 evidence[:, columns] = 0
         pupil, recipe = inputs[0], self.recipe
-        pupil["content"] = pupil["content"] * (random.random() >= recipe.blind)
-        lost = 1.0 if random.random() < recipe.blind / 2 else recipe.cue_dropout * 2 * random.random()
+        pupil["content"] = pupil["content"] * (random.random() >= recipe.content_blind)
+        lost = 1.0 if random.random() < recipe.cue_blind else recipe.cue_dropout * 2 * random.random()
         pupil["cues"] = pupil["cues"] * (random.random(pupil["cues"].shape, np.float32) >= lost)
         targets = {name: array[kept] for name, array in self._targets(draw).items()}
         return [targets, *(each | {"evidence": evidence} for each in inputs)]

@@ -16,7 +16,7 @@ from storyseg.training.boundary.recipe import Recipe
 from storyseg.training.boundary.table import fit_projection, fit_table
 from storyseg.training.boundary.teacher_encoder import TorchEncoder, smaller_vocabulary
 from storyseg.training.boundary.vector_cache import cached_vectors
-from storyseg.training.boundary.vocabulary import fit_cues, fit_terms
+from storyseg.training.boundary.vocabulary import fit_cues, fit_terms, stated_frequencies
 from storyseg.weights.folder import write_arrays
 
 _CUE_SPREAD = 3  # corpora in which an English cue phrase must recur, so that none is one show's own
@@ -53,7 +53,7 @@ def fit_lexicon(pool: Pool, recipe: Recipe, cache: Path, output: Path) -> None:
             project(each[:, 0], axes["mean"][0], axes["projection"][0]) for each in (alone, encoded)
         )
         sample_tokens = np.concatenate([corpus[rows] for corpus, rows in zip(tokens, chosen, strict=True)])
-        axes = fit_table(rows, sample_tokens, targets, recipe.table_steps)
+        axes = fit_table(rows, stated_frequencies(tokenizer), sample_tokens, targets, recipe.table_steps)
         write_atomic(output / TOKENIZER, tokenizer.to_str())
     write_arrays(output / LEXICON, arrays | axes)
 

@@ -46,7 +46,8 @@ class Recipe:
     rate: float = 2e-3
     cue_rate: float = 2e-3
     decay: float = 0.05
-    blind: float = 0.3  # how often a programme loses its content, and how often its cues
+    content_blind: float = 0.3  # how often a programme loses its content
+    cue_blind: float = 0.15  # and its cues
     cue_dropout: float = 0.2
     place_weight: float = 0.1
     kind_weight: float = 0.1

@@ -19,14 +19,15 @@ def fit_projection(encoded: np.ndarray, dimensions: int) -> dict[str, np.ndarray
 
 
 def fit_table(
-    alone: np.ndarray, tokens: np.ndarray, targets: np.ndarray, steps: int
+    alone: np.ndarray, frequencies: np.ndarray, tokens: np.ndarray, targets: np.ndarray, steps: int
 ) -> dict[str, np.ndarray]:
     """Fit rows so that the sum over a sentence's `tokens` points along its target, and keep them as int8.
 
     `alone` is the encoder's projected vector for each token on its own, where the rows start.
     """
     counts = np.bincount(tokens[tokens > 0], minlength=len(alone))
-    start = alone * (_SMOOTHING / (_SMOOTHING + counts / counts.sum()))[:, None].astype(np.float32)
+    frequencies = np.maximum(frequencies, counts / counts.sum())
+    start = alone * (_SMOOTHING / (_SMOOTHING + frequencies))[:, None].astype(np.float32)
     seen = np.flatnonzero(counts)
     numbered = torch.from_numpy(np.searchsorted(seen, tokens).astype(np.int32))
     present, wanted = torch.from_numpy(tokens > 0), torch.from_numpy(targets)

@@ -1,5 +1,6 @@
 """What the lexicon counts from the training text: how rare each term is, and which phrases recur."""
 
+import json
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +10,20 @@ from tokenizers import Tokenizer
 from storyseg.models.boundary.cues import phrase_keys, slots
 
 _COMMON = 0.015  # a term in more of a corpus's sentences than this says nothing about the subject
+_LANGUAGES = 20  # that share a multilingual vocabulary, in effect
+_SENTENCE_TOKENS = 10
 _SAMPLE = 60_000  # sentences of each corpus
+
+
+def stated_frequencies(tokenizer: Tokenizer) -> np.ndarray:
+    """Estimate each token's frequency in its own language, where a multilingual tokenizer tells.
+
+    This finds the function words of languages that the training text lacks.
+    """
+    model = json.loads(tokenizer.to_str())["model"]
+    if model["type"] != "Unigram":
+        return np.zeros(tokenizer.get_vocab_size())
+    return np.minimum(_LANGUAGES * np.exp([score for _, score in model["vocab"]]), 0.05)
 
 
 def fit_terms(tokenizer: Tokenizer, corpora: Sequence[np.ndarray], english: bool) -> dict[str, np.ndarray]:
@@ -25,6 +39,7 @@ def fit_terms(tokenizer: Tokenizer, corpora: Sequence[np.ndarray], english: bool
         shares.append(np.bincount(distinct, minlength=terms.max() + 1) / (len(rows) + 200))
     # A show's own subject is frequent in that show alone; a language's function words in half its corpora.
     share = np.median(shares, axis=0) if english else np.max(shares, axis=0) / 2
+    np.maximum.at(share, terms, _SENTENCE_TOKENS * stated_frequencies(tokenizer))
     rarity = -np.log(share / _COMMON / 3 + 3e-3)
     return {"terms": terms * (share[terms] < _COMMON), "rarity": np.maximum(rarity, 0).astype(np.float32)}
 
