@@ -49,7 +49,7 @@ def test_names_keep_or_regain_their_capitals(case):
     title, keywords = name(
         case("NATO has sent troops to Poland. The alliance says the troops will stay a year.")
     )
-    assert title.endswith("roops to Poland") and "NATO" in keywords
+    assert title == "NATO has sent troops to Poland" and "NATO" in keywords
     assert {"GitHub", "JavaScript"} <= set(name(case("We host it on GitHub. It is all JavaScript."))[1])
 
 
@@ -66,6 +66,12 @@ def test_filler_is_left_out():
     title, keywords = name(text)
     assert title == "Database migrations"
     assert keywords[0] == "database migrations"
+
+
+@pytest.mark.parametrize("text", ["So what is the what is the editor?", "We like testing of of compilers."])
+def test_a_false_start_is_left_out(text):
+    words = name(text)[0].lower().split()
+    assert len(words) == len(set(words))
 
 
 def test_neighbours_differ_even_when_they_say_the_same(bulletin):

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from storyseg.titles.roles import Role
+from storyseg.titles.roles import Role, Roles
 from storyseg.titles.salience import Terms, best_in_each
 from storyseg.titles.spelling import CHARACTERS, KATAKANA, OWNS, PAIR, RANK
 from storyseg.titles.tokens import Tokens, after, before
 
 MOST_KEYWORDS = 5
+_MODIFIES = Roles("ADJECTIVE NOUN GERUND")
 
 
 def keyword_runs(terms: Terms, salience: np.ndarray) -> list[tuple[int, int, int]]:
@@ -35,18 +36,9 @@ def keyword_runs(terms: Terms, salience: np.ndarray) -> list[tuple[int, int, int
 
 def _compounds(tokens: Tokens, counts: np.ndarray) -> np.ndarray:
     """Return the nouns that, in their story, go with the word before them more often than not."""
-    at = np.flatnonzero(
-        (tokens.roles == Role.NOUN)
-        & (tokens.left >= Role.ADJECTIVE)
-        & (tokens.left < Role.VERB)
-        & (counts > 1)
-    )
-    keys = (
-        (tokens.story[at] << 40)
-        + tokens.spelt("stem", at)
-        + 3 * tokens.spelt("stem", at - 1).astype(np.int64)
-    )
-    _, pair, together = np.unique(keys, return_inverse=True, return_counts=True)
+    at = np.flatnonzero((tokens.roles == Role.NOUN) & _MODIFIES(tokens.left) & (counts > 1))
+    stems = tokens.spelt("stem", at) + 3 * tokens.spelt("stem", at - 1).astype(np.int64)
+    _, pair, together = np.unique((tokens.story[at] << 40) + stems, return_inverse=True, return_counts=True)
     glued = np.zeros(len(counts), bool)
     glued[at] = (together[pair] > 1) & (2 * together[pair] > np.minimum(counts[at], counts[at - 1]))
     return glued
@@ -56,9 +48,7 @@ def _inside_word(tokens: Tokens, counts: np.ndarray) -> np.ndarray:
     """Return which pairs of characters belong together: one that is rarer than those beside it does not."""
     pairs = tokens.has(PAIR) & (counts > 0) & (tokens.left != Role.NUMBER)
     strength = np.where(pairs, 2 * np.log(counts + 1) - tokens.learnt("rarity"), -99)
-    weaker, stronger = (
-        np.minimum(before(strength), after(strength)),
-        np.maximum(before(strength), after(strength)),
-    )
+    sides = before(strength), after(strength)
+    weaker, stronger = np.minimum(*sides), np.maximum(*sides)
     straddles = ((strength < weaker + 0.3) & (strength < stronger - 0.7)) | (strength < stronger - 2.5)
     return pairs & (~straddles | tokens.has(KATAKANA))

@@ -57,19 +57,20 @@ def _openings(tokens: Tokens, story: int) -> Iterator[tuple[int, int]]:
     """Yield what a story with no well-formed phrase is named by: the first words of its sentences."""
     start = tokens.firsts[story]
     ends = start + np.flatnonzero(tokens.ends[start : start + tokens.sizes[story]])
-    most = MOST_CHARACTERS if tokens.language == CHARACTERS else MOST_WORDS
     for least in (Role.VAGUE, Role.STOP):
         for end_before, end in pairwise([start - 1, *ends[:20].tolist()]):
             words = np.arange(end_before + 1, end)
             words = words[(tokens.roles[words] >= least) & (tokens.spelt("size", words) > 0)]
             if len(words):
-                letters = (tokens.spelt("size", np.arange(words[0], min(end, words[0] + most))) + 1).cumsum()
-                fit = (
-                    most
-                    if tokens.language == CHARACTERS
-                    else max(np.count_nonzero(letters <= MOST_LETTERS), 1)
-                )
-                yield words[0], words[words < words[0] + fit][-1]
+                yield words[0], words[words < words[0] + _room(tokens, words[0])][-1]
+
+
+def _room(tokens: Tokens, first: int) -> int:
+    """Return how many words from `first` on fit in a title."""
+    if tokens.language == CHARACTERS:
+        return MOST_CHARACTERS
+    letters = (tokens.spelt("size", slice(first, first + MOST_WORDS)) + 1.0).cumsum()
+    return max(int((letters <= MOST_LETTERS).sum()), 1)
 
 
 def _keywords(wording: Wording, runs: list[tuple[int, int, int]]) -> list[tuple[str, ...]]:

@@ -109,7 +109,8 @@ class Phrases:
             )
         first = np.flatnonzero((self._starts | self._opens) & ~never)
         first = first[first - tokens.firsts[tokens.story[first]] < SEARCHED]
-        barriers = np.flatnonzero(~tokens.linked | never)
+        restarts = (tokens.roles == Role.QUESTION) | ((tokens.ids == before(tokens.ids)) & ~tokens.has(PAIR))
+        barriers = np.flatnonzero(~tokens.linked | never | restarts)
         reach = barriers[np.searchsorted(barriers, first, side="right")]
         if tokens.language == CHARACTERS:
             reach = np.minimum(reach, first + MOST_CHARACTERS)

@@ -128,7 +128,8 @@ class Tokens:
         capital &= ~self.initial | (after(capital & self.linked) & (self.entries["capital"] > 0.2)[self.ids])
         names = (capital | (self.entries["capital"] > 0.6)[self.ids]) & (roles > Role.NUMBER)
         names |= capital & upper & (roles != Role.STOP) & (self.spellings["size"] > 1)[self.ids]  # US, IT
-        roles[names & (roles != Role.ADJECTIVE)] = Role.NOUN
+        attributive = (roles == Role.ADJECTIVE) & after(self.linked & _MODIFIED(roles))  # "NATO troops"
+        roles[names & ~attributive] = Role.NOUN
         if self.language != CHARACTERS:
             # "On Monday" can be left out, but not the day of "until Monday" or "Monday night".
             at = np.flatnonzero(roles == Role.ASIDE)

@@ -39,16 +39,16 @@ class Wording:
 
     def _recased(self, at: int, word: str) -> str:
         tokens = self.tokens
-        _, _, _, capital, upper, *_, role = tokens.entries[tokens.ids[at]].item()
+        entry = tokens.entries[tokens.ids[at]]
         word = word.lower()
-        core = bare(word)
-        stem = core.removesuffix("'s").removesuffix("’s")
-        if role < 0:  # a word that the lexicon lacks is likely to be a name
-            named = len(tokens.lexicon) and tokens.roles[at] == Role.NOUN and stem.isalpha()
-            return word.replace(stem, stem.capitalize(), 1) if named else word
-        if capital <= 0.65:
+        stem = bare(word).removesuffix("'s").removesuffix("’s")
+        if entry["role"] < 0:  # a noun that the lexicon lacks is likely to be a name
+            named = len(tokens.lexicon) > 0 and tokens.roles[at] == Role.NOUN and stem.isalpha()
+        else:
+            named = entry["capital"] > 0.65
+        if not named:
             return word
-        spelt = self.mixed.get(key_of(stem)) or (
-            stem.upper() if upper > capital / 2 else "-".join(map(str.capitalize, stem.split("-")))
-        )
-        return word.replace(stem, spelt, 1)
+        if entry["upper"] > entry["capital"] / 2:
+            return word.replace(stem, stem.upper(), 1)
+        capitalised = "-".join(map(str.capitalize, stem.split("-")))
+        return word.replace(stem, self.mixed.get(key_of(stem), capitalised), 1)

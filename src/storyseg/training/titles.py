@@ -47,7 +47,7 @@ class Example:
 
 
 def read_batches(path: Path, corpus: int, titled: bool, random: np.random.Generator) -> Iterator[Batch]:
-    """Yield each programme's stories, and articles in groups of up to twelve."""
+    """Yield each programme's stories, and articles in groups of random size."""
     stories, titles, wanted = [], [], 1
     programmes = load_corpus(path)
     for programme in programmes:
@@ -58,7 +58,7 @@ def read_batches(path: Path, corpus: int, titled: bool, random: np.random.Genera
             for language, batch in batches(stories):
                 yield Batch(language, batch, titles[: len(batch)], corpus)
                 titles = titles[len(batch) :]
-            stories, wanted = [], random.integers(1, 13 if titled else 60)
+            stories, wanted = [], int(random.integers(1, 13 if titled else 60))
 
 
 def _plain(title: str) -> str:
@@ -160,7 +160,8 @@ def fit_phrases(
 
 
 def fit(read: Sequence[Batch], shares: np.ndarray, settings: Settings, seed: int, output: Path) -> None:
-    lexicons, mixed_case, arrays = {}, set(), {}
+    lexicons, mixed_case = {}, set()
+    arrays: dict[str, np.ndarray] = {}
     for language in sorted({batch.language for batch in read} - {UNKNOWN}):
         own = [batch for batch in read if batch.language == language]
         if sum(len(batch.stories) for batch in own) >= _LEAST_STORIES:

@@ -119,7 +119,7 @@ def _roles(spelt: np.ndarray, total: dict[str, np.ndarray], columns: dict[str, n
     heads = (total["determined_head"] + 1) / (total["determined"] + 3)
     listed = (spelt <= Role.NUMBER) & ~((spelt == Role.ADVERB) & (nominal > 0.2) & (heads > 0.25))
     modifier = (heads < 0.12) & (columns["head"] < 0.4) & (total["determined"] > 0.05 * total["uses"])
-    rules = [
+    rules: list[tuple[np.ndarray, np.ndarray | Role]] = [
         (listed, spelt),
         ((columns["capital"] > 0.6) & ~modifier, Role.NOUN),
         ((spelt == Role.PARTICIPLE) & ((heads < 0.5) | (nominal < 0.25)), Role.PARTICIPLE),
@@ -130,4 +130,4 @@ def _roles(spelt: np.ndarray, total: dict[str, np.ndarray], columns: dict[str, n
         (nominal < 0.03, Role.ADJECTIVE),
         (verb > 0.22, Role.EITHER),
     ]
-    return np.select(*map(list, zip(*rules, strict=True)), Role.NOUN)
+    return np.select([holds for holds, _ in rules], [role for _, role in rules], Role.NOUN)
