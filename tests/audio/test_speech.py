@@ -61,7 +61,7 @@ def test_a_recording_becomes_timed_words(news):
 def test_the_cache_knows_a_copy_but_not_other_settings(news, tmp_path, monkeypatch):
     first = hear(news[0], None, TINY)
     monkeypatch.setattr(speech, "find_voice", None)
-    monkeypatch.setattr(recognise, "recognise", lambda *_: ([("Neu.", 2, 3)], 0))
+    monkeypatch.setattr(recognise, "recognise", lambda *_: ([("Neu.", 2, 3)], 0, []))
     copy = Recording(shutil.copy(news[0].path, tmp_path / "copy.wav"))
     assert hear(copy, None, TINY) == first
     assert [cue.text for cue in hear(copy, None, AsrSettings(TINY.model, "de")).cues] == ["Neu."]
@@ -194,7 +194,7 @@ def test_a_long_timed_transcript_is_checked_on_three_windows(tmp_path, monkeypat
 
     def listen(recording, windows, settings):
         asked.append(len(windows))
-        return [word for word in spoken if any(w[0][0] <= word[1] * 16000 < w[-1][1] for w in windows)], 0
+        return [word for word in spoken if any(w[0][0] <= word[1] * 16000 < w[-1][1] for w in windows)], 0, []
 
     monkeypatch.setattr(speech, "find_voice", lambda _: (spans, 600, None))
     monkeypatch.setattr(recognise, "recognise", listen)

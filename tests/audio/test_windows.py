@@ -49,7 +49,7 @@ def listen(monkeypatch, tmp_path, answer):
     monkeypatch.setattr(recognise, "load_whisper", lambda *_: None)
     monkeypatch.setattr(recognise._Listener, "_segments", lambda _, clips: map(segment, clips))
     path = write_media(tmp_path / "a.wav", silence(1))
-    return recognise.recognise(Recording(path), [[(0, 10 * RATE), (20 * RATE, 30 * RATE)]], AsrSettings())
+    return recognise.recognise(Recording(path), [[(0, 10 * RATE), (20 * RATE, 30 * RATE)]], AsrSettings())[:2]
 
 
 @pytest.mark.parametrize("failure", [(" and so on" * 20, 20, 0), (" Only this.", 4, 0), (UNMARKED, 20, 0)])

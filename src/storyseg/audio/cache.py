@@ -11,7 +11,7 @@ from typing import Any
 from storyseg.errors import InputError, OutputError
 from storyseg.files import write_atomic
 
-_VERSION = 1  # raise it when a cached step would give another answer
+_VERSION = 2  # raise it when a cached step would give another answer
 
 
 def cache_folder() -> Path:

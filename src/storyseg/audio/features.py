@@ -32,11 +32,13 @@ def acoustic_features(recording: Recording) -> np.ndarray:
 
 def features_of(blocks: Iterable[np.ndarray]) -> np.ndarray:
     """The same for consecutive blocks of samples at 8 kHz, however they are cut."""
-    rows = [np.column_stack([filterbanks(frames), *yin(frames)]) for frames in _frames(blocks)]
+    rows = [np.column_stack([filterbanks(frames), *yin(frames)]) for frames in cut_frames(blocks)]
     return np.concatenate([np.empty((0, BANDS + 2)), *rows], dtype=np.float32)
 
 
-def _frames(blocks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
+def cut_frames(blocks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
+    """Yield batches of rows, each the samples that one frame reads."""
+
     def padded() -> Iterator[np.ndarray]:
         yield from blocks
         yield np.zeros(_SPAN - _LEAD - 1)

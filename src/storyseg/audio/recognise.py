@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from storyseg.audio.changes import find_changes
 from storyseg.audio.decode import Sound
 from storyseg.audio.settings import AsrSettings
 from storyseg.audio.voice import RATE, levelled
@@ -28,6 +29,7 @@ _NO_SPEECH, _UNSURE, _GUESSING = 0.6, -0.5, -1.2  # a probability, and two mean 
 class Heard(NamedTuple):
     words: list[Word]
     lost: float  # seconds that sounded like speech and gave no words to trust
+    changes: list[float]  # the times of abrupt changes of voice
 
 
 def recognise(recording: Recording, windows: Sequence[Window], settings: AsrSettings) -> Heard:
@@ -35,15 +37,18 @@ def recognise(recording: Recording, windows: Sequence[Window], settings: AsrSett
     blocks = Sound(recording, RATE).blocks(10 * RATE, "Recognising speech")
     clips = zip(windows, map(levelled, gather(blocks, windows)), strict=True)
     words: list[Word] = []
+    changes: list[float] = []
     try:
         while batch := list(islice(clips, _BATCH)):
             for following in listener.words(batch):
                 _append(words, following)
+            for window, samples in batch:
+                changes += [recording_time(window, time) for time in find_changes(samples)]
     except RuntimeError as error:  # CTranslate2's, such as for a missing CUDA library
         raise ModelError(f"{settings.model}: failed on {settings.device}: {error}") from error
     finally:
         blocks.close()
-    return Heard(words, listener.lost)
+    return Heard(words, listener.lost, changes)
 
 
 def _append(words: list[Word], following: list[Word]) -> None:

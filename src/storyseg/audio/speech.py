@@ -7,6 +7,7 @@ import numpy as np
 
 from storyseg.audio.align import borrow, missed_words, split_words, spread
 from storyseg.audio.cache import content_hash, remembered
+from storyseg.audio.changes import open_sentences
 from storyseg.audio.matching import match_words
 from storyseg.audio.pauses import SpeechClock, fit_to_speech
 from storyseg.audio.settings import AsrSettings
@@ -58,8 +59,8 @@ class _Speech:
         damage = f" (it {self.voice.damage})" if self.voice.damage else ""
         return InputError(f"{self.recording.path}: {reason}{damage}")
 
-    def words(self, windows: Sequence[Window]) -> tuple[list[Cue], float]:
-        """Return the words of some windows, and the seconds of them that gave none."""
+    def words(self, windows: Sequence[Window]) -> tuple[list[Cue], float, list[float]]:
+        """Return the words of some windows, the seconds that gave none, and the changes of voice."""
 
         def listen() -> object:
             from storyseg.audio.recognise import recognise
@@ -67,17 +68,18 @@ class _Speech:
             return recognise(self.recording, windows, self.settings)
 
         choices = model_identity(self.settings.model), self.settings.language, self.settings.device
-        words, lost = remembered([self.key, choices, windows], listen)
-        return [Cue(*word) for word in words], lost
+        words, lost, changes = remembered([self.key, choices, windows], listen)
+        return [Cue(*word) for word in words], lost, changes
 
     def all_words(self) -> tuple[list[Cue], np.ndarray]:
         """Return every recognised word, and its start and end on the speech clock."""
-        cues, lost = self.words(self.windows)
+        cues, lost, changes = self.words(self.windows)
         if not cues:
             raise self.refusal("has no speech that can be recognised")
         if lost >= 2:
             log.warning("%s: %.0f s of possible speech could not be recognised", self.recording.path, lost)
-        return _recognised(cues, self.clock)
+        words, times = _recognised(cues, self.clock)
+        return open_sentences(words, times[:, 1], self.clock.read(np.array(changes))), times
 
 
 def _recognised(cues: Sequence[Cue], clock: SpeechClock) -> tuple[list[Cue], np.ndarray]:
@@ -132,7 +134,7 @@ def _refine(speech: _Speech, cues: Sequence[Cue]) -> list[Cue] | None:
         return None
     places = np.unique(np.linspace(0, len(inside) - 1, _SAMPLES).round().astype(int))
     samples = [inside[place] for place in places]
-    heard_cues, _ = speech.words(samples)
+    heard_cues, *_ = speech.words(samples)
     same_words, same_times = [], []
     for window in samples:
         within = [cue for cue in heard_cues if window[0][0] <= (cue.start or 0) * RATE < window[-1][1]]
