@@ -20,8 +20,8 @@ def _scores(samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     halved = samples[: len(samples) // 2 * 2].reshape(-1, 2).mean(axis=1)
     banks = np.concatenate([filterbanks(frames) for frames in cut_frames([halved])])
     loudness = banks.max(axis=1)
-    kept = np.flatnonzero(loudness >= np.quantile(loudness, _QUIET))
-    kept = kept[: len(kept) // _STEP * _STEP].reshape(-1, _STEP)
+    loud = np.flatnonzero(loudness >= np.quantile(loudness, _QUIET))
+    kept = loud[: len(loud) // _STEP * _STEP].reshape(-1, _STEP)
     cosines = np.cos(np.pi / BANDS * np.outer(np.arange(BANDS) + 0.5, np.arange(_CEPSTRA)))
     # With a column of ones, the determinant of the second moments is that of the covariance.
     steps = np.column_stack([banks @ cosines, np.ones(len(banks))])[kept]
