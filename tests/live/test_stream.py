@@ -4,6 +4,7 @@ import threading
 import tracemalloc
 from itertools import chain
 
+import numpy as np
 import pytest
 from archive_samples import CueWordModel, invent, prose, srt
 
@@ -70,13 +71,19 @@ def test_a_marked_story_is_not_waited_for():
     assert [story.text for story in live.push(Cue("Another", opens=Opening.STORY))] == ["One story here."]
 
 
-def test_a_boundary_that_moves_is_given_once():
-    class Wavering(CueWordModel):
-        def predict(self, sentences, limits, recording=None):
-            return Prediction([0, *([10 if len(sentences) < 17 else 11] if len(sentences) > 11 else [])])
+def test_the_model_runs_less_often_where_no_boundary_is_likely():
+    class Flat:
+        def __init__(self, chance):
+            self.chance, self.runs = chance, 0
 
-    stories = through(LiveSegmenter(Wavering(), lookahead="60w"), map(Cue, invent(0, 1, 30)[0]))
-    assert [(len(story.sentences), story.confidence) for story in stories] == [(10, None), (20, None)]
+        def predict(self, sentences, limits, recording=None):
+            self.runs += 1
+            return Prediction([0], np.full(len(sentences), self.chance))
+
+    calm, doubtful = Flat(0.01), Flat(0.2)
+    for model in (calm, doubtful):
+        assert len(through(LiveSegmenter(model), map(Cue, invent(0, 1, 120)[0]))) == 1
+    assert calm.runs <= 11 < 25 < doubtful.runs
 
 
 def test_limits_on_length():

@@ -3,8 +3,9 @@
 import logging
 import time
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 
 from storyseg.batch.feed import feed
 from storyseg.batch.job import Job, Outcome, Task
@@ -29,7 +30,7 @@ def run_on_cluster(job: Job, tasks: Sequence[Task], address: str) -> Generator[O
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, AssertionError, RuntimeError) as error:
         raise StorysegError(f"{address}: no Dask scheduler answers there: {error}") from error
-    with client:
+    with _quiet(logging.getLogger("distributed.client")), client:
         try:
             executor = client.get_executor(pure=False)
             for task, future in feed(executor, job, deque(tasks), _Window(client)):
@@ -41,6 +42,16 @@ def run_on_cluster(job: Job, tasks: Sequence[Task], address: str) -> Generator[O
             raise
         except (Exception, CancelledError) as error:  # Dask has a type for each way to lose a scheduler
             raise StorysegError(f"{address}: the cluster failed; run again to go on: {error!r}") from error
+
+
+@contextmanager
+def _quiet(logger: logging.Logger) -> Iterator[None]:
+    """A client that loses its scheduler logs tracebacks, where our one line says all there is to say."""
+    before, logger.disabled = logger.disabled, True
+    try:
+        yield
+    finally:
+        logger.disabled = before
 
 
 class _Window:

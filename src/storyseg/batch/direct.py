@@ -34,7 +34,7 @@ def check_output(output: Path, inputs: Sequence[Path]) -> None:
 
 def render_inputs(job: Job, inputs: Sequence[Path], audio: Path | None, folder: Path) -> tuple[str, int]:
     """Return the text for all the inputs, and how many of them failed. One input alone raises instead."""
-    pairs = [(str(inputs[0]), audio and str(audio))]
+    pairs = [(str(inputs[0]), str(audio) if audio else None)]
     if len(inputs) > 1:
         from storyseg.batch.plan import pair
 

@@ -13,8 +13,8 @@ from storyseg.batch.job import Task
 from storyseg.batch.records import HIDDEN, digest, record_name
 
 TRANSCRIPT_SUFFIXES = frozenset(
-    """.ass .ctm .dfxp .itt .json .json3 .lrc .sbv .scc .srt .srv3 .ssa .stl .stm .text .tsv .ttml .txt
-    .vtt .webvtt .xml""".split()  # noqa: SIM905
+    """.as1 .ass .ctm .dfxp .itt .json .json3 .lrc .sami .sbv .scc .sgm .smi .srt .srv1 .srv2 .srv3 .ssa
+    .stl .stm .text .tkn .tsv .ttml .txt .vtt .webvtt .xml""".split()  # noqa: SIM905
 )
 # Chapter files, and what yt-dlp writes beside a download.
 _SIDE_FILES = (".chapters.json", ".chapters.vtt", ".labels.txt", ".youtube.txt", ".info.json")

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from storyseg.batch.feed import feed
@@ -31,7 +32,7 @@ def run_in_pool(job: Job, tasks: Sequence[Task], workers: int) -> Generator[Outc
         with _pool(size) as pool:
             yield None
             window = 1 if alone else TASKS_A_WORKER * size
-            for task, future in feed(pool, job, suspects if alone else waiting, lambda size=window: size):
+            for task, future in feed(pool, job, suspects if alone else waiting, partial(int, window)):
                 if isinstance(future.exception(), BrokenExecutor):
                     lost.append(task)
                 else:

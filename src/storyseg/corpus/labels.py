@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from storyseg.corpus.programme import Programme, Segment
+from storyseg.text.cutting import ink
 from storyseg.text.sentences import split_sentences
 from storyseg.transcript import Sentence
 
@@ -25,14 +26,10 @@ class Labelled:
 def label(programme: Programme) -> Labelled:
     """Move each reference start to the nearest sentence start; of two that meet, the later stays."""
     sentences = split_sentences(programme.transcript)
-    sentence_at = np.cumsum([0, *(_ink(sentence.text) for sentence in sentences)])
-    sizes = [sum(_ink(cue.text) for cue in segment.cues) for segment in programme.segments]
+    sentence_at = np.cumsum([0, *(ink(sentence.text) for sentence in sentences)])
+    sizes = [sum(ink(cue.text) for cue in segment.cues) for segment in programme.segments]
     middles = (sentence_at[:-1] + sentence_at[1:]) / 2
     nearest = np.searchsorted(middles, np.cumsum([0, *sizes[:-1]])).tolist()
     stories = dict(zip(nearest, programme.segments, strict=True))
     stories.pop(len(sentences), None)
     return Labelled(sentences, list(stories), list(stories.values()))
-
-
-def _ink(text: str) -> int:
-    return len(text) - text.count(" ")

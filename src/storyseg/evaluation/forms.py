@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from storyseg.corpus.programme import Programme
 from storyseg.errors import InputError
 from storyseg.text.words import count_words
+from storyseg.writers.spelling import full_clock
 
 Form = Literal["given", "flat", "lines", "bare", "timed"]
 FORMS: tuple[Form, ...] = get_args(Form)
@@ -25,7 +26,12 @@ def as_file(programme: Programme, form: Form) -> tuple[str, str]:
     if form == "lines":
         return "\n".join(texts), ".txt"
     text = "".join(texts) if is_unspaced(" ".join(texts)) else " ".join(texts)
-    return " ".join(re.sub(r"[^\w\s']", " ", text.lower()).split()) if form == "bare" else text, ".txt"
+    return bare_text(text) if form == "bare" else text, ".txt"
+
+
+def bare_text(text: str) -> str:
+    """Return text as raw speech recognition gives it: in lower case, without punctuation."""
+    return " ".join(re.sub(r"[^\w\s']", " ", text.lower()).split())
 
 
 def _webvtt(programme: Programme) -> str:
@@ -34,10 +40,6 @@ def _webvtt(programme: Programme) -> str:
         if cue.start is None or cue.end is None:
             raise InputError(f"{programme.id}: has no times, so it has no timed form")
         voice = f"<v {html.escape(cue.speaker)}>" if cue.speaker else ""
-        blocks.append(f"{_clock(cue.start)} --> {_clock(cue.end)}\n{voice}{html.escape(cue.text, False)}")
+        start, end = (full_clock(round(time * 1000)) for time in (cue.start, cue.end))
+        blocks.append(f"{start} --> {end}\n{voice}{html.escape(cue.text, False)}")
     return "\n\n".join(blocks) + "\n"
-
-
-def _clock(seconds: float) -> str:
-    ms = round(seconds * 1000)
-    return f"{ms // 3600000:02}:{ms // 60000 % 60:02}:{ms // 1000 % 60:02}.{ms % 1000:03}"

@@ -17,17 +17,15 @@ from storyseg.text.words import count_words
 from storyseg.transcript import Cue, Opening, Sentence
 
 CONTEXT = 120  # closed sentences that the model sees before the open ones
-STRIDE = 1 / 3  # of the look-ahead: the model runs this often, and settles this much each time
-SAME_PLACE = 30  # words within which a boundary of this run is one of an earlier run, moved
+PATIENCE = 0.8  # the share of the look-ahead that follows a possible boundary before it is settled
+GLIMPSE = 0.2  # the share that is enough where a boundary is unlikely, which spares most runs of the model
+UNLIKELY = 0.05
 LONGEST_STORY = 10_000  # words, so that memory stays bounded
 _QUICKEST_WORD = 0.05  # seconds: keeps a look-ahead in time running when the stream's clock stands
 
 
 class Segmenter:
-    """Runs a model on a window that slides over cues.
-
-    A place is settled when between two thirds of the look-ahead and all of it have followed.
-    """
+    """Runs a model on a window that slides over cues, whenever an unsettled place falls due."""
 
     def __init__(self, model: Model, lookahead: Length, limits: Limits) -> None:
         if lookahead.amount <= 0:
@@ -52,7 +50,7 @@ class Segmenter:
         if cue.opens == Opening.STORY:  # the source has said so: there is nothing to wait for
             return self._settle(None)
         if self._unsettled >= self._lookahead.amount:
-            return self._settle(self._lookahead.amount - STRIDE * self._lookahead.amount)
+            return self._settle(PATIENCE * self._lookahead.amount)
         return []
 
     def finish(self) -> list[Story]:
@@ -84,12 +82,11 @@ class Segmenter:
             tail = [sentence._replace(probability=p) for sentence, p in zip(tail, chances, strict=True)]
         behind = self._behind(tail)
         if wait is None:
-            wait = min(
-                far for far, s in zip(behind, tail, strict=True) if s.opens == Opening.STORY or s is tail[0]
-            )
-        due = max(sum(far >= wait for far in behind) - 1, 0)
-        sentences = [*self._closed, *tail]
-        proposed = self._proposed(prediction, low, sentences)
+            wait = behind[max((at for at, s in enumerate(tail) if s.opens == Opening.STORY), default=0)]
+        due, unsettled = self._due(tail, behind, wait)
+        sentences, starts = [*self._closed, *tail], [low + start for start in prediction.starts]
+        sure: Sequence[float | None] = prediction.confidences or [sentences[at].probability for at in starts]
+        proposed = dict(zip(starts, sure, strict=True))
         stories = []
         for at in range(first + 1, first + due + 1):
             # A sentence end that is found late, in what was one settled sentence, may be past its time.
@@ -101,7 +98,7 @@ class Segmenter:
                 self._confidence = proposed.get(at, sentences[at].probability)
         if final:
             return [*stories, self._story(sentences, len(sentences), prediction, low)]
-        self._unsettled, self._head_ink = min(wait, self._unsettled), ink(tail[due].text)
+        self._unsettled, self._head_ink = min(unsettled, self._unsettled), ink(tail[due].text)
         self._tail.close(tail[:due], tail[due])
         drop = min(max(first + due - CONTEXT, 0), self._starts[-1])
         self._closed = sentences[drop : first + due]
@@ -116,22 +113,15 @@ class Segmenter:
             until = sentence.start
         return behind[::-1]
 
-    def _proposed(
-        self, prediction: Prediction, low: int, sentences: Sequence[Sentence]
-    ) -> dict[int, float | None]:
-        """Map each start that the model now wants to its confidence, allowing for what is settled.
-
-        With more words in view a boundary may move by a sentence. Taking it again would give it twice.
-        """
-        starts = [low + start for start in prediction.starts]
-        confidences = prediction.confidences or [sentences[start].probability for start in starts]
-        proposed: dict[int, float | None] = dict(zip(starts, confidences, strict=True))
-        taken = self._starts[-1]
-        later = next((start for start in starts if start > max(taken, len(self._closed))), None)
-        moved = later and taken and taken not in proposed and sentences[later].opens != Opening.STORY
-        if later and moved and _size(sentences[taken:later], "words") <= SAME_PLACE:
-            del proposed[later]
-        return proposed
+    def _due(self, tail: Sequence[Sentence], behind: Sequence[float], wait: float) -> tuple[int, float]:
+        """Return the last sentence whose start can be settled, and how much is then left unsettled."""
+        glimpse = min(GLIMPSE * self._lookahead.amount, wait)
+        for at in range(1, len(tail)):
+            chance = tail[at].probability
+            growing = at == len(tail) - 1  # so it may yet take the story past its limit
+            if behind[at] < (wait if growing or chance is None or chance > UNLIKELY else glimpse):
+                return at - 1, max(behind[at], glimpse)
+        return len(tail) - 1, glimpse
 
     def _cuts(self, sentences: Sequence[Sentence], at: int, wanted: bool, final: bool) -> bool:
         low, high, start = self._limits.min_length, self._limits.max_length, self._starts[-1]
@@ -159,6 +149,4 @@ def _size(sentences: Sequence[Sentence], unit: str) -> float:
     if unit == "words":
         return sum(count_words(sentence.text) for sentence in sentences)
     clock = [*(sentence.start or 0.0 for sentence in sentences), sentences[-1].end or 0.0]
-    return sum(
-        max(later - earlier, 0) for earlier, later in pairwise(clock)
-    )  # a stream's clock may start again
+    return sum(max(after - before, 0) for before, after in pairwise(clock))  # a clock may start again

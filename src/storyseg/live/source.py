@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from storyseg.errors import InputError
+from storyseg.files import encoding_of
 
 CHUNK_BYTES = 65536
 LONGEST_LINE = 4096  # characters held while a line end is awaited
@@ -107,8 +108,6 @@ class Source:
 
 def decode_chunks(chunks: Iterable[bytes], name: str) -> Iterator[str]:
     """Pass ASCII on at once, and let the first line that is anything else decide the encoding."""
-    import chardet
-
     chunks, held = iter(chunks), b""
     for chunk in chunks:
         held += chunk
@@ -118,7 +117,7 @@ def decode_chunks(chunks: Iterable[bytes], name: str) -> Iterator[str]:
         elif b"\n" in held[-4:] or b"\r" in held[-4:] or len(held) > LONGEST_LINE:
             break
     if held:
-        if (encoding := chardet.detect(held)["encoding"]) is None:
+        if (encoding := encoding_of(held)) is None:
             raise InputError(f"{name}: is binary, not text")
         yield from codecs.iterdecode(chain([held], chunks), encoding, errors="replace")
 

@@ -17,6 +17,8 @@ from storyseg.transcript import Cue
 class LiveSegmenter:
     """Takes captions, and gives each story within `lookahead` of its end, never to take it back."""
 
+    _reader: PushedLines | None
+
     def __init__(
         self,
         model: str | Path | Model = "base",
@@ -56,7 +58,7 @@ class LiveSegmenter:
 
     def _begin(self) -> None:
         self._segmenter = Segmenter(self._model, self._lookahead, self._limits)
-        self._reader: PushedLines | None = None
+        self._reader = None
 
     def _take(self, cues: Iterable[Cue]) -> list[Story]:
         return [story for cue in cues for story in self._segmenter.push(cue)]
