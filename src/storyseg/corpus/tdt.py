@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
+from storyseg.audio.sniff import MEDIA_SUFFIXES
 from storyseg.corpus.load import files_under
 from storyseg.corpus.programme import Programme, Segment
 from storyseg.errors import InputError
@@ -17,7 +18,7 @@ from storyseg.story import Kind
 from storyseg.transcript import Cue, Opening, Recording
 
 VERSIONS = (".sgm", ".tkn", ".as1", ".as0")  # of one broadcast's words: the first that is there is read
-AUDIO = (".sph", ".wav", ".flac", ".mp3", ".m4a", ".ogg", ".opus")
+AUDIO = (".sph", *sorted(MEDIA_SUFFIXES))
 
 _FIELD = re.compile(r'\b(doctype|brecid)\s*=\s*"?([^\s">]*)', re.IGNORECASE)
 

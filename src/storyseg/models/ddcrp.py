@@ -41,7 +41,7 @@ class Restaurant:
         self._random = random.Random(0)
 
     def sweep(self) -> list[float]:
-        """Draw each link anew, and return the probability that each one had of opening a table."""
+        """Draw each link anew, and return the log odds that each one had of opening a table."""
         # Links point back, so all that hangs from a sentence is unchanged until the sweep reaches it.
         branches = [dict(counts) for counts in self.sentences]
         for index, link in reversed(list(enumerate(self.links))):
@@ -58,7 +58,7 @@ class Restaurant:
             scores += [prior + gains[id(t)] for prior, t in zip(self._link_priors[1:], near, strict=False)]
             top = max(scores)
             weights = [math.exp(score - top) for score in scores]
-            opening.append(weights[0] / sum(weights))
+            opening.append(scores[0] - top - math.log(sum(weights[1:]) + 1e-300))
             (distance,) = self._random.choices(range(len(weights)), weights)
             self.links[index] = index - distance
             tables.append(near[distance - 1] if distance else branch)
@@ -97,13 +97,15 @@ class DdCrp:
         if len(sentences) > MAX_SENTENCES:
             raise LimitError(f"ddcrp samples at most {MAX_SENTENCES} sentences, not {len(sentences)}")
         constraints = Constraints.of(limits, sentences)
-        opening = self.opening(extract_terms(sentence.text for sentence in sentences))
-        return Prediction(choose_starts(opening - self.threshold, constraints), opening)
+        opening, log_odds = self.sample(extract_terms(sentence.text for sentence in sentences))
+        gains = opening - self.threshold + 1e-6 * log_odds  # the odds rank those that are all but certain
+        return Prediction(choose_starts(gains, constraints), opening)
 
-    def opening(self, terms: Terms) -> np.ndarray:
-        """Return the posterior probability that each sentence links to itself."""
+    def sample(self, terms: Terms) -> tuple[np.ndarray, np.ndarray]:
+        """Return the posterior probability that each sentence links to itself, and its mean log odds."""
         restaurant = Restaurant(terms, self.prior, self.self_link, self.decay, self.reach)
-        return np.mean([restaurant.sweep() for _ in range(self.sweeps)][self.sweeps // 3 :], axis=0)
+        log_odds = np.array([restaurant.sweep() for _ in range(self.sweeps)][self.sweeps // 3 :])
+        return (1 + np.tanh(log_odds / 2)).mean(axis=0) / 2, log_odds.mean(axis=0)
 
 
 def untrained() -> DdCrp:

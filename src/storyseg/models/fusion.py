@@ -1,16 +1,14 @@
 """The acoustic evidence for each sentence, in the three forms of Tsunoo et al. (2017), section 2.3."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
 
 import numpy as np
 
 from storyseg.audio.features import BANDS, FRAMES_PER_SECOND, PITCH, VOICED, VOICING, acoustic_features
 from storyseg.errors import ModelError
+from storyseg.models.memory import recall
 from storyseg.models.sequences import Sequences
 from storyseg.transcript import Recording, Sentence
 from storyseg.weights.folder import ModelFolder
@@ -20,24 +18,12 @@ WIDTHS = {"statistics": 2 * 12 + 1 + 4 * BANDS, "sentence": BANDS + 2, "gap": BA
 GAP_FRAMES = 100  # the paper's G
 LONGEST_CHUNK = 30 * FRAMES_PER_SECOND  # what comes before that is music or silence
 
-_features: ContextVar[Callable[[Recording], np.ndarray]] = ContextVar("features", default=acoustic_features)
-
-
-@contextmanager
-def remembering_features() -> Iterator[None]:
-    """Analyse each recording only once within the block."""
-    token = _features.set(cache(_features.get()))
-    try:
-        yield
-    finally:
-        _features.reset(token)
-
 
 def evidence(fusion: str, sentences: Sequence[Sentence], recording: Recording | None) -> list[np.ndarray]:
     """Return the rows that each sentence gives the network: none where there is no sound."""
     if recording is None or sentences[0].start is None:
         return [np.zeros((0, WIDTHS[fusion]), np.float32)] * len(sentences)
-    return evidence_from(fusion, sentences, _features.get()(recording))
+    return evidence_from(fusion, sentences, recall(acoustic_features, recording))
 
 
 def evidence_from(fusion: str, sentences: Sequence[Sentence], frames: np.ndarray) -> list[np.ndarray]:

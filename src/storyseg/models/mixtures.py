@@ -10,7 +10,7 @@ _FOLDING_STEPS = 10
 
 
 def exp_digamma(x: np.ndarray) -> np.ndarray:
-    """Return `exp(ψ(x))` to four digits, from the recurrence and the first terms of its expansion."""
+    """Return `exp(ψ(x))` to three digits, from the recurrence and the first terms of its expansion."""
     return (x + 1.5 + 1 / (24 * (x + 1.5))) * np.exp(-1 / x - 1 / (x + 1))
 
 

@@ -8,7 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from storyseg.models.dnn_hmm import TopicDnn, windows
-from storyseg.models.fusion import WIDTHS, remembering_features
+from storyseg.models.fusion import WIDTHS
+from storyseg.models.memory import remembering
 from storyseg.models.topic_hmm import slices
 from storyseg.text.terms import ranges
 from storyseg.training.export import export_onnx
@@ -18,7 +19,7 @@ from storyseg.training.topics.hmm import finish_hmm, log_priors
 from storyseg.training.topics.material import Material, Stories, load_material
 from storyseg.training.topics.settings import NetworkSettings, at_least, one_of
 
-LEAST_STEPS = 30  # of an epoch, which a small corpus reaches with smaller batches
+LEAST_STEPS = 60  # of an epoch, which a small corpus reaches with smaller batches
 DEV_WINDOWS = 20_000
 
 
@@ -26,7 +27,7 @@ DEV_WINDOWS = 20_000
 class Settings(NetworkSettings):
     context: int = 60  # the paper's T'
     layers: int = 2
-    variance_floor: float = 1e-4
+    variance_floor: float = 1e-3  # keeps a rare term from being scaled up a thousandfold
     batch: int = 1024
     stride: int = 10  # an epoch draws one window for this many words
 
@@ -73,6 +74,7 @@ class Network(nn.Module):
         return self._posteriors(sums, statistics)
 
     def _posteriors(self, sums: Tensor, statistics: Tensor | None) -> Tensor:
+        # The bias can make any shift, so the shift passes no gradient: it would touch every row.
         first = sums - (self.shift @ self.rows).detach() + self.bias
         return self.above(first if self.sound is None else first + self.sound(statistics)).log_softmax(-1)
 
@@ -89,7 +91,7 @@ class Stream:
         words = ranges(edges[order], np.diff(edges)[order])
         self.ids, self.owners = stories.terms.ids[words], stories.terms.owners[words]
         story = np.searchsorted(stories.edges, self.owners, side="right") - 1
-        self.topics, self.heard, self.statistics = topics[story], stories.heard[story], statistics
+        self.topics, self.articles, self.statistics = topics[story], stories.articles[story], statistics
 
     def loss(self, network: Network, positions: np.ndarray, context: int) -> Tensor:
         def tensor(array: np.ndarray) -> Tensor:
@@ -109,7 +111,7 @@ def bag_moments(ids: np.ndarray, terms: int, context: int) -> tuple[np.ndarray, 
     return mean, np.maximum(np.bincount(cells % terms, counts**2, terms) / size / len(ids) - mean**2, 0)
 
 
-@remembering_features()
+@remembering()
 def train(job: Job) -> None:
     settings = settings_from(Settings, job.settings)
     fit(load_material(job, settings, settings.fusion != "none"), settings, job)
@@ -125,7 +127,7 @@ def fit(material: Material, settings: Settings, job: Job) -> None:
     network = Network(mean, np.sqrt(variance + settings.variance_floor + 1e-12), settings).to(job.device)
 
     def draw_epoch(random: np.random.Generator) -> list[np.ndarray]:
-        chances = np.where(fitted.heard, 1, settings.epoch_share) / settings.stride
+        chances = np.where(fitted.articles, settings.article_share, 1) / settings.stride
         drawn = random.permutation(np.flatnonzero(random.random(len(chances)) < chances))
         batches = np.array_split(drawn, max(len(drawn) // settings.batch, LEAST_STEPS))
         return [batch for batch in batches if len(batch)]

@@ -10,7 +10,7 @@ from storyseg.decoding.segments import best_segments, story_penalty
 from storyseg.errors import ModelError
 from storyseg.models.dp import COSTS
 from storyseg.training.job import Job, settings_from
-from storyseg.training.topics.material import Example, Material, load_material
+from storyseg.training.topics.material import Example, load_material
 from storyseg.training.topics.representations import RepresentationSettings, fit_representation
 from storyseg.training.topics.settings import one_of
 from storyseg.training.topics.tuning import choose, steps
@@ -32,10 +32,7 @@ class Settings(RepresentationSettings):
 
 def train(job: Job) -> None:
     settings = settings_from(Settings, job.settings)
-    fit(load_material(job, settings), settings, job)
-
-
-def fit(material: Material, settings: Settings, job: Job) -> None:
+    material = load_material(job, settings)
     represent = fit_representation(material, settings, job)
 
     def decoder(example: Example) -> Callable[[float], list[int]]:
@@ -43,5 +40,5 @@ def fit(material: Material, settings: Settings, job: Job) -> None:
         free, size = Constraints.of(Limits(), example.sentences), len(example.sentences)
         return lambda penalty: best_segments(scores, story_penalty(penalty, size), free)
 
-    penalty = choose(PENALTIES, decoder, material.dev_corpora)
-    write_manifest(job.output, "dp", asdict(settings) | {"penalty": penalty})
+    chosen = choose([{"penalty": penalty} for penalty in PENALTIES], decoder, material.dev_corpora)
+    write_manifest(job.output, "dp", asdict(settings) | chosen)

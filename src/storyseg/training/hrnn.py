@@ -8,10 +8,11 @@ import numpy as np
 import torch
 from torch import nn
 
-from storyseg.models.fusion import remembering_features
 from storyseg.models.hrnn import FRAMES, WORDS, Hrnn
+from storyseg.models.memory import remembering
 from storyseg.models.sequences import POOLINGS, Sequences
 from storyseg.text.terms import ranges
+from storyseg.training.boundary.precision import fast_precision
 from storyseg.training.export import export_onnx
 from storyseg.training.job import Job, settings_from
 from storyseg.training.topics.descent import descend, scaled_sound
@@ -28,15 +29,13 @@ class Settings(NetworkSettings):
     """The defaults are the fast recipe; configs/hrnn-paper.toml has the paper's."""
 
     topics: int = 150
-    epochs: int = 6
-    rate_decay: float = 0.7
     pooling: str = "mean"
     acoustic_units: int = 32
     start: str = "clusters"  # or "uniform", the paper's
     clip: float = 0.5  # on the norm of the first RNN layer's gradient
     programme_sentences: int = 48  # of a pseudo-programme; 0 takes the mean of the real ones
+    piece_sentences: int = 5  # the mean run in which a story is shuffled; 0 keeps it whole
     batch: int = 12  # pseudo-programmes
-    bfloat16: bool = False  # twice as fast on a processor that has it, and far slower on any other
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -56,7 +55,7 @@ class Lessons:
         """Return the mean cross-entropy of programmes, each a row of sentences."""
         rows, device = programmes.T.ravel(), network.table.weight.device
         sound = None if self.sound is None else self.sound[rows]
-        with torch.autocast(device.type, torch.bfloat16, settings.bfloat16):
+        with fast_precision(device.type):
             found = network(self.words[rows], sound, len(programmes), settings.pooling)
         return nn.functional.nll_loss(found, torch.from_numpy(self.topics[rows]).to(device))
 
@@ -66,10 +65,15 @@ def pseudo_programmes(stories: Stories, settings: Settings, random: np.random.Ge
     sizes = [len(example.sentences) for example in stories.examples if len(example.starts) > 1]
     length = settings.programme_sentences or round(np.mean(sizes) if sizes else Settings.programme_sentences)
     batches = []
-    for members, share in ((stories.heard, 1.0), (~stories.heard, settings.epoch_share)):
-        order = random.permutation(np.flatnonzero(members))
-        order = order[: int(np.ceil(share * len(order)))]
+    drawn = ~stories.articles | (random.random(len(stories)) < settings.article_share)
+    for heard in (True, False):
+        order = random.permutation(np.flatnonzero(drawn & (stories.heard == heard)))
         sentences = ranges(stories.edges[order], np.diff(stories.edges)[order])
+        if settings.piece_sentences and not heard:  # a break inside a story does not sound like a boundary
+            breaks = random.random(len(sentences)) < 1 / settings.piece_sentences
+            starts = np.flatnonzero(np.isin(sentences, stories.edges) | breaks)
+            pieces = random.permutation(len(starts))
+            sentences = sentences[ranges(starts[pieces], np.diff(starts, append=len(sentences))[pieces])]
         whole = len(sentences) // length
         rows = sentences[: whole * length].reshape(whole, length)
         step = int(np.clip(whole // LEAST_STEPS, 1, settings.batch))
@@ -90,7 +94,7 @@ def initialise(network: Hierarchy, material: Material, settings: Settings) -> No
             network.topics.output.weight.mul_(4)
 
 
-@remembering_features()
+@remembering()
 def train(job: Job) -> None:
     settings = settings_from(Settings, job.settings)
     fit(load_material(job, settings, settings.fusion != "none"), settings, job)
@@ -111,7 +115,10 @@ def fit(material: Material, settings: Settings, job: Job) -> None:
         total = sum(float(checked.loss(network, rows, settings)) * rows.size for rows in programmes)
         return total / len(checked.topics)
 
-    def clip() -> None:
+    def adjust(batch: np.ndarray) -> None:
+        if settings.optimiser == "sgd" and network.table.weight.grad is not None:
+            # A term occurs in few sentences. Under the mean loss its row would hardly move at a rate of 1.
+            network.table.weight.grad *= batch.size
         for layer in filter(None, (network.words, network.frames)):
             nn.utils.clip_grad_norm_(layer.rnn.parameters(), settings.clip or np.inf)
 
@@ -122,7 +129,7 @@ def fit(material: Material, settings: Settings, job: Job) -> None:
         dev_loss,
         settings,
         job,
-        clip,
+        adjust,
     )
     _export(network, job.output)
     arrays = {"log_priors": log_priors(fitted.topics, settings.topics)}

@@ -9,7 +9,7 @@ from storyseg.models.unigram_hmm import Unigrams
 from storyseg.training.job import Job, settings_from
 from storyseg.training.topics.clusters import sum_by
 from storyseg.training.topics.hmm import finish_hmm
-from storyseg.training.topics.material import Material, load_material
+from storyseg.training.topics.material import load_material
 from storyseg.training.topics.settings import HmmSettings
 
 
@@ -25,10 +25,7 @@ class Settings(HmmSettings):
 
 def train(job: Job) -> None:
     settings = settings_from(Settings, job.settings)
-    fit(load_material(job, settings), settings, job)
-
-
-def fit(material: Material, settings: Settings, job: Job) -> None:
+    material = load_material(job, settings)
     counts = sum_by(material.clusters(settings.topics).labels, material.train.counts, settings.topics)
     own, overall = counts / counts.sum(axis=1, keepdims=True), counts.sum(axis=0) / counts.sum()
     table = np.log((1 - settings.smoothing) * own + settings.smoothing * overall).T

@@ -29,7 +29,7 @@ def descend(
     dev_loss: Callable[[], float],
     settings: NetworkSettings,
     job: Job,
-    before_step: Callable[[], object] = lambda: None,
+    before_step: Callable[[Batch], object] = lambda batch: None,
 ) -> None:
     """Halve the rate when the dev loss rises, stop when it no longer falls, and keep the best epoch."""
     kind = torch.optim.Adam if settings.optimiser == "adam" else torch.optim.SGD
@@ -44,7 +44,7 @@ def descend(
             for batch in batches:
                 optimiser.zero_grad()
                 loss_of(batch).backward()
-                before_step()
+                before_step(batch)
                 optimiser.step()
                 advance(1)
         network.eval()

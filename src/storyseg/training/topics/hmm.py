@@ -16,7 +16,7 @@ from storyseg.training.topics.tuning import choose, steps
 from storyseg.weights.folder import ModelFolder, write_arrays, write_manifest
 
 TOPIC_WORDS = "topics.json"
-WEIGHTS = steps(0.02, 8, 27)
+WEIGHTS = steps(0.02, 8, 40)
 
 
 def write_terms(folder: Path, material: Material, arrays: Mapping[str, np.ndarray]) -> None:
@@ -50,5 +50,6 @@ def finish_hmm(
         emissions = emit(example.sentences, example.recording)
         return lambda weight: changes(viterbi(weight * emissions, settings.stay))
 
-    chosen["weight"] = settings.weight or choose(WEIGHTS, decoder, material.dev_corpora)
+    weights = [{"weight": weight} for weight in ([settings.weight] if settings.weight else WEIGHTS)]
+    chosen |= choose(weights, decoder, material.dev_corpora)
     write_manifest(folder, architecture, chosen)

@@ -15,6 +15,7 @@ from storyseg.corpus.load import load_corpus
 from storyseg.corpus.programme import Programme
 from storyseg.errors import InputError
 from storyseg.models.fusion import evidence
+from storyseg.models.memory import recall
 from storyseg.models.representations import inverse_frequency
 from storyseg.progress import progress
 from storyseg.text.terms import Terms, Vocabulary, extract_terms
@@ -26,7 +27,7 @@ from storyseg.transcript import Recording, Sentence
 log = logging.getLogger(__name__)
 
 HELD_OUT = 0.1  # of each corpus's stories, where no dev corpus is given
-MOST_HELD_OUT = 500
+FEWEST_HELD_OUT, MOST_HELD_OUT = 12, 500  # but never above a third
 ARTICLES_A_PROGRAMME = 10
 
 
@@ -55,8 +56,9 @@ class Stories:
         self.example_edges = np.cumsum([0, *(len(example.sentences) for example in examples)])
         firsts = [at + np.array(each.starts) for at, each in zip(self.example_edges, examples, strict=False)]
         self.edges = np.concatenate([*firsts, [len(terms)]])
-        heard = [example.recording is not None for example in examples]
-        self.heard = np.repeat(heard, [len(example.starts) for example in examples])  # of each story
+        sizes = np.array([len(example.starts) for example in examples])
+        self.heard = np.repeat([example.recording is not None for example in examples], sizes)
+        self.articles = np.repeat(sizes == 1, sizes) & ~self.heard  # both tell of each story
 
     def __len__(self) -> int:
         return len(self.edges) - 1
@@ -70,7 +72,7 @@ class Stories:
         return [rows for each in self.examples for rows in evidence(fusion, each.sentences, each.recording)]
 
 
-@dataclass
+@dataclass(eq=False)
 class Material:
     source: str
     train: Stories
@@ -95,15 +97,22 @@ class Material:
     def clusters(self, topics: int) -> Clusters:
         self.require(topics)
         if topics not in self._clusters:
+            log.info("%d stories, %d terms, %d topics", len(self.train), len(self.vocabulary), topics)
             self._clusters[topics] = cluster(self.train.counts, self.idf, topics, self.seed)
         return self._clusters[topics]
 
 
 def load_material(job: Job, settings: TextSettings, with_sound: bool = False) -> Material:
-    """Read the job's corpora. Every file is read, and so checked, before any is worked on."""
-    loaded = [load_corpus(path) for path in (*job.corpora, *job.dev)]
-    source = _names(job.corpora)
-    if with_sound and not any(each.recording for corpus in loaded[: len(job.corpora)] for each in corpus):
+    reading = TextSettings(settings.vocabulary, settings.article_sentences)
+    return recall(_read, tuple(job.corpora), tuple(job.dev), reading, with_sound, job.seed)
+
+
+def _read(
+    paths: Sequence[Path], dev_paths: Sequence[Path], settings: TextSettings, with_sound: bool, seed: int
+) -> Material:
+    """Every file is read, and so checked, before any is worked on."""
+    loaded, source = [load_corpus(path) for path in (*paths, *dev_paths)], _names(paths)
+    if with_sound and not any(each.recording for corpus in loaded[: len(paths)] for each in corpus):
         raise InputError(f"{source}: no programme names its audio, which a fusion needs")
     with progress("Reading", sum(map(len, loaded))) as advance:
         corpora: list[list[Example]] = [[] for _ in loaded]
@@ -112,23 +121,21 @@ def load_material(job: Job, settings: TextSettings, with_sound: bool = False) ->
                 examples.append(_example(programme, settings.article_sentences, with_sound))
                 advance(1)
     corpora = [[example for example in corpus if example.sentences] for corpus in corpora]
-    train, dev = corpora[: len(job.corpora)], corpora[len(job.corpora) :]
+    train, dev = corpora[: len(paths)], corpora[len(paths) :]
     if not dev:
-        train, dev = map(list, zip(*(_hold_out(corpus, job.seed) for corpus in train), strict=True))
+        train, dev = map(list, zip(*(_hold_out(corpus, seed) for corpus in train), strict=True))
     dev = [joined for corpus in dev if (joined := _as_programmes(corpus))]
     if not any(train) or not dev:
-        raise InputError(f"{_names(job.dev) or source}: too few stories both to train and to choose on")
+        raise InputError(f"{_names(dev_paths) or source}: too few stories both to train and to choose on")
     fitted, checked = ([example for corpus in side for example in corpus] for side in (train, dev))
     raw = Stories(fitted, _terms(fitted))
     vocabulary = _vocabulary(raw, settings.vocabulary)
     if not vocabulary:
         raise InputError(f"{source}: no term occurs in two stories, so there is nothing to learn")
-    log.info("%d training stories, %d terms", len(raw), len(vocabulary))
-    known = (
-        Stories(fitted, vocabulary.encode(raw.terms)),
-        Stories(checked, vocabulary.encode(_terms(checked))),
-    )
-    return Material(source, *known, dev, vocabulary, job.seed)
+    held_out = Stories(checked, vocabulary.encode(_terms(checked)))
+    if not len(held_out.terms.ids):
+        raise InputError(f"{_names(dev_paths) or source}: the dev stories have no term of the training ones")
+    return Material(source, Stories(fitted, vocabulary.encode(raw.terms)), held_out, dev, vocabulary, seed)
 
 
 def _names(paths: Sequence[Path]) -> str:
@@ -145,7 +152,7 @@ def _hold_out(corpus: Sequence[Example], seed: int) -> tuple[list[Example], list
     """Set aside whole examples, drawn at random, and the end of one that is too long to spare."""
     kept = [corpus[index] for index in np.random.default_rng(seed).permutation(len(corpus))]
     stories = sum(len(example.starts) for example in corpus)
-    wanted = int(np.clip(HELD_OUT * stories, 2, MOST_HELD_OUT)) if stories > 3 else 0
+    wanted = min(int(np.clip(HELD_OUT * stories, FEWEST_HELD_OUT, MOST_HELD_OUT)), stories // 3)
     held = []
     while wanted > 0:
         example = kept.pop()

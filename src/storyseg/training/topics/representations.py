@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from storyseg.errors import ModelError
+from storyseg.models.memory import recall
 from storyseg.models.mixtures import exp_digamma, explained, topic_weights
 from storyseg.models.representations import DNN_FOLDER, REPRESENTATIONS, Representation, load_representation
 from storyseg.models.topic_hmm import slices
@@ -47,8 +47,7 @@ def fit_representation(material: Material, settings: RepresentationSettings, job
     if kind == "tfidf":
         write_terms(job.output, material, {"idf": material.idf})
     elif kind != "dnn":
-        labels = material.clusters(settings.topics).labels
-        topics = fit_topics(kind, material.train.counts, labels, settings.topics, settings.iterations)
+        topics = recall(fit_topics, kind, material, settings.topics, settings.iterations)
         write_terms(job.output, material, {"topics": topics})
     elif settings.dnn_from:
         source = ModelFolder.open(Path(settings.dnn_from))
@@ -60,8 +59,9 @@ def fit_representation(material: Material, settings: RepresentationSettings, job
     return load_representation(ModelFolder(job.output, kind, asdict(settings)))
 
 
-def fit_topics(kind: str, counts: csr_array, labels: np.ndarray, topics: int, iterations: int) -> np.ndarray:
+def fit_topics(kind: str, material: Material, topics: int, iterations: int) -> np.ndarray:
     """Return terms by topics, by EM for pLSA or variational Bayes for LDA. The clusters give the start."""
+    counts, labels = material.train.counts, material.clusters(topics).labels
     bags = as_bags(counts)
     in_topics = sum_by(labels, counts, topics).T
     in_topics += in_topics.mean(axis=1, keepdims=True)

@@ -43,18 +43,18 @@ class HmmSettings(TextSettings):
 class NetworkSettings(HmmSettings):
     fusion: str = "none"
     units: int = 256
-    dropout: float = 0.2
+    dropout: float = 0.3
     optimiser: str = "adam"
     learning_rate: float = 0.002
     rate_decay: float = 0.8  # the factor on the rate after each epoch
     epochs: int = 10
     patience: int = 2  # epochs without a lower dev loss before stopping
-    epoch_share: float = 1.0  # of the text-only data that an epoch reads
+    article_share: float = 1.0  # of the articles that an epoch draws; it reads every programme
 
     def __post_init__(self) -> None:
         super().__post_init__()
         one_of("fusion", self.fusion, ["none", *WIDTHS])
         one_of("optimiser", self.optimiser, ["adam", "sgd"])
         at_least(1, self, "units", "epochs", "patience")
-        if self.dropout >= 1 or not 0 < self.epoch_share <= 1:
-            raise ModelError("setting 'dropout' must be below 1, and 'epoch_share' above 0 and at most 1")
+        if self.dropout >= 1 or not 0 < self.article_share <= 1:
+            raise ModelError("setting 'dropout' must be below 1, and 'article_share' above 0 and at most 1")
