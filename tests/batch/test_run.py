@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -88,6 +89,20 @@ def test_a_model_is_known_by_its_files_and_loaded_once(monkeypatch):
         Path("own/model.json").write_text(version)
         assert again(model="own") == summary
     assert len(loads) == 2
+
+
+def test_a_recording_is_heard_with_its_transcript_and_again_when_it_changes(monkeypatch):
+    heard = []
+    monkeypatch.setattr(
+        "storyseg.audio.speech.hear", lambda sound, words, _: heard.append(sound.path) or words
+    )
+    Path("in/p0.mp3").write_bytes(b"sound")
+    pair = partial(segment_archive, ["in/p0.mp3", "in/p0.txt"], OUT, model="texttiling")
+    assert (pair(), pair()) == (Summary(written=1), Summary(unchanged=1))
+    assert json.loads((OUT / "p0.json").read_text())["media"] == "in/p0.mp3"
+    Path("in/p0.mp3").write_bytes(b"other sound")
+    assert pair() == pair(audio_track=1) == Summary(written=1)
+    assert heard == [Path("in/p0.mp3")] * 3
 
 
 def test_a_damaged_model_ends_the_run_at_once():

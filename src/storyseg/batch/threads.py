@@ -19,6 +19,11 @@ def cores() -> int:
     return count
 
 
+def use_one_blas_thread() -> None:
+    """Call before NumPy is imported. On our small matrices more threads only spin, and they bar a fork."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 @contextmanager
 def limited_threads(count: int) -> Iterator[None]:
     """Bound the threads of every library that is loaded, and every process started, in the block."""

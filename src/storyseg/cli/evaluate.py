@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from storyseg.batch.threads import use_one_blas_thread
 from storyseg.cli.options import MODELS, Detail, MaxLength, MinLength
 from storyseg.cli.output import emit
 from storyseg.errors import OutputError
@@ -39,6 +40,7 @@ def command(
     ] = None,
 ) -> None:
     """Score models, or another system's stories, against labelled programmes."""
+    use_one_blas_thread()
     from storyseg.batch.direct import check_output
     from storyseg.decoding.limits import Limits
     from storyseg.evaluation import report
@@ -46,7 +48,7 @@ def command(
 
     if write_inputs:
         count = report.write_inputs(corpora, write_inputs, form)
-        logging.getLogger(__name__).info("wrote %d programmes to %s", count, write_inputs)
+        logging.getLogger(__name__).info("%s: %d written", write_inputs, count)
         return
     format = format or ("json" if output and output.suffix.lower() == ".json" else "table")
     if format not in ("table", "json"):

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from storyseg.batch.threads import use_one_blas_thread
 from storyseg.cli.options import Detail, MaxLength, MinLength, ModelName
 from storyseg.cli.output import emit
 from storyseg.errors import InputError
@@ -28,6 +29,7 @@ def command(
     detail: Detail = 1.0,
 ) -> None:
     """Give the stories of a growing stream of captions, each as a line of JSON."""
+    use_one_blas_thread()
     from storyseg.live.source import Source
     from storyseg.live.stream import LiveSegmenter
     from storyseg.writers.json import story_to_dict

@@ -1,13 +1,13 @@
 """`storyseg segment`."""
 
 import logging
-import os
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from storyseg.audio.settings import DEFAULT_MODEL, AsrSettings
+from storyseg.batch.threads import use_one_blas_thread
 from storyseg.cli.options import Detail, MaxLength, MinLength, ModelName
 from storyseg.cli.output import emit
 from storyseg.errors import StorysegError
@@ -54,7 +54,7 @@ def command(
     fps: Annotated[str | None, Option(metavar="RATE", help="An EDL's frame rate, such as 29.97.")] = None,
 ) -> None:
     """Split transcripts or recordings into titled stories."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy starts sooner, and workers can be forked
+    use_one_blas_thread()
     from storyseg.batch import direct
     from storyseg.batch.job import Job
     from storyseg.decoding.limits import Limits

@@ -65,7 +65,7 @@ def read_labelled(files: Sequence[Path], root: Path) -> Iterator[Programme]:
             *(root, len(unlabelled), unlabelled[0]),
         )
     if unedited:
-        log.info("%s: %d results are not marked as edited, and are taken as correct", root, unedited)
+        log.info("%s: results not marked as edited are taken as correct (%d)", root, unedited)
 
 
 def stem_of(path: Path) -> Path:

@@ -84,7 +84,7 @@ def _text(record: dict[str, Any], key: str) -> str | None:
     value = record.get(key)
     if value is not None and not isinstance(value, str):
         raise ValueError(f'"{key}" must be text, not {str(value)[:40]}')
-    return value
+    return value and value.strip()
 
 
 def _kind(story: dict[str, Any]) -> Any:
@@ -95,7 +95,7 @@ def _kind(story: dict[str, Any]) -> Any:
 def _seconds(unit: dict[str, Any], key: str) -> float | None:
     value = unit.get(key)
     if value is not None and (type(value) not in (int, float) or not math.isfinite(value)):
-        raise ValueError(f'"{key}" must be a number of seconds, not {str(value)[:40]}')
+        raise ValueError(f'"{key}" must be a number of seconds, not {value!r:.40}')
     return None if value is None else float(value)
 
 
