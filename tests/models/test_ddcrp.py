@@ -1,0 +1,33 @@
+import math
+from itertools import product
+
+import numpy as np
+import pytest
+
+from storyseg.decoding.limits import Limits
+from storyseg.errors import LimitError
+from storyseg.models.ddcrp import MAX_SENTENCES, DdCrp
+from storyseg.text.terms import extract_terms
+from storyseg.transcript import Sentence
+
+
+def test_the_sampler_reaches_the_posterior_that_enumeration_gives():
+    terms = extract_terms(["cat dog", "cat cat", "elk emu", "dog elk", "emu"])
+    model = DdCrp(prior=0.4, self_link=0.6, decay=2.0, reach=2, sweeps=3000)
+    opened, total = np.zeros(5), 0
+    for links in product(*(range(max(i - 2, 0), i + 1) for i in range(5))):
+        weight, tables = 1.0, []
+        for i, link in enumerate(links):
+            weight *= 0.6 if link == i else math.exp(-(i - link - 1) / 2)
+            tables.append(i if link == i else tables[link])
+        for table in set(tables):  # each word in turn, given the earlier ones at its table
+            words = terms.ids[np.array(tables)[terms.owners] == table].tolist()
+            weight *= math.prod((words[:n].count(w) + 0.4) / (n + 1.6) for n, w in enumerate(words))
+        opened += weight * (np.array(links) == np.arange(5))
+        total += weight
+    assert model.sample(terms)[0] == pytest.approx(opened / total, abs=0.015)
+
+
+def test_too_long_an_input_is_refused():
+    with pytest.raises(LimitError, match="at most"):
+        DdCrp().predict([Sentence("word")] * (MAX_SENTENCES + 1), Limits())
