@@ -1,7 +1,11 @@
 """Split a news programme, podcast or meeting into titled stories."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
+
+# onnxruntime reads this once, when it is first imported. Nothing is reported to its makers.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 if TYPE_CHECKING:
     from storyseg.audio.settings import AsrSettings

@@ -1,25 +1,30 @@
 """`storyseg convert`."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
+from storyseg.cli.options import PATH, fps_option, output_option
 from storyseg.writers.formats import FORMATS
 
 
+@click.command()
+@click.argument("stories", type=PATH, nargs=-1, required=True)
+@click.option("--format", "-f", metavar="F", help=f"{', '.join(FORMATS)}.")
+@output_option
+@click.option("--output-dir", type=PATH, metavar="DIR", help="Write one file for each of STORIES here.")
+@fps_option
 def command(
-    stories: Annotated[
-        list[Path], Argument(metavar="STORIES...", help="JSON results, folders of them, or chapter files.")
-    ],
-    format: Annotated[str | None, Option("--format", metavar="F", help=f"{', '.join(FORMATS)}.")] = None,
-    output: Annotated[Path | None, Option("--output", "-o", help="Its suffix can name the format.")] = None,
-    output_dir: Annotated[Path | None, Option(help="Write one file for each of STORIES here.")] = None,
-    fps: Annotated[
-        str | None, Option(metavar="RATE", help="An EDL's frame rate, such as 25 or 29.97.")
-    ] = None,
+    stories: tuple[Path, ...],
+    format: str | None,
+    output: Path | None,
+    output_dir: Path | None,
+    fps: str | None,
 ) -> None:
-    """Write saved stories in another format, edits kept."""
+    """Write saved stories in another format, edits kept.
+
+    STORIES are JSON results, folders of them, or chapter files.
+    """
     from storyseg.cli.output import emit
     from storyseg.errors import OutputError
     from storyseg.files import refuse_overwrite

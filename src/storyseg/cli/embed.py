@@ -1,18 +1,22 @@
 """`storyseg embed`."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
+
+from storyseg.cli.options import PATH
 
 
-def command(
-    media: Annotated[Path, Argument(metavar="MEDIA", help="An MP3, M4A, M4B, MP4, MKV or Opus file.")],
-    stories: Annotated[Path, Argument(metavar="STORIES", help="A JSON result or a chapter file.")],
-    output: Annotated[Path, Option("--output", "-o", help="The copy to write.")],
-    replace: Annotated[bool, Option("--replace", help="Replace the chapters that MEDIA has.")] = False,
-) -> None:
-    """Put chapters into a copy of the media, without re-encoding."""
+@click.command()
+@click.argument("media", type=PATH)
+@click.argument("stories", type=PATH)
+@click.option("--output", "-o", type=PATH, required=True, metavar="FILE", help="The copy to write.")
+@click.option("--replace", is_flag=True, help="Replace the chapters that MEDIA has.")
+def command(media: Path, stories: Path, output: Path, replace: bool) -> None:
+    """Put chapters into a copy of the media, without re-encoding.
+
+    MEDIA is an MP3, M4A, M4B, MP4, MKV or Opus file. STORIES is a JSON result or a chapter file.
+    """
     import logging
 
     from storyseg.media.embed import embed

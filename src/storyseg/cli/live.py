@@ -2,33 +2,41 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Exit, Option
+import click
 
 from storyseg.batch.threads import use_one_blas_thread
-from storyseg.cli.options import Detail, MaxLength, MinLength, ModelName
+from storyseg.cli.options import PATH, detail_option, max_length_option, min_length_option, model_option
 from storyseg.cli.output import emit
 from storyseg.errors import InputError
 
 
+@click.command()
+@click.argument("input", type=PATH, default="-")
+@click.option("--follow", "-f", is_flag=True, help="At the file's end, wait for more.")
+@click.option(
+    "--lookahead",
+    default="150w",
+    metavar="L",
+    help="The most that may follow a story before it is given: 150w, 60s.",
+)
+@model_option
+@min_length_option
+@max_length_option
+@detail_option
 def command(
-    input: Annotated[
-        Path,
-        Argument(
-            metavar="[INPUT]", help="SRT, WebVTT or lines of text; - is standard input.", readable=False
-        ),
-    ] = Path("-"),
-    follow: Annotated[bool, Option("--follow", "-f", help="At the file's end, wait for more.")] = False,
-    lookahead: Annotated[
-        str, Option(metavar="L", help="The most that may follow a story before it is given: 150w, 60s.")
-    ] = "150w",
-    model: ModelName = "base",
-    min_length: MinLength = None,
-    max_length: MaxLength = None,
-    detail: Detail = 1.0,
+    input: Path,
+    follow: bool,
+    lookahead: str,
+    model: str,
+    min_length: str | None,
+    max_length: str | None,
+    detail: float,
 ) -> None:
-    """Give the stories of a growing stream of captions, each as a line of JSON."""
+    """Give the stories of a growing stream of captions, each as a line of JSON.
+
+    INPUT holds SRT, WebVTT or lines of text. By default it is standard input.
+    """
     use_one_blas_thread()
     from storyseg.live.source import Source
     from storyseg.live.stream import LiveSegmenter
@@ -41,6 +49,6 @@ def command(
     for story in live.stories(source, source.name):
         emit(json.dumps(story_to_dict(story), ensure_ascii=False) + "\n")
     if source.signal:
-        raise Exit(128 + source.signal)
+        raise SystemExit(128 + source.signal)
     if story is None:
         raise InputError(f"{source.name}: has no words")

@@ -1,15 +1,40 @@
 """The entry point: finds the command, and turns every expected failure into one line."""
 
+import gc
 import logging
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+import click
+
 from storyseg.errors import StorysegError
 
 COMMANDS = ("segment", "convert", "embed", "split", "live", "train", "evaluate", "reproduce")
 INTERRUPTED, BROKEN_PIPE = 130, 141
+
+
+class _Commands(click.Group):
+    """Imports a command only when it is needed."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command = import_module(f"storyseg.cli.{cmd_name}").command
+        command.name = cmd_name
+        return command
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100}
+)
+@click.version_option(package_name="storyseg", message="storyseg %(version)s")
+def _storyseg() -> None:
+    """Split a news programme, podcast or meeting into titled stories."""
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -19,42 +44,32 @@ def run(arguments: Sequence[str]) -> int:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
-        _dispatch(arguments)
+        return _storyseg.main(list(arguments) or ["--help"], "storyseg", standalone_mode=False) or 0
     except SystemExit as stop:
         return int(stop.code or 0)
+    except click.ClickException as error:
+        log.error("%s See --help.", error.format_message())
+        return error.exit_code
     except StorysegError as error:
         log.error("%s", " ".join(str(error).splitlines()))
         return 1
     except MemoryError:
         log.error("out of memory")
         return 1
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, click.Abort):
         return INTERRUPTED
     finally:
         log.removeHandler(handler)
-    return 0
-
-
-def _dispatch(arguments: Sequence[str]) -> None:
-    if list(arguments) == ["--version"]:
-        from importlib.metadata import version
-
-        print("storyseg", version("storyseg"))
-        return
-    import typer
-
-    app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
-    app.callback(help="Split a news programme, podcast or meeting into titled stories.")(lambda: None)
-    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
-        app.command(name)(import_module(f"storyseg.cli.{name}").command)
-    typer.main.get_command(app).main(list(arguments), prog_name="storyseg")
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # imports and sentences make many objects, and next to no cycles
     status = run(sys.argv[1:])
     try:
-        sys.stdout.flush()
+        if sys.stdout:
+            sys.stdout.flush()
     except OSError:  # the reader has gone: keep Python's own last flush from complaining
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = status or BROKEN_PIPE
+    gc.freeze()  # spares the exit a last collection
     sys.exit(status)

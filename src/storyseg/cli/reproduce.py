@@ -1,17 +1,27 @@
 """`storyseg reproduce`."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
+
+from storyseg.cli.options import PATH, training_device_option
 
 
-def command(
-    config: Annotated[Path, Argument(help="A TOML file that names the corpora.")],
-    output_dir: Annotated[Path, Option(help="For the tables, the figures and the trained models.")],
-    device: Annotated[str, Option(help="cpu or cuda.")] = "cpu",
-) -> None:
-    """Rebuild the papers' tables and figures. Run it again to go on after an interruption."""
+@click.command()
+@click.argument("config", type=PATH)
+@click.option(
+    "--output-dir",
+    type=PATH,
+    required=True,
+    metavar="DIR",
+    help="For the tables, the figures and the trained models.",
+)
+@training_device_option
+def command(config: Path, output_dir: Path, device: str) -> None:
+    """Rebuild the papers' tables and figures.
+
+    CONFIG is a TOML file that names the corpora. Run it again to go on after an interruption.
+    """
     from storyseg.cli.output import emit
     from storyseg.errors import needs_extra
 

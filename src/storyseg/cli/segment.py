@@ -2,58 +2,77 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Exit, Option
+import click
 
 from storyseg.audio.settings import DEFAULT_MODEL, AsrSettings
 from storyseg.batch.threads import use_one_blas_thread
-from storyseg.cli.options import Detail, MaxLength, MinLength, ModelName
+from storyseg.cli.options import (
+    PATH,
+    detail_option,
+    fps_option,
+    max_length_option,
+    min_length_option,
+    model_option,
+    output_option,
+)
 from storyseg.cli.output import emit
 from storyseg.errors import StorysegError
 from storyseg.writers.formats import FORMATS, choose_format, parse_fps
 
 
+@click.command()
+@click.argument("inputs", type=PATH, nargs=-1, required=True, metavar="INPUT...")
+@click.option("--audio", type=PATH, metavar="FILE", help="The transcript's recording.")
+@model_option
+@click.option("--format", "-f", metavar="F", help=", ".join(FORMATS) + ".")
+@output_option
+@click.option("--output-dir", type=PATH, metavar="DIR", help="Write one file an input, by default as JSON.")
+@click.option("--stories", type=int, metavar="N", help="Make exactly this many stories.")
+@min_length_option
+@max_length_option
+@detail_option
+@click.option("--jobs", type=int, metavar="N", help="Cores for --output-dir; by default all.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@click.option(
+    "--asr-model", default=DEFAULT_MODEL, metavar="NAME|DIR", help="The Whisper model that hears a recording."
+)
+@click.option("--language", metavar="CODE", help="The recording's language, such as de; by default detected.")
+@click.option("--device", default="cpu", metavar="D", help="Where Whisper runs: cpu, cuda, cuda:N or auto.")
+@click.option(
+    "--audio-track", type=click.IntRange(0), default=0, metavar="N", help="The audio track, counted from 0."
+)
+@click.option(
+    "--save-transcript",
+    type=PATH,
+    metavar="FILE",
+    help="Also write the timed words, as .json, .vtt, .srt or .txt.",
+)
+@fps_option
 def command(
-    inputs: Annotated[
-        list[Path],
-        Argument(metavar="INPUT...", help="Transcripts, recordings, folders of them, or -.", readable=False),
-    ],
-    audio: Annotated[
-        Path | None, Option(metavar="FILE", help="The transcript's recording.", readable=False)
-    ] = None,
-    model: ModelName = "base",
-    format: Annotated[
-        str | None, Option("--format", "-f", metavar="F", help=", ".join(FORMATS) + ".")
-    ] = None,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Write here; the suffix sets the format.")
-    ] = None,
-    output_dir: Annotated[
-        Path | None, Option(metavar="DIR", help="Write one file an input, by default as JSON.")
-    ] = None,
-    stories: Annotated[int | None, Option(metavar="N", help="Make exactly this many stories.")] = None,
-    min_length: MinLength = None,
-    max_length: MaxLength = None,
-    detail: Detail = 1.0,
-    jobs: Annotated[int | None, Option(metavar="N", help="Cores for --output-dir; by default all.")] = None,
-    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
-    asr_model: Annotated[
-        str, Option(metavar="NAME|DIR", help="The Whisper model that hears a recording.")
-    ] = DEFAULT_MODEL,
-    language: Annotated[
-        str | None, Option(metavar="CODE", help="The recording's language, such as de; by default detected.")
-    ] = None,
-    device: Annotated[
-        str, Option(metavar="D", help="Where Whisper runs: cpu, cuda, cuda:N or auto.")
-    ] = "cpu",
-    audio_track: Annotated[int, Option(metavar="N", min=0, help="The audio track, counted from 0.")] = 0,
-    save_transcript: Annotated[
-        Path | None, Option(metavar="FILE", help="Also write the timed words, as .json, .vtt, .srt or .txt.")
-    ] = None,
-    fps: Annotated[str | None, Option(metavar="RATE", help="An EDL's frame rate, such as 29.97.")] = None,
+    inputs: tuple[Path, ...],
+    audio: Path | None,
+    model: str,
+    format: str | None,
+    output: Path | None,
+    output_dir: Path | None,
+    stories: int | None,
+    min_length: str | None,
+    max_length: str | None,
+    detail: float,
+    jobs: int | None,
+    scheduler: str | None,
+    asr_model: str,
+    language: str | None,
+    device: str,
+    audio_track: int,
+    save_transcript: Path | None,
+    fps: str | None,
 ) -> None:
-    """Split transcripts or recordings into titled stories."""
+    """Split transcripts or recordings into titled stories.
+
+    INPUT is a transcript, a recording, a folder of them, or - for standard input.
+    """
     use_one_blas_thread()
     from storyseg.batch import direct
     from storyseg.batch.job import Job
@@ -100,4 +119,4 @@ def command(
         if text:
             emit(text, output)
     if failed:
-        raise Exit(1)
+        raise SystemExit(1)

@@ -1,20 +1,22 @@
 """`storyseg split`."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
+
+from storyseg.cli.options import PATH
 
 
-def command(
-    source: Annotated[Path, Argument(metavar="INPUT", help="A recording or a transcript.")],
-    stories: Annotated[Path, Argument(metavar="STORIES", help="A JSON result or a chapter file.")],
-    output_dir: Annotated[Path, Option(help="The folder for the pieces.")],
-    format: Annotated[
-        str | None, Option("--format", metavar="F", help="For a transcript: txt (the default), vtt or srt.")
-    ] = None,
-) -> None:
-    """Write one clip or transcript a story, and list the files."""
+@click.command()
+@click.argument("source", type=PATH, metavar="INPUT")
+@click.argument("stories", type=PATH)
+@click.option("--output-dir", type=PATH, required=True, metavar="DIR", help="The folder for the pieces.")
+@click.option("--format", "-f", metavar="F", help="For a transcript: txt (the default), vtt or srt.")
+def command(source: Path, stories: Path, output_dir: Path, format: str | None) -> None:
+    """Write one clip or transcript a story, and list the files.
+
+    INPUT is a recording or a transcript. STORIES is a JSON result or a chapter file.
+    """
     from storyseg.cli.output import emit
     from storyseg.media.split import split
 

@@ -1,39 +1,52 @@
 """`storyseg train`."""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
+
+from storyseg.cli.options import PATH, training_device_option
 
 
+@click.command()
+@click.argument("corpora", type=PATH, nargs=-1, metavar="[CORPUS]...")
+@click.option("--output", "-o", type=PATH, required=True, metavar="DIR", help="The new model folder.")
+@click.option(
+    "--architecture",
+    metavar="A",
+    help="boundary (the default), unigram-hmm, dnn-hmm, hrnn, texttiling or dp.",
+)
+@click.option("--from", "start_from", metavar="MODEL", help="Adapt this model to your own show.")
+@click.option("--config", type=PATH, metavar="FILE", help="A TOML file with the recipe.")
+@click.option(
+    "--dev", type=PATH, multiple=True, metavar="CORPUS", help="Programmes to hold out and judge on."
+)
+@click.option("--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", help="Seeds all that is random.")
+@training_device_option
 def command(
-    output: Annotated[Path, Option("--output", "-o", help="The new model folder.")],
-    corpora: Annotated[
-        list[Path] | None, Argument(metavar="[CORPUS]...", help="Labelled programmes.")
-    ] = None,
-    architecture: Annotated[
-        str | None, Option(help="boundary (the default), unigram-hmm, dnn-hmm, hrnn, texttiling or dp.")
-    ] = None,
-    start_from: Annotated[
-        str | None, Option("--from", metavar="MODEL", help="Adapt this model to your own show.")
-    ] = None,
-    config: Annotated[Path | None, Option(help="A TOML file with the recipe.")] = None,
-    dev: Annotated[list[Path] | None, Option(metavar="CORPUS", help="Programmes to choose on.")] = None,
-    seed: Annotated[int | None, Option(min=0, help="Seeds all that is random.")] = None,
-    device: Annotated[str, Option(help="cpu or cuda.")] = "cpu",
+    corpora: tuple[Path, ...],
+    output: Path,
+    architecture: str | None,
+    start_from: str | None,
+    config: Path | None,
+    dev: tuple[Path, ...],
+    seed: int | None,
+    device: str,
 ) -> None:
-    """Train or adapt a model. Run it again to go on after an interruption."""
+    """Train or adapt a model.
+
+    Run it again to go on after an interruption.
+    """
     import logging
 
     from storyseg.training.run import train
 
     folder = train(
-        corpora or (),
+        corpora,
         output=output,
         architecture=architecture,
         start_from=start_from,
         config=config,
-        dev=dev or (),
+        dev=dev,
         seed=seed,
         device=device,
     )
