@@ -25,8 +25,12 @@ class Run(NamedTuple):
 
 
 def run_storyseg(*arguments: object) -> Run:
+    return run_command(sys.executable, "-m", "storyseg", *arguments)
+
+
+def run_command(*arguments: object) -> Run:
     """Run with the thread settings that a user has by default. A failure raises, with its message."""
-    command = [sys.executable, "-c", _WATCHER, sys.executable, "-m", "storyseg", *map(str, arguments)]
+    command = [sys.executable, "-c", _WATCHER, *map(str, arguments)]
     env = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
     ended = subprocess.run(command, capture_output=True, text=True, env=env)
     if ended.returncode:

@@ -19,13 +19,13 @@ def evidence(sentences: Sequence[Sentence], sizes: np.ndarray) -> np.ndarray:
     asks = ["?" in text[-3:] or "？" in text[-3:] for text in texts]
     values[:, SHAPE] = np.array([np.log1p(sizes) - 2.5, asks, 2 - 2 * np.array(certainty)]).T
     if any(pauses):
-        values[:, PAUSES] = _pauses(np.nan_to_num(np.array(pauses, float)))
+        values[:, PAUSES] = pause_columns(np.nan_to_num(np.array(pauses, float)))
     if max(opens[1:], default=0) >= Opening.TURN:
         values[:, SPEAKERS] = _speakers(speakers, np.array(opens) >= Opening.TURN, sizes + 1.0)
     return values
 
 
-def _pauses(seconds: np.ndarray) -> np.ndarray:
+def pause_columns(seconds: np.ndarray) -> np.ndarray:
     length = np.log1p(np.clip(seconds - _SHORTEST_PAUSE, 0, 20))
     real = np.sort(length[length > 0])
     rank = np.searchsorted(real, length) / max(len(real), 1)

@@ -29,8 +29,8 @@ class Reading(NamedTuple):
 class Lexicon:
     """Reads sentences with a word table or, given an encoder, with that.
 
-    `arrays` holds `terms` (a token's stem, 0 for a common word), `rarity` (of a term) and `cues`,
-    and then either `table` and `scales`, or the encoder's `mean` and `projection`.
+    `arrays` holds `terms` (a token's stem, 0 for a common word), `rarity` (of a term), `classes`
+    (what stands for a token in a cue phrase) and `cues`, and then either `table` and `scales`, or the encoder's `mean` and `projection`.
     """
 
     def __init__(
@@ -53,7 +53,9 @@ class Lexicon:
             )
             vectors = np.stack([project(*view) for view in views], axis=1)
         terms = self.arrays["terms"].take(tokens)
-        return Reading(vectors, terms, self._cues.find(tokens), evidence(sentences, sizes))
+        return Reading(
+            vectors, terms, self._cues.find(self.arrays["classes"].take(tokens)), evidence(sentences, sizes)
+        )
 
     def _sum_rows(self, tokens: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         """Add up each sentence's rows of the table, a position at a time, longest sentences first."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import torch
 
-from storyseg.models.boundary.evidence import PAUSES, SPEAKERS
+from storyseg.models.boundary.evidence import PAUSES, SPEAKERS, pause_columns
 from storyseg.models.boundary.inputs import network_inputs
 from storyseg.models.boundary.lexicon import Reading
 from storyseg.training.boundary.recipe import Recipe
@@ -15,6 +15,7 @@ from storyseg.training.boundary.sampler import Draw, Sampler
 Arrays = dict[str, np.ndarray]
 Tensors = dict[str, torch.Tensor]
 _PLACE_EDGES = np.array([0, 15, 30, 60, 120, 250, 500])  # words
+_MADE_UP_PAUSES = 0.2
 _WITHHELD = ((PAUSES, 0.4), (SPEAKERS, 0.55))
 
 
@@ -62,8 +63,10 @@ class Batches:
         inputs = [reader.inputs(draw, kept) for reader in self.readers]
         evidence = inputs[0]["evidence"].copy()
         for columns, chance in _WITHHELD:
-            if draw.real is None or random.random() < chance:
+            if not draw.whole or random.random() < chance:
                 evidence[:, columns] = 0
+        if random.random() < _MADE_UP_PAUSES and not draw.whole:
+            evidence[:, PAUSES] = pause_columns(_made_up_pauses(draw.starts, random))[kept]
         pupil, recipe = inputs[0], self.recipe
         pupil["content"] = pupil["content"] * (random.random() >= recipe.content_blind)
         lost = 1.0 if random.random() < recipe.cue_blind else recipe.cue_dropout * 2 * random.random()
@@ -89,3 +92,9 @@ class Batches:
         return {
             name: torch.from_numpy(array).unflatten(0, rows).contiguous() for name, array in joined.items()
         }
+
+
+def _made_up_pauses(starts: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Pause like a newsreader: often longer before a story, but not on every show or every time."""
+    longer = starts * (random.random(len(starts)) < 0.75) * random.uniform(0, 1.3)
+    return np.exp(random.normal(random.uniform(-1.3, 0), 0.6, len(starts)) + longer)

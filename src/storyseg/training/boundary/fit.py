@@ -27,14 +27,42 @@ def fit(
     recipe = batches.recipe
     for each in (network, *teachers):
         each.to(device).train(each is network)
-    others = [parameter for parameter in network.parameters() if parameter is not network.cues]
+    matrices = [
+        p
+        for n, p in network.named_parameters()
+        if recipe.muon and p.ndim == 2 and n.split(".")[0] in ("lstm", "fuse", "top", "band_summary")
+    ]
+    others = [p for p in network.parameters() if p is not network.cues and all(p is not m for m in matrices)]
     optimiser = torch.optim.AdamW(
-        [{"params": others}, {"params": [network.cues]}], weight_decay=recipe.decay, fused=True
+        [
+            {"params": others, "lr": recipe.rate},
+            {
+                "params": [network.cues],
+                "lr": recipe.cue_rate,
+                "weight_decay": recipe.cue_decay,
+                "eps": recipe.cue_eps,
+            },
+        ],
+        weight_decay=recipe.decay,
+        fused=True,
+        betas=(0.9, 0.99),
     )
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, [recipe.rate, recipe.cue_rate], total_steps=recipe.steps + 20, pct_start=0.1
+    optimisers = [optimiser] + (
+        [
+            torch.optim.Muon(
+                matrices, recipe.muon, recipe.decay, momentum=0.9, ns_steps=4, adjust_lr_fn="match_rms_adamw"
+            )
+        ]
+        if matrices
+        else []
     )
-    checkpoint = Checkpoint(checkpoint_path, network, optimiser, schedule)
+    schedules = [
+        torch.optim.lr_scheduler.LambdaLR(
+            o, lambda step: min((step + 1) / (0.05 * recipe.steps), 1.05 * (1 - step / recipe.steps), 1)
+        )
+        for o in optimisers
+    ]
+    checkpoint = Checkpoint(checkpoint_path, network, *optimisers, *schedules)
     done = checkpoint.restore().get("step", 0)
     with progress("Training", recipe.steps, done) as advance:
         for step in range(done, recipe.steps):
@@ -51,11 +79,11 @@ def fit(
                             for teacher, seen in zip(teachers, theirs, strict=True)
                         ]
                     targets["starts"] = targets["starts"].lerp(torch.stack(taught).mean(0), recipe.teaching)
-            optimiser.zero_grad()
+            network.zero_grad()
             _loss(*outputs, targets, recipe).backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
-            optimiser.step()
-            schedule.step()
+            for each in (*optimisers, *schedules):
+                each.step()
             if (step + 1) % _CHECKPOINT_STEPS == 0:
                 checkpoint.save(step=step + 1)
             advance(1)

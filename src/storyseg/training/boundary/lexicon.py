@@ -16,7 +16,7 @@ from storyseg.training.boundary.recipe import Recipe
 from storyseg.training.boundary.table import fit_projection, fit_table
 from storyseg.training.boundary.teacher_encoder import TorchEncoder, smaller_vocabulary
 from storyseg.training.boundary.vector_cache import cached_vectors
-from storyseg.training.boundary.vocabulary import fit_cues, fit_terms, stated_frequencies
+from storyseg.training.boundary.vocabulary import fit_classes, fit_cues, fit_terms, stated_frequencies
 from storyseg.weights.folder import write_arrays
 
 _CUE_SPREAD = 3  # corpora in which an English cue phrase must recur, so that none is one show's own
@@ -40,22 +40,21 @@ def fit_lexicon(pool: Pool, recipe: Recipe, cache: Path, output: Path) -> None:
     shelves = [shelf for (_, bare), shelf in pool.shelves.items() if not bare]
     texts = [[pool.sentences[row].text for rows in shelf.programmes for row in rows] for shelf in shelves]
     tokens = list(map(WordTokens(tokenizer).rows, texts))
-    arrays = fit_terms(tokenizer, tokens, recipe.english_only)
-    arrays["cues"] = fit_cues(tokens, recipe.cues, _CUE_SPREAD if recipe.english_only else 1)
     chosen = _even_sample([len(corpus) for corpus in texts], recipe.table_sentences)
     sample = [corpus[row] for corpus, rows in zip(texts, chosen, strict=True) for row in rows]
     encoded = cached_vectors(encoder, sample, cache)
-    axes = fit_projection(encoded, recipe.dimensions)
+    arrays = fit_projection(encoded, recipe.dimensions)
+    first, last = encoder.tokenizer.encode("").ids
+    alone = encoder.encode_ids([[first, token, last] for token in old_ids])
+    alone, targets = (project(v[:, 0], arrays["mean"][0], arrays["projection"][0]) for v in (alone, encoded))
     if recipe.vectors == "table":
-        first, last = encoder.tokenizer.encode("").ids
-        alone = encoder.encode_ids([[first, token, last] for token in old_ids])
-        rows, targets = (
-            project(each[:, 0], axes["mean"][0], axes["projection"][0]) for each in (alone, encoded)
-        )
         sample_tokens = np.concatenate([corpus[rows] for corpus, rows in zip(tokens, chosen, strict=True)])
-        axes = fit_table(rows, stated_frequencies(tokenizer), sample_tokens, targets, recipe.table_steps)
+        arrays = fit_table(alone, stated_frequencies(tokenizer), sample_tokens, targets, recipe.table_steps)
         write_atomic(output / TOKENIZER, tokenizer.to_str())
-    write_arrays(output / LEXICON, arrays | axes)
+    spread = _CUE_SPREAD if recipe.english_only else 1
+    classes = fit_classes(tokens, alone, recipe.cue_tokens, recipe.cue_classes, spread)
+    arrays |= {"classes": classes, "cues": fit_cues([classes[rows] for rows in tokens], recipe.cues, spread)}
+    write_arrays(output / LEXICON, arrays | fit_terms(tokenizer, tokens, recipe.english_only))
 
 
 def _even_sample(sizes: Sequence[int], total: int) -> list[np.ndarray]:

@@ -1,6 +1,5 @@
 """All the sentences to train on, in one list, with the stories and programmes that they make up."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -12,13 +11,12 @@ from storyseg.corpus.programme import Programme, Segment
 from storyseg.evaluation.forms import as_file
 from storyseg.story import KINDS
 from storyseg.text.sentences import split_sentences
+from storyseg.training.boundary.patter import make_fillers, with_lead_ins
 from storyseg.training.boundary.recipe import Recipe, Source
 from storyseg.transcript import Cue, Sentence
 
 UNKNOWN_KIND = -1
 _ARTICLES_A_PROGRAMME = 200
-_FILLERS_A_TEMPLATE = 40
-_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+ [A-Z][a-z]+")
 
 
 @dataclass
@@ -68,10 +66,12 @@ def default_mix(corpora: Mapping[str, Sequence[Programme]]) -> list[Source]:
 def fill_pool(
     corpora: Mapping[str, Sequence[Programme]], mix: Sequence[Source], recipe: Recipe, seed: int
 ) -> Pool:
-    pool = Pool()
+    pool, random = Pool(), np.random.default_rng(seed)
     for name, bare in dict.fromkeys((name, source.bare) for source in mix for name in source.corpora):
         shelf = pool.shelves[name, bare] = Shelf()
         programmes = corpora[name][: recipe.most_programmes.get(f"{name} bare" if bare else name)]
+        if chance := recipe.lead_in_shares.get(name):
+            programmes = [with_lead_ins(each, recipe.lead_ins, chance, random) for each in programmes]
         longest = max(source.sentences[1] for source in mix if name in source.corpora and source.bare == bare)
         if not _are_articles(programmes):
             groups = map(_stories, map(_stripped, programmes) if bare else programmes)
@@ -81,7 +81,11 @@ def fill_pool(
             groups = _articles(programmes, longest)
         for stories in filter(None, groups):
             pool.add(shelf, stories)
-    _add_fillers(pool, recipe.fillers, np.random.default_rng(seed))
+    sample = " ".join(sentence.text for sentence in pool.sentences[::20])
+    for place, templates in recipe.fillers.items():
+        shelf = pool.fillers[place] = Shelf()
+        for stories in _articles(make_fillers(templates, sample, random), longest=10):
+            pool.add(shelf, stories)
     return pool
 
 
@@ -113,17 +117,3 @@ def _joined(stories: Stories) -> Programme:
 def _stripped(programme: Programme) -> Programme:
     texts = [(as_file(Programme("", (each,)), "bare")[0], each) for each in programme.segments]
     return Programme("", tuple(replace(segment, cues=(Cue(text),)) for text, segment in texts if text))
-
-
-def _add_fillers(pool: Pool, templates: Mapping[str, Sequence[str]], random: np.random.Generator) -> None:
-    """Fill each template's `{}` with names that the corpora mention."""
-    names = _NAME.findall(" ".join(sentence.text for sentence in pool.sentences[::20])) or ["the newsroom"]
-    for place, lines in templates.items():
-        segments = [
-            Segment((Cue(re.sub("{}", lambda _: names[random.integers(len(names))], line)),), kind="other")
-            for line in lines
-            for _ in range(_FILLERS_A_TEMPLATE)
-        ]
-        pool.fillers[place] = Shelf()
-        for stories in _articles([Programme("", (segment,)) for segment in segments], longest=10):
-            pool.add(pool.fillers[place], stories)

@@ -22,6 +22,7 @@ class Source:
     sentences: tuple[int, ...] = (1, 200)  # a story is cut to a length drawn from this range
     excerpts: float = 0.0  # how often a story also loses its opening
     related: float = 0.0  # how often the next story is a neighbour in its corpus
+    gaps: float = 0.0  # how often a programme loses some of its sentences
     fillers: float = 0.0  # how often a programme gets greetings and sign-offs
     bare: bool = False  # without case and punctuation, as a recogniser gives it
 
@@ -37,14 +38,19 @@ class Recipe:
     table_sentences: int = 400_000
     table_steps: int = 800
     cues: int = 12_000
+    cue_tokens: int = 1500  # that stand for themselves in a cue phrase
+    cue_classes: int = 24  # of all other tokens
     width: int = 192
     hidden: int = 128
     dropout: float = 0.2
     steps: int = 1500
     batch: int = 16
     length: int = 192
-    rate: float = 2e-3
-    cue_rate: float = 2e-3
+    rate: float = 5e-3
+    cue_rate: float = 5e-3
+    cue_decay: float = 0.05
+    cue_eps: float = 1e-8
+    muon: float = 0.0
     decay: float = 0.05
     content_blind: float = 0.3  # how often a programme loses its content
     cue_blind: float = 0.15  # and its cues
@@ -56,6 +62,8 @@ class Recipe:
     peaks: dict[str, float] = field(default_factory=dict)
     most_programmes: dict[str, int] = field(default_factory=dict)  # by corpus
     fillers: dict[str, list[str]] = field(default_factory=dict)
+    lead_ins: tuple[str, ...] = ()
+    lead_in_shares: dict[str, float] = field(default_factory=dict)  # of the stories, by corpus
     mix: tuple[Any, ...] = ()
 
 

@@ -5,18 +5,20 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from storyseg.training.boundary.pool import Pool, Shelf
+from storyseg.training.boundary.pool import Pool
 from storyseg.training.boundary.recipe import Source
 
 T = TypeVar("T")
 _MADE_UP_SENTENCES = (20, 260)
 _NEIGHBOURHOOD = 6  # stories
+_MOST_LOST = 0.6
 _MIDDLE_FILLERS = 0.12  # of the gaps between stories
 
 
 class Draw(NamedTuple):
     rows: np.ndarray  # of the pool
     starts: np.ndarray
+    whole: bool = False  # in its real order, so that pauses and speakers hold
     real: range | None = None  # the programme, if it is unchanged
 
 
@@ -34,13 +36,22 @@ class Sampler:
         return [self.mix[index] for index in np.searchsorted(np.cumsum(self._shares)[:-1], points)]
 
     def draw(self, source: Source, random: np.random.Generator) -> Draw:
+        draw = self._programme(source, random)
+        if random.random() >= source.gaps:
+            return draw
+        # Jumps inside a story teach that a change of words alone is no boundary.
+        edges = draw.starts | np.roll(draw.starts, -1)
+        kept = edges | (random.random(len(edges)) >= _MOST_LOST * random.random())
+        return Draw(draw.rows[kept], draw.starts[kept], draw.whole)
+
+    def _programme(self, source: Source, random: np.random.Generator) -> Draw:
         if source.use == "whole":
             key = _pick(source.corpora, random), source.bare
             ends = self._ends[key]
             rows = self.pool.shelves[key].programmes[
                 np.searchsorted(ends, random.integers(ends[-1]), "right")
             ]
-            return Draw(np.arange(rows.start, rows.stop), self._starts[rows.start : rows.stop], rows)
+            return Draw(np.arange(rows.start, rows.stop), self._starts[rows.start : rows.stop], True, rows)
         stories = self._stories(source, random)
         if random.random() < source.fillers:
             stories = self._with_fillers(stories, random)
@@ -55,14 +66,15 @@ class Sampler:
         longest = random.integers((low + high) // 2, high + 1)
         stories: list[range] = []
         used = set()
-        shelf, index = Shelf(), 0
+        key, index = ("", False), 0
         for _ in range(_MADE_UP_SENTENCES[1]):
             if stories and random.random() < source.related:
-                index = (index + random.integers(-_NEIGHBOURHOOD, _NEIGHBOURHOOD + 1)) % len(shelf.stories)
+                index += random.integers(-_NEIGHBOURHOOD, _NEIGHBOURHOOD + 1)
             else:
-                shelf = self.pool.shelves[_pick(source.corpora, random), source.bare]
-                index = int(random.integers(len(shelf.stories)))
-            if (story := shelf.stories[index]) not in used:
+                key = _pick(source.corpora, random), source.bare
+                index = int(random.integers(len(self.pool.shelves[key].stories)))
+            index %= len(self.pool.shelves[key].stories)
+            if (story := self.pool.shelves[key].stories[index]) not in used:
                 used.add(story)
                 size = random.integers(low, longest + 1)
                 excerpt = random.random() < source.excerpts

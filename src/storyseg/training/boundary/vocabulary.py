@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import Stemmer
+from sklearn.cluster import KMeans
 from tokenizers import Tokenizer
 
 from storyseg.models.boundary.cues import phrase_keys, slots
@@ -44,6 +45,31 @@ def fit_terms(tokenizer: Tokenizer, corpora: Sequence[np.ndarray], english: bool
     return {"terms": terms * (share[terms] < _COMMON), "rarity": np.maximum(rarity, 0).astype(np.float32)}
 
 
+def fit_classes(
+    corpora: Sequence[np.ndarray], vectors: np.ndarray, kept: int, classes: int, spread: int
+) -> np.ndarray:
+    """Let all but the `kept` most widespread tokens stand for a class of tokens with like `vectors`.
+
+    One cue phrase then covers every reporter's name, or every city.
+    """
+    shares = [np.bincount(tokens.ravel(), minlength=len(vectors)) / len(tokens) for tokens in corpora]
+    score = _widespread(np.array(shares), spread)
+    own = np.argsort(-score, kind="stable")[:kept]
+    weights = np.sqrt(np.mean(shares, axis=0)) + 1e-4
+    weights[own] = 0
+    labels = KMeans(classes, n_init=1, max_iter=20, random_state=0).fit_predict(
+        vectors, sample_weight=weights
+    )
+    stand_ins = (len(vectors) + labels).astype(np.int32)
+    stand_ins[own], stand_ins[0] = own, 0
+    return stand_ins
+
+
+def _widespread(shares: np.ndarray, spread: int) -> np.ndarray:
+    """Return the share that each column reaches in at least `spread` of the rows."""
+    return np.sort(shares, axis=0)[-min(spread, len(shares))]
+
+
 def fit_cues(corpora: Sequence[np.ndarray], most: int, spread: int) -> np.ndarray:
     """Return the keys of the `most` phrases that are most frequent in each of `spread` corpora."""
     counted = [np.unique(phrase_keys(_thinned(tokens)), return_counts=True) for tokens in corpora]
@@ -51,7 +77,7 @@ def fit_cues(corpora: Sequence[np.ndarray], most: int, spread: int) -> np.ndarra
     shares = np.zeros((len(corpora), len(keys)), np.float32)
     for row, (found, counts), tokens in zip(shares, counted, corpora, strict=True):
         row[np.searchsorted(keys, found[counts > 1])] = counts[counts > 1] / (len(_thinned(tokens)) + 5000)
-    score = np.sort(shares, axis=0)[-min(spread, len(corpora))] * (keys > 0)
+    score = _widespread(shares, spread) * (keys > 0)
     ranked = keys[np.argsort(-score, kind="stable")[: np.count_nonzero(score)]]
     return ranked[np.sort(np.unique(slots(ranked), return_index=True)[1])][:most]
 

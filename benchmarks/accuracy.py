@@ -1,0 +1,138 @@
+"""F1 of storyseg and its peers on the test splits, with 95% bootstrap intervals.
+
+    python benchmarks/accuracy.py DATA WORK [--systems SYSTEM...] [--split dev]
+
+DATA holds `programmes/` and `articles/`. The peers' stories are kept in WORK, and not made again.
+"""
+
+import argparse
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+from environment import NAMES, peer_command
+
+import storyseg
+from storyseg.corpus.labels import label
+from storyseg.corpus.programme import Programme, Segment
+from storyseg.evaluation.evaluate import Score, score_model, score_stories
+from storyseg.evaluation.forms import as_file
+from storyseg.evaluation.significance import estimate
+from storyseg.models.boundary.model import story_kinds
+from storyseg.text.words import count_words
+
+NEWS = ["cnn", "voa_newscasts", "changelog_news"]  # all that the two slowest peers are run on
+SPOKEN = ["optech", "syntax", "axrp", "talks", "ami timed", "icsi timed"]
+OTHER_LANGUAGES = ["zh_news", "de_kiosk", "fi_news"]
+ROWS = [*NEWS, "cnn bare", *SPOKEN, "choi lines", *OTHER_LANGUAGES]
+PENALTIES = ["0.7", "0.85", "1", "1.15", "1.3", "1.5", "1.75", "2", "2.5", "3", "4", "5"]
+TUNING_WORDS = 100_000
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+def load(row: str, split: str) -> tuple[list[Programme], str]:
+    name, _, form = row.partition(" ")
+    return storyseg.load_corpus(options.data / "programmes" / name / f"{split}.jsonl.gz"), form or "flat"
+
+
+def peer_scores(peer: str, row: str, split: str, most_words: float = np.inf) -> dict[str, list[Score]]:
+    """Return the scores of each of the peer's settings. A peer gets no times or speakers: it takes none."""
+    programmes, form = load(row, split)
+    texts = [as_file(programme, form.replace("timed", "flat"))[0] for programme in programmes]
+    texts = texts[: int(np.searchsorted(np.cumsum(list(map(count_words, texts))), most_words)) + 1]
+    folder = options.work / row.replace(" ", "-") / split
+    files = [folder / f"{number}.txt" for number in range(len(texts))]
+    settings = PENALTIES if peer == "ruptures" else [""]
+    if not all((folder / peer / settings[-1] / f"{file.stem}.json").exists() for file in files):
+        folder.mkdir(parents=True, exist_ok=True)
+        for file, text in zip(files, texts, strict=True):
+            file.write_text(text, encoding="utf-8")
+        extra = ["--dtype", "bfloat16", "--penalties", *PENALTIES]
+        extra += ["--encoder", MULTILINGUAL] * (row in OTHER_LANGUAGES)
+        subprocess.run([*peer_command(peer, folder / peer, files), *extra], check=True)
+    return {
+        setting: [
+            score_stories(
+                programme, storyseg.read_stories(folder / peer / setting / f"{file.stem}.json").stories
+            )
+            for programme, file in zip(programmes, files, strict=False)
+        ]
+        for setting in settings
+    }
+
+
+def scores_of(system: str, row: str) -> list[Score]:
+    if system not in NAMES:
+        return score_model(storyseg.load_model(system), *load(row, options.split))
+    if system == "ruptures":
+        tuning = peer_scores(system, row, "dev", TUNING_WORDS)
+        best = max(tuning, key=lambda penalty: sum(tuning[penalty], Score()).within_50.f1)
+        return peer_scores(system, row, options.split)[best]
+    run = row in NEWS or (system == "wordllama" and row not in OTHER_LANGUAGES)
+    return peer_scores(system, row, options.split)[""] if run else []
+
+
+def cell(scores: list[Score], measure: str) -> str:
+    if not scores:
+        return "-"
+    if measure == "calibration":
+        return "-" if (error := sum(scores, Score()).calibration.error) is None else f"{error:.3f}"
+    value = estimate([score.ratios[measure] for score in scores])
+    return f"{value.value:.3f} ({value.low:.2f}-{value.high:.2f})".replace("0.", ".")
+
+
+def kinds(name: str) -> str:
+    """Story against the rest on cnn's reference segments, and what podcasts and meetings are called."""
+    model, counts, words = storyseg.load_model(name), Counter(), Counter()
+    for labelled in map(label, load("cnn", options.split)[0]):
+        sizes = np.array([count_words(sentence.text) for sentence in labelled.sentences])
+        found = story_kinds(model.outputs(labelled.sentences)[1], sizes, labelled.starts)
+        counts.update(
+            (kind == "story") + (each.kind == "story")
+            for kind, each in zip(found, labelled.segments, strict=True)
+        )
+    shares = []
+    for row in SPOKEN:
+        words.clear()
+        for programme in load(row, options.split)[0]:
+            for story in storyseg.segment(programme.transcript, model=model):
+                words[story.kind] += count_words(story.text)
+        shares.append(1 - words["story"] / words.total())
+    return f"kind F1 {2 * counts[2] / (2 * counts[2] + counts[1]):.3f}; other kinds in speech, at most {max(shares):.1%}"
+
+
+def articles(name: str) -> None:
+    """NTREX: each article alone, and programmes of six of them, by language."""
+    model, corpus = storyseg.load_model(name), storyseg.load_corpus(options.data / "articles/ntrex.jsonl.gz")
+    for language in sorted({article.language for article in corpus}):
+        chosen = [article for article in corpus if article.language == language]
+        whole = np.mean([len(storyseg.segment(article.transcript, model=model)) == 1 for article in chosen])
+        stories = [
+            Segment(chosen[at].segments[0].cues[:12])
+            for at in np.random.default_rng(0).permutation(len(chosen))
+        ]
+        joined = [Programme("", tuple(stories[at : at + 6])) for at in range(0, len(stories), 6)]
+        scores = score_model(model, joined, "flat")
+        print(
+            f"| {language} | {whole:.0%} | {cell(scores, 'f1_within_50')} | {cell(scores, 'f1_within_10')} |"
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--systems", nargs="+", default=["base", "large", *NAMES])
+    parser.add_argument("--split", default="test")
+    options = parser.parse_args()
+    table = {row: [scores_of(system, row) for system in options.systems] for row in ROWS}
+    for measure in ("f1_within_50", "f1_within_10", "calibration"):
+        print(f"\n| {measure} |", " | ".join(NAMES.get(system, system) for system in options.systems), "|")
+        print("| --- " * (len(options.systems) + 1) + "|")
+        for row, columns in table.items():
+            print(f"| {row} |", " | ".join(cell(scores, measure) for scores in columns), "|")
+    for system in (system for system in options.systems if system not in NAMES):
+        print(f"\n{system}: {kinds(system)}\n\n| NTREX | one story | F1 within 50 | F1 within 10 |")
+        print("| --- " * 4 + "|")
+        articles(system)

@@ -1,0 +1,97 @@
+"""storyseg beside its peers, as whole processes that are free to use every core.
+
+    python benchmarks/speed.py DATA [SYSTEM...]
+
+DATA holds `programmes/`. The peers are installed into `.venv-peers` on first use.
+"""
+
+import argparse
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from environment import NAMES, peer_command
+from processes import Run, run_command
+
+import storyseg
+from storyseg.evaluation.forms import as_file
+
+OURS = ("base", "large")
+QUICK = ("base", "wordllama")  # the others would take many minutes over two million words
+BATCH = (
+    "cnn",
+    "voa_newscasts",
+    "changelog_news",
+    "optech",
+    "syntax",
+    "axrp",
+    "talks",
+    "devtools_fm",
+    "datatalks",
+)
+
+
+def write_inputs(data: Path, folder: Path) -> dict[str, list[Path]]:
+    """Return real programmes as flat text: an hour of news, sixteen of them, and two million words."""
+
+    def texts(name: str, split: str) -> list[str]:
+        return [
+            as_file(p, "flat")[0] for p in storyseg.load_corpus(data / f"programmes/{name}/{split}.jsonl.gz")
+        ]
+
+    news, batch, words = texts("cnn", "test"), [], 0
+    for text in (text for split in ("test", "dev") for name in BATCH for text in texts(name, split)):
+        if words < 2_000_000:
+            batch.append(text)
+            words += len(text.split())
+    inputs = {}
+    for group in ([min(news, key=lambda text: abs(len(text.split()) - 8000))], news, batch):
+        name = (
+            f"{sum(len(text.split()) for text in group):,} words in {len(group)} file{'s' * (len(group) > 1)}"
+        )
+        inputs[name] = [folder / f"{len(group)}-{number}.txt" for number in range(len(group))]
+        for path, text in zip(inputs[name], group, strict=True):
+            path.write_text(text, encoding="utf-8")
+    return inputs
+
+
+def measure(system: str, files: list[Path]) -> Run:
+    with TemporaryDirectory() as scratch:
+        if system not in OURS:
+            return run_command(*peer_command(system, Path(scratch), files))
+        output = ["--output-dir", scratch] if len(files) > 1 else ["-o", Path(scratch, "result.json")]
+        return run_command(
+            Path(sys.executable).with_name("storyseg"), "segment", *files, "--model", system, *output
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("systems", nargs="*", default=[*OURS, *NAMES])
+    options = parser.parse_args()
+    print("| input | system | seconds | MB | time against base |\n| --- | --- | --- | --- | --- |")
+    with TemporaryDirectory() as scratch:
+        inputs = write_inputs(options.data, Path(scratch)).items()
+        for (name, files), repeats in zip(inputs, (11, 5, 3), strict=True):
+            systems = [system for system in options.systems if system in QUICK or len(files) < 100]
+            runs: dict[str, list[Run]] = {system: [] for system in systems}
+            for turn in range(repeats):  # in turns, so that a busy moment falls on all alike
+                for system in systems:
+                    if system in QUICK or turn < (2 if len(files) == 1 or system in OURS else 1):
+                        runs[system].append(measure(system, files))
+            medians = {system: sorted(each)[(len(each) - 1) // 2] for system, each in runs.items()}
+            for system, run in medians.items():
+                ratio = run.seconds / medians[systems[0]].seconds
+                cells = (
+                    name,
+                    NAMES.get(system, system),
+                    f"{run.seconds:.2f}",
+                    f"{run.megabytes:.0f}",
+                    f"{ratio:.2f}",
+                )
+                print("|", " | ".join(cells), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+"""What presenters say around stories, made from a config's templates and added to written text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from storyseg.corpus.programme import Programme, Segment
+from storyseg.transcript import Cue
+
+_FILLERS_A_TEMPLATE = 40
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+ [A-Z][a-z]+")
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "2", "3", "4", "5")
+_LONGEST_TITLE = 40  # characters: a longer one is a headline, and no name for the subject
+
+
+def make_fillers(templates: Sequence[str], text: str, random: np.random.Generator) -> list[Programme]:
+    """Return greetings or sign-offs, each `{}` filled with a name that `text` mentions."""
+    names = _NAME.findall(text) or ["the newsroom"]
+    lines = [
+        re.sub("{}", lambda _: names[random.integers(len(names))], template)
+        for template in templates
+        for _ in range(_FILLERS_A_TEMPLATE)
+    ]
+    return [Programme("", (Segment((Cue(line),), kind="other"),)) for line in lines]
+
+
+def with_lead_ins(
+    programme: Programme, templates: Sequence[str], chance: float, random: np.random.Generator
+) -> Programme:
+    """Start some stories as a speaker would. `{title}` and `{number}` are filled in."""
+
+    def announced(segment: Segment) -> Segment:
+        title = " ".join((segment.title or "").split())
+        usable = [line for line in templates if "{title}" not in line or 0 < len(title) <= _LONGEST_TITLE]
+        if not usable or random.random() >= chance:
+            return segment
+        line = usable[random.integers(len(usable))].replace("{number}", random.choice(_NUMBERS))
+        return replace(segment, cues=(Cue(line.replace("{title}", title)), *segment.cues))
+
+    return replace(programme, segments=tuple(map(announced, programme.segments)))

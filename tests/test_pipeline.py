@@ -1,0 +1,168 @@
+"""The whole path with the bundled model."""
+
+import dataclasses
+import json
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import storyseg
+from storyseg.cli.main import run
+from storyseg.errors import InputError, ModelError
+from storyseg.models.boundary import model as boundary
+from storyseg.models.registry import model_path
+
+OPENINGS = ["Nurses at", "A battery factory", "Police are appealing", "Puffins have bred", "In football"]
+COMMAND = [sys.executable, "-m", "storyseg"]
+
+
+@pytest.fixture(scope="module")
+def result(bulletin):
+    return storyseg.segment(bulletin)
+
+
+@pytest.fixture(scope="module")
+def prose(result):
+    return " ".join(story.text for story in result)
+
+
+def first_words(result):
+    """The position of each story's first word."""
+    return np.cumsum([0, *(len(story.text.split()) for story in result)])[:-1].tolist()
+
+
+def true_starts(prose):
+    return {len(prose[: prose.index(opening)].split()) for opening in OPENINGS}
+
+
+@pytest.mark.parametrize("model", ["base", "large"])
+def test_finds_the_stories_of_the_example(bulletin, prose, model):
+    found = storyseg.segment(bulletin, model=model)
+    assert true_starts(prose) <= set(first_words(found))
+    assert len(found) <= 9  # seven stories, a greeting and a sign-off
+
+
+def test_every_word_is_kept_once_and_in_order(bulletin, prose):
+    cues = [
+        block.split("\n", 1)[1] for block in re.findall(r"-->.*?\n\n", bulletin.read_text() + "\n", re.DOTALL)
+    ]
+    assert prose.split() == " ".join(cues).split()
+
+
+def test_a_story_has_times_a_confidence_and_words_of_its_own(result):
+    assert [story.start for story in result] == sorted(story.start for story in result)
+    for story in result:
+        said = set(re.findall(r"\w+", story.text.lower()))
+        assert story.start < story.end and 0 < story.confidence <= 1
+        assert (
+            story.title and set(re.findall(r"\w+", " ".join([story.title, *story.keywords]).lower())) <= said
+        )
+
+
+def test_a_result_cannot_be_changed(result):
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        result[0].title = "Another"
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.upper().encode(),
+        lambda text: (
+            textwrap.fill(text, 60, break_on_hyphens=False).replace("\n", "\r\n").encode("utf-8-sig")
+        ),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.replace("'", "’").encode("cp1252"),
+    ],
+    ids=["capitals", "wrapped, CRLF and BOM", "UTF-16", "cp1252"],
+)
+def test_the_way_a_file_is_saved_moves_no_boundary(tmp_path, prose, result, save):
+    (tmp_path / "news.txt").write_bytes(save(prose))
+    assert first_words(storyseg.segment(tmp_path / "news.txt")) == first_words(result)
+
+
+def test_text_without_punctuation_is_cut_near_the_same_places(prose):
+    found = np.array(first_words(storyseg.segment(text=re.sub(r"[.,]", "", prose.lower()))))
+    assert sum(np.abs(found - start).min() <= 10 for start in true_starts(prose)) >= 4
+
+
+def test_one_subject_is_one_story(prose):
+    assert len(storyseg.segment(text=prose[prose.index(OPENINGS[0]) : prose.index(OPENINGS[1])])) == 1
+    assert len(storyseg.segment(text=prose[prose.index(OPENINGS[0]) : prose.index(OPENINGS[2])])) == 2
+    assert [story.text for story in storyseg.segment(text="It rained.")] == ["It rained."]
+
+
+def test_another_language_goes_to_the_multilingual_model(bulletin):
+    flood = """Nach tagelangem Regen ist der Fluss über die Ufer getreten. Das Hochwasser hat viele Keller
+    überflutet. Die Feuerwehr pumpt das Wasser aus den Häusern. Der Pegel des Flusses steigt weiter. Die
+    Deiche halten dem Hochwasser bisher stand."""
+    football = """Im Fußball hat der Tabellenführer sein Heimspiel verloren. Die Gäste schossen zwei Tore in der
+    ersten Halbzeit. Der Trainer kritisierte nach dem Spiel seine Abwehr. Die Mannschaft bleibt trotz der
+    Niederlage Tabellenführer. Das nächste Spiel findet am Samstag statt."""
+    stories = storyseg.segment(text=f"{flood} {football}")
+    assert [story.text.split() for story in stories] == [flood.split(), football.split()]
+
+
+def test_limits_hold(bulletin, result):
+    assert len(storyseg.segment(bulletin, stories=3)) == 3
+    assert len(storyseg.segment(bulletin, detail=2)) == 2 * len(result)
+    assert min(story.end - story.start for story in storyseg.segment(bulletin, min_length="1m")) >= 60
+    assert max(len(story.text.split()) for story in storyseg.segment(bulletin, max_length="60w")) <= 60
+
+
+def test_reading_in_blocks_gives_the_same_stories(monkeypatch, prose):
+    long = " ".join([prose] * 12)
+    whole = set(first_words(storyseg.segment(text=long)))
+    monkeypatch.setattr(boundary, "BLOCK", 150)
+    assert len(whole ^ set(first_words(storyseg.segment(text=long)))) <= 0.15 * len(whole)
+
+
+def test_a_string_is_never_taken_for_a_path(bulletin):
+    with pytest.raises(TypeError, match="text="):
+        storyseg.segment(str(bulletin))
+    assert storyseg.segment(text=str(bulletin))[0].text == str(bulletin)
+
+
+def test_a_missing_file_is_named():
+    with pytest.raises(InputError, match=r"absent\.vtt.*No such file"):
+        storyseg.segment(Path("absent.vtt"))
+
+
+@pytest.mark.parametrize("name", ["model.json", "network.onnx", "lexicon.safetensors", "tokenizer.json"])
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(path.read_bytes()[:99])])
+def test_a_damaged_model_gives_one_line(tmp_path, bulletin, capfd, name, damage):
+    folder = shutil.copytree(model_path("base"), tmp_path / "model")
+    damage(folder / name)
+    assert run(["segment", str(bulletin), "--model", str(folder)]) == 1
+    (line,) = capfd.readouterr().err.splitlines()
+    assert str(folder) in line and name in line
+
+
+def test_a_model_from_a_later_version_is_refused(tmp_path):
+    (tmp_path / "model.json").write_text(json.dumps({"format_version": 2}))
+    with pytest.raises(ModelError, match="newer storyseg"):
+        storyseg.load_model(tmp_path)
+
+
+def test_a_closed_pipe_is_quiet(bulletin):
+    with subprocess.Popen(
+        [*COMMAND, "segment", bulletin], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as job:
+        job.stdout.close()
+        assert (job.stderr.read(), job.wait() != 0) == (b"", True)
+
+
+def test_an_interruption_is_quiet():
+    with subprocess.Popen([*COMMAND, "segment", "-"], stdin=subprocess.PIPE, stderr=subprocess.PIPE) as job:
+        job.stdin.write(b"More than a pipe holds. " * 10_000)  # returns once the command is reading
+        job.stdin.flush()
+        job.send_signal(signal.SIGINT)
+        job.stdin.close()
+        assert (job.stderr.read().strip(), job.wait()) == (b"", 130)

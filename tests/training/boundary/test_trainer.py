@@ -1,0 +1,158 @@
+import json
+import logging
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+import storyseg
+from storyseg.cli.main import run
+from storyseg.errors import StorysegError
+from storyseg.evaluation.evaluate import Score, score_model
+from storyseg.models.boundary.inputs import network_inputs
+from storyseg.models.boundary.model import open_lexicon
+from storyseg.training.boundary import batches, fit
+from storyseg.training.boundary.store import load_network
+from storyseg.weights.folder import ModelFolder
+
+SUBJECTS = [
+    "river flood rain bridge water storm bank dam",
+    "nurse hospital doctor patient ward surgery clinic cure",
+    "goal match striker league keeper stadium coach penalty",
+    "shares market profit investor trade price dividend merger",
+    "painting museum gallery artist canvas portrait sculpture exhibition",
+    "election vote ballot candidate party poll campaign senate",
+]
+TINY = {"steps": 60, "batch": 4, "length": 64, "width": 32, "hidden": 16, "rate": 1e-2, "dropout": 0.0}
+
+
+def write_show(path, episodes, seed=0, marker=None):
+    """Stories differ in subject or, given a marker, only in starting with it."""
+    random = np.random.default_rng(seed)
+
+    def story(subject):
+        words = SUBJECTS[0 if marker else subject].split()
+        lines = [
+            "The {} and the {} have a {}.".format(*random.choice(words, 3))
+            for _ in range(random.integers(5, 10))
+        ]
+        return {"units": [{"text": text} for text in ([marker] if marker else []) + lines]}
+
+    programmes = [{"stories": [story(subject) for subject in random.permutation(6)]} for _ in range(episodes)]
+    path.write_text("".join(json.dumps(programme) + "\n" for programme in programmes))
+    return path
+
+
+def f1(model, corpus):
+    return sum(score_model(storyseg.load_model(model), storyseg.load_corpus(corpus)), Score()).within_10.f1
+
+
+@pytest.fixture(scope="module")
+def show(tmp_path_factory):
+    return write_show(tmp_path_factory.mktemp("data") / "show.jsonl", 12)
+
+
+@pytest.fixture(scope="module")
+def trained(show):
+    return storyseg.train([show], output=show.with_name("model"), settings=TINY)
+
+
+def test_recovers_planted_subjects(trained, tmp_path):
+    assert f1(trained, write_show(tmp_path / "test.jsonl", 5, seed=1)) > 0.9
+    assert {path.suffix for path in trained.iterdir()} == {".json", ".onnx", ".safetensors"}
+    assert not trained.with_name("model.training").exists()
+
+
+@pytest.mark.parametrize("count", [1, 2, 40])
+def test_the_onnx_file_agrees_with_torch(trained, bulletin, count):
+    folder, sentences = ModelFolder.open(trained), storyseg.segment(bulletin).sentences[:count]
+    lexicon = open_lexicon(folder)
+    inputs = network_inputs(lexicon.read(sentences), lexicon.arrays["rarity"])
+    with torch.no_grad():
+        logits = load_network(folder)(**{name: torch.tensor(array)[None] for name, array in inputs.items()})[
+            0
+        ]
+    np.testing.assert_allclose(
+        storyseg.load_model(trained).outputs(sentences)[0], logits[0].sigmoid(), atol=0.03
+    )
+
+
+def test_an_interrupted_run_goes_on_to_the_same_weights(trained, show, tmp_path, monkeypatch):
+    drawn, draw = [], batches.Batches.at
+
+    def interrupted_once(self, step):
+        drawn.append(step)
+        if drawn.count(45) == 1 and step == 45:
+            raise KeyboardInterrupt
+        return draw(self, step)
+
+    monkeypatch.setattr(fit, "_CHECKPOINT_STEPS", 20)
+    monkeypatch.setattr(batches.Batches, "at", interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        storyseg.train([show], output=tmp_path / "model", settings=TINY)
+    assert not (tmp_path / "model").exists()
+    again = storyseg.train([show], output=tmp_path / "model", settings=TINY)
+    assert (drawn.count(39), drawn.count(40)) == (1, 2)
+    assert (again / "weights.safetensors").read_bytes() == (trained / "weights.safetensors").read_bytes()
+
+
+@pytest.mark.parametrize("vectors", ["table", "encoder"])
+def test_trains_from_the_encoder_with_a_teacher(trained, show, tmp_path, vectors):
+    settings = TINY | {"vectors": vectors, "dimensions": 16, "table_steps": 5, "teachers": [str(trained)]}
+    assert f1(storyseg.train([show], output=tmp_path / "model", settings=settings), show) > 0.85
+
+
+def test_adapting_learns_a_shows_own_cue(tmp_path, caplog):
+    marker = "Here we go again."
+    episodes, unseen = (write_show(tmp_path / f"{seed}.jsonl", 6, seed, marker) for seed in (2, 3))
+    with caplog.at_level(logging.INFO):
+        settings = {"steps": 40, "batch": 2, "length": 64, "rate": 1e-3}
+        adapted = storyseg.train([episodes], output=tmp_path / "mine", start_from="base", settings=settings)
+    assert f1(adapted, unseen) > max(f1("base", unseen), 0.9)
+    assert "before: F1" in caplog.text and "after: F1" in caplog.text
+
+
+def test_adapting_never_hands_back_a_worse_model(trained, show, tmp_path):
+    ruinous = {"steps": 5, "batch": 1, "length": 32, "rate": 5.0}
+    kept = storyseg.train([show], output=tmp_path / "mine", start_from=trained, settings=ruinous)
+    assert (kept / "network.onnx").read_bytes() == (trained / "network.onnx").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ("[settings]\nstep = 1", "unknown setting 'step'"),
+        ("[settings]\nsteps = 'many'", "'steps' must be of type int"),
+        ("[settings]\nsteps = 0", "'steps' must be above 0"),
+        ("[[settings.mix]]\ncorpora = ['other']", "the mix names 'other'"),
+        ("architecture = 'crf'", "unknown architecture"),
+        ("steps =", "recipe.toml"),
+    ],
+)
+def test_a_bad_config_is_refused_and_leaves_nothing(show, tmp_path, capsys, config, message):
+    (tmp_path / "recipe.toml").write_text(config)
+    assert (
+        run(["train", str(show), "--config", str(tmp_path / "recipe.toml"), "-o", str(tmp_path / "model")])
+        == 1
+    )
+    assert message in capsys.readouterr().err
+    assert [path.name for path in tmp_path.iterdir()] == ["recipe.toml"]
+
+
+def test_a_folder_in_use_is_not_overwritten(trained, show):
+    for folder in (trained, show.parent):
+        with pytest.raises(StorysegError, match=r"already holds a model|not an empty folder"):
+            storyseg.train([show], output=folder)
+
+
+@pytest.mark.parametrize("name", ["base", "large", "multilingual"])
+def test_the_committed_recipes_are_valid(name):
+    from storyseg.training.boundary.recipe import corpus_name, read_mix, read_recipe
+    from storyseg.training.run import read_config
+
+    config = read_config(Path(__file__).parents[3] / "configs" / f"{name}.toml")
+    names = [corpus_name(Path(path)) for path in config.corpora]
+    assert {
+        name for source in read_mix(read_recipe(config.settings), names) for name in source.corpora
+    } == set(names)
