@@ -1,5 +1,4 @@
 import json
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -9,6 +8,7 @@ from storyseg.cli.main import run
 from storyseg.experiments import lab
 from storyseg.experiments.plan import read_plan
 from storyseg.experiments.tables import Yu, tsunoo_tables
+from storyseg.training.run import read_config
 
 CONFIG = """
 corpora = ["train.jsonl"]
@@ -74,10 +74,10 @@ def test_a_bad_plan_is_refused_before_any_training(plan, capsys, old, new, messa
 def test_the_committed_configs_are_valid():
     systems = []
     for path in Path(__file__).parents[2].glob("configs/*.toml"):
-        config = tomllib.loads(path.read_text())
         if path.stem.startswith("reproduce"):
             tables = Yu(read_plan(path)).tables() + tsunoo_tables(read_plan(path), with_sound=True)
             systems += [row.system for table in tables for row in table.rows if row.system.corpora]
-        elif config.get("architecture") in lab.TRAINERS:
-            systems.append(lab.System(config["architecture"], config.get("settings", {}), config["corpora"]))
+        elif path.stem.startswith(("dnn-hmm", "hrnn")):
+            config = read_config(path)
+            systems.append(lab.System(config.architecture, config.settings, config.corpora))
     assert min(system.resolved()["topics"] for system in systems) > 1

@@ -21,6 +21,10 @@ CLUSTERS, WORDS_A_CLUSTER = 10, 4
 _IMAGE = {"cmap": "Greys", "aspect": "auto", "interpolation": "nearest", "vmin": 0}
 
 
+def stories_shown(programme: Labelled) -> int:
+    return sum(start < SENTENCES for start in programme.starts)
+
+
 def draw_posteriors(dnn: ModelFolder, unigrams: ModelFolder, programme: Labelled, path: Path) -> None:
     """A test story has no label, so it is given the cluster under whose words it is likeliest."""
     network, sentences = TopicDnn(dnn), programme.sentences

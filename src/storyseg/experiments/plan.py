@@ -27,6 +27,7 @@ class Plan:
     papers: tuple[str, ...] = PAPERS
     clusters: tuple[int, ...] = (50, 100, 150, 170, 200)
     contexts: tuple[int, ...] = (40, 50, 60, 70, 80)
+    variants: tuple[dict[str, Any], ...] = ()  # of the DNN-HMM, which also compete to be best on dev
     seed: int = 0
     settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by architecture
 
@@ -37,6 +38,8 @@ class Plan:
             raise ModelError(f"'papers' must list one or both of {', '.join(PAPERS)}")
         if not all(isinstance(path, str) for path in self.paths):
             raise ModelError("every corpus must be a path in quotes")
+        if not all(isinstance(variant, dict) for variant in self.variants):
+            raise ModelError("each of the 'variants' must be a table of settings")
         for name, table in self.settings.items():
             if name not in ARCHITECTURES[1:] or not isinstance(table, dict):
                 raise ModelError(f"[settings.{name}] must be a table for {', '.join(ARCHITECTURES[1:])}")

@@ -41,7 +41,8 @@ def reproduce(config: str | PathLike[str], output_dir: str | PathLike[str], devi
         if "tsunoo" in plan.papers:
             tables += tsunoo_tables(plan, with_sound=bool(heard & set(plan.corpora)))
         for row in (row for table in tables for row in table.rows):
-            lab.check(row.system)
+            for system in (row.system, *row.rivals):
+                lab.check(system)
     except ModelError as error:
         raise InputError(f"{config}: {error}") from error
     results = {table.title: [_measure(lab, table, row) for row in table.rows] for table in tables}
@@ -49,7 +50,8 @@ def reproduce(config: str | PathLike[str], output_dir: str | PathLike[str], devi
     write_atomic(folder / "tables.json", json.dumps(results, indent=1, ensure_ascii=False) + "\n")
     write_atomic(folder / "tables.md", text)
     if yu:
-        programme = label(Trial(next(iter(plan.test.values()))).programmes()[0])
+        tested = (label(each) for path in plan.test.values() for each in Trial(path).programmes())
+        programme = max(tested, key=figures.stories_shown)
         dnn, unigrams = (ModelFolder.open(lab.model(system)) for system in (yu.dnn, yu.unigrams))
         tilings = {
             name: ModelFolder.open(lab.model(yu.over("texttiling", kind)))

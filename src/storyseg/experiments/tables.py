@@ -72,6 +72,8 @@ class Yu:
             for column, (name, method) in enumerate([("TextTiling", "texttiling"), ("DP", "dp")])
             for label, kind, *figures in YU_REPRESENTATIONS
         ]
+        rivals = [dnn, *(row.system for row in clusters + contexts)]
+        rivals += [replace(dnn, settings={**dnn.settings, **variant}) for variant in plan.variants]
         methods = [
             Row("Evenly spaced cuts", System(EVEN), None, dnn),
             Row("TextTiling", System("texttiling"), 0.553, dnn),
@@ -81,7 +83,7 @@ class Yu:
             Row("DD-CRP", System("ddcrp"), 0.730, dnn),
             Row("DNN-TextTiling", self.over("texttiling", "dnn"), 0.663, dnn),
             Row("DNN-HMM", dnn, 0.765, dnn),
-            Row("DNN-HMM, best on dev", dnn, None, dnn, [dnn, *(row.system for row in clusters + contexts)]),
+            Row("DNN-HMM, best on dev", dnn, None, dnn, rivals),
         ]
         titled = {
             "1: clusters": clusters,

@@ -1,6 +1,6 @@
 """The DNN-HMM of Yu et al. (2016): topic posteriors from the bag of words around each word."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -24,21 +24,25 @@ class TopicDnn(Encoder):
         self.log_priors = folder.arrays(ARRAYS)["log_priors"]
 
     def __call__(self, sentences: Sequence[Sentence], recording: Recording | None = None) -> np.ndarray:
-        """Multiply the likelihoods of a sentence's words (equation 5): posteriors over priors (9)."""
-        terms = self.encode(sentences)
+        """Return the mean, over a sentence's words, of the log of posteriors over priors (equation 9).
+
+        Equation 5 would add them up. But their windows overlap, so a long sentence is not more evidence.
+        """
         statistics = self.listener.listen(sentences, recording).firsts() if self.listener else None
-        emissions = np.zeros((len(terms), len(self.log_priors)), np.float32)
-        for owners, log_posteriors in self.log_posteriors(terms, statistics):
-            add_rows(emissions, owners, log_posteriors - self.log_priors)
-        return emissions
+        return self._means(self.encode(sentences), lambda rows: rows - self.log_priors, statistics)
 
     def posteriors(self, sentences: Sequence[Sentence]) -> np.ndarray:
         """Return the mean of the topic posteriors of each sentence's words: zeros if it has none."""
-        terms = self.encode(sentences)
+        return self._means(self.encode(sentences), np.exp)
+
+    def _means(
+        self, terms: Terms, measure: Callable[[np.ndarray], np.ndarray], statistics: np.ndarray | None = None
+    ) -> np.ndarray:
         sums = np.zeros((len(terms), len(self.log_priors)), np.float32)
-        for owners, log_posteriors in self.log_posteriors(terms):
-            add_rows(sums, owners, np.exp(log_posteriors))
-        return sums / np.maximum(terms.lengths, 1)[:, None]
+        for owners, log_posteriors in self.log_posteriors(terms, statistics):
+            add_rows(sums, owners, measure(log_posteriors))
+        sums /= np.maximum(terms.lengths, 1)[:, None]
+        return sums
 
     def log_posteriors(
         self, terms: Terms, statistics: np.ndarray | None = None

@@ -16,7 +16,7 @@ from storyseg.training.topics.tuning import choose, steps
 from storyseg.weights.folder import ModelFolder, write_arrays, write_manifest
 
 TOPIC_WORDS = "topics.json"
-WEIGHTS = steps(0.02, 8, 40)
+WEIGHTS = steps(0.05, 16, 40)
 
 
 def write_terms(folder: Path, material: Material, arrays: Mapping[str, np.ndarray]) -> None:
