@@ -54,6 +54,8 @@ def spoken_cues(passages: Iterable[Passage], judge: Judge, *, prose: bool = Fals
 
 
 def _tidy(text: str) -> str:
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     words = " ".join(text.split())
     return words if words.isprintable() else " ".join(_UNSEEN.sub("", words).split())
 
