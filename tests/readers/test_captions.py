@@ -229,3 +229,28 @@ def test_word_pieces_in_other_scripts():
     assert whisper("今天", "下雨。", "明天") == ["今天", "下雨。", "明天"]
     assert whisper(" 오늘", "은", " 비") == ["오늘은", "비"]
     assert whisper(' "Go', " on", '."') == ['"Go', 'on."']
+
+
+@pytest.mark.parametrize("name", ["odo.v", "+1 555****123", "Odo | Quay, Inc."])
+def test_a_screen_name_may_have_any_shape(name):
+    cues = in_turn(*(f"{['Ilse', name][at % 2]}: Line {at}." for at in range(4)), "one thing: it sank.")
+    assert said(cues) == "Line 0. Line 1. Line 2. Line 3. one thing: it sank."
+    assert [cue.speaker for cue in cues[:4]] == ["Ilse", name] * 2
+
+
+def test_a_common_word_and_colon_at_the_start_is_no_speaker():
+    texts = "Flooding: the bridge is shut.", "More flooding is feared."
+    cues = in_turn(*texts)
+    assert said(cues) == " ".join(texts) and not any(cue.speaker for cue in cues)
+
+
+def test_a_highlighted_line_that_is_said_twice_is_read_twice():
+    cues = in_turn(*["<u>Thank</u> you.", "Thank <u>you.</u>"] * 2, "It is <u>very</u> late.")
+    assert said(cues) == "Thank you. Thank you. It is very late."
+
+
+def test_a_time_alone_every_five_minutes_is_no_word():
+    talk = "The ferry is late again. " * 150
+    cues = cues_of(f"{talk}\n00:05:00\n{talk}\n00:10:00\nGood night.\n")
+    assert said(cues) == talk * 2 + "Good night."
+    assert [cue.start for cue in cues[1:]] == [300, 600]

@@ -137,3 +137,15 @@ def test_a_damaged_file_gives_stories_or_our_own_error(format):
             for other in sorted(FORMATS.keys() - {"html"}):
                 render(result, other, fps=Fraction(25))
     assert 0 < opened < 200
+
+
+def test_captions_are_not_taken_for_chapters():
+    cues = [f"00:{2 * at:02}.000 --> 00:{2 * at + 2:02}.000\nLine {at}\n" for at in range(20)]
+    with pytest.raises(InputError, match="captions, not chapters"):
+        outline("WEBVTT\n\n" + "\n".join(cues))
+    assert len(outline("WEBVTT\n\n" + "\n".join(f"story-{at}\n{cue}" for at, cue in enumerate(cues)))) == 20
+
+
+def test_an_edl_with_no_break_spaces_keeps_its_titles():
+    edl = render(read_stories(SAVED), "edl")
+    assert outline(edl.replace("* FROM CLIP NAME: ", "*\xa0FROM\xa0CLIP\xa0NAME:\xa0")) == outline(edl)

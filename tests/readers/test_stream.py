@@ -93,3 +93,9 @@ def test_memory_stays_flat():
         held.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert held[1] < held[0] + 50_000
+
+
+@pytest.mark.parametrize("name", ["ctm", "stm", "csv"])
+def test_a_table_is_refused_and_never_read_as_words(name):
+    with pytest.raises(InputError, match="cannot be read live"):
+        list(stream_cues(SAMPLES[name].decode().splitlines(), name))

@@ -14,7 +14,7 @@ TEXTUAL = [name for name in SAMPLES if name != "stl"]
 WORD_TIMED = {
     "vtt_youtube", "youtube_srv3", "whisper_cpp", "openai_words", "transformers", "youtube_json3", "ctm",
     "lrc_words", "ttml_apple", "ttml_relative", "whisperx", "assemblyai", "elevenlabs", "deepgram", "aws",
-    "speechmatics", "google", "rev", "podcast", "tdt_tokens",
+    "speechmatics", "google", "rev", "podcast", "tdt_tokens", "srt_highlighted", "vosk_printed", "watson",
 }  # fmt: skip
 
 

@@ -194,7 +194,40 @@ def tdt_unit(line):
 
 
 # In these, each sentence starts at the time of its first word.
+def highlighted():
+    """Each word's showing of its line, and a showing with no underline in each gap."""
+    for line in LINES:
+        for word in line.words:
+            shown = (f"<u>{other.text}</u>" if other is word else other.text for other in line.words)
+            yield " ".join(shown), word.start, word.end
+            if word is not line.words[-1]:
+                yield line.text, word.end, word.start + 0.4
+
+
+def vosk_printed(line):
+    result = {"result": word_list(line.words, speaker="conf"), "text": line.text}
+    return "\n".join(json.dumps(one, indent=2) for one in ({"partial": "the"}, result, {"text": ""}))
+
+
+def watson(line):
+    return {"alternatives": [{"transcript": line.text, "timestamps": [word[:3] for word in line.words]}]}
+
+
+def teams_entry(line):
+    times = {"startOffset": clock(line.start) + "0000", "endOffset": clock(line.end) + "0000"}
+    return {"text": line.text, "speakerId": "7f@2c", "speakerDisplayName": line.speaker} | times
+
+
 TIMED = {
+    "srt_highlighted": srt(highlighted()),
+    "srt_colons": each(lambda s: f"1\n{clock(s.start, ':')} --> {clock(s.end, ':')}\n{s.text}\n"),
+    "ccextractor": each(lambda s: f"{clock(s.start, ',')}|{clock(s.end, ',')}|RU2|{s.text}"),
+    "bare_seconds": each(lambda s: f"{s.start:.2f} --> {s.end:.2f}: {s.text}"),
+    "vosk_printed": each(vosk_printed),
+    "watson": dumps({"results": list(map(watson, LINES))}),
+    "wrapped": dumps(
+        {"output": {"body": [{"content": s.text, "from": s.start, "to": s.end} for s in LINES]}}
+    ),
     "srt": srt(LINES),
     "srt_styled": srt(("{\\an8}<font color='#ff0'><i>" + s.text + "</i></font>", *s[1:]) for s in LINES),
     "srt_double_spaced": srt(LINES).replace("\n", "\r\r\n"),
@@ -271,6 +304,13 @@ TIMED = {
 
 # These name the speakers too.
 NAMED = {
+    "teams_json": dumps({"type": "Transcript", "entries": list(map(teams_entry, LINES))}),
+    "teams_text": each(lambda s: f"{s.speaker}   {short(s.start)}\n{s.text}\n")
+    + "\nOdo stopped transcription",
+    "name_above_range": each(lambda s: f"{s.speaker}\n{short(s.start)}-{short(s.end)}\n{s.text}\n"),
+    "name_above_line": each(lambda s: f"{s.speaker}:\n[{clock(s.start)[:8]}] {s.text}\n"),
+    "linked_times": each(lambda s: f"{s.speaker} ([{short(s.start)}](https://example.org/a)):\n{s.text}\n"),
+    "at_time": each(lambda s: f"@{short(s.start)} - {s.speaker}\n{s.text}\n"),
     "vtt_voices": vtt((f"<v.loud {s.speaker}>{escape(s.text)}</v>", *s[1:]) for s in LINES),
     "vtt_zoom": vtt((f"{s.speaker}: {s.text}", *s[1:]) for s in LINES),
     "srt_named_on_change": srt(
@@ -340,6 +380,8 @@ NAMED = {
     ),
     "stamp_then_name": each(lambda s: f"[{clock(s.start)[:8]}] {s.speaker}: {s.text}\n"),
     "otter": each(lambda s: f"{s.speaker}  {short(s.start)}\n{s.text}\n"),
+    "otter_free": each(lambda s: f"{s.speaker}  {short(s.start)}\n{s.text}\n")
+    + "\nTranscribed by https://otter.ai\n",
     "rev_text": each(lambda s: f"{s.speaker} (0{short(s.start)}):\n{s.text}\n"),
     "descript": each(lambda s: f"**{s.speaker}:** [{clock(s.start)[:8]}] {s.text}\n"),
     "name_above_time": each(lambda s: f"{s.speaker}\n{short(s.start)}\n{s.text}\n"),

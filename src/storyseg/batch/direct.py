@@ -50,13 +50,12 @@ def render_inputs(job: Job, inputs: Sequence[Path], audio: Path | None, folder: 
             results.append(_segment(job, model, source, recording))
         except StorysegError as error:
             logging.getLogger(__name__).error("%s", error)
+    failed = len(pairs) - len(results)
     if results and job.format == "csv":
         from storyseg.writers.csv import render_catalogue
 
-        return render_catalogue(results), len(pairs) - len(results)
-    return "\n".join(f"{result.source}\n{job.render(result, folder)}" for result in results), len(
-        pairs
-    ) - len(results)
+        return render_catalogue(results), failed
+    return "\n".join(f"{result.source}\n{job.render(result, folder)}" for result in results), failed
 
 
 def save_transcript(job: Job, source: Path, audio: Path | None, output: Path) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from storyseg.errors import InputError
-from storyseg.readers.labels import judge_file, lift_names
+from storyseg.readers.labels import judge_file, lift_names, lift_screen_names
 from storyseg.readers.passage import Passage
 from storyseg.readers.repeats import drop_repeats
 from storyseg.readers.speech import spoken_cues
@@ -20,7 +20,7 @@ def assemble(
     timecode: Timecode | None = None,
 ) -> Transcript:
     """Remove repeats and labels, and settle the times. The cues decide `speech_times` unless it is given."""
-    fresh = lift_names(list(drop_repeats(passages, name)))
+    fresh = lift_screen_names(lift_names(list(drop_repeats(passages, name))))
     cues = list(spoken_cues(fresh, judge_file(fresh, prose=prose), prose=prose)) if fresh else []
     return finish(cues, name, speech_times=speech_times, timecode=timecode)
 

@@ -1,5 +1,6 @@
 """The JSON of recognisers and caption services: one table of where each keeps its segments."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -11,6 +12,9 @@ from storyseg.readers.records import Record, keys_of, read_records
 from storyseg.transcript import Cue, Opening, Transcript
 
 Records = list[Record]
+
+SEARCHED_LEVELS = 4  # of objects, in a document of no known shape
+_NEXT_DOCUMENT = re.compile(r"\}(?=\s*\n\{)")
 
 
 def _whisper_cpp(segments: Records, _: Any) -> Records:
@@ -67,6 +71,9 @@ def _deepgram(channels: Records, _: Any) -> Records:
 def _results(results: Records, _: Any) -> Records:
     """With speakers, Google gives every word again in a last result that has no text."""
     best = _best(results) if "alternatives" in results[0] else results
+    for result in best:  # Watson
+        if words := result.pop("timestamps", None):
+            result["words"] = [{"word": word, "start": start, "end": end} for word, start, end in words]
     return best[-1:] if best[-1].get("words") and not keys_of(tuple(best[-1])).text else best
 
 
@@ -89,13 +96,18 @@ def _as_given(records: Records, _: Any) -> Records:
     return _pairs(records, None) if isinstance(records[0].get("timestamp"), list) else records
 
 
+def _listed(records: Records, _: Any) -> Records:
+    """Vosk prints its guesses between its results."""
+    return _as_given([record for record in records if "partial" not in record] or [{}], None)
+
+
 # The first path that leads to a list of objects decides.
 SHAPES: dict[str, Callable[[Records, Any], Records]] = {
     "transcription": _whisper_cpp,
     "events": _youtube,
     "results.items": _aws,
     "results.channels": _deepgram,
-    "results": _results,  # Google, Speechmatics
+    "results": _results,  # Google, Speechmatics, Watson
     "recognizedPhrases": _azure,
     "utterances": _as_given,  # AssemblyAI with speakers
     "words": _whole,  # OpenAI's API, AssemblyAI, ElevenLabs
@@ -110,17 +122,14 @@ SHAPES: dict[str, Callable[[Records, Any], Records]] = {
     "snippets": _as_given,
     "transcript": _as_given,
     "result.transcription.utterances": _as_given,  # Gladia
-    "": _as_given,  # youtube-transcript-api, JSON lines
+    "": _listed,  # youtube-transcript-api, JSON lines
 }
 
 
 def parse_json_transcript(text: str, name: str) -> Transcript:
-    first, _, rest = text.strip().partition("\n")
-    if first.startswith("{") and first.rstrip().endswith("}") and rest.lstrip().startswith("{"):
-        lines = enumerate(text.split("\n"), 1)
-        data = [parse_json(line, f"{name}: line {number}") for number, line in lines if line.strip()]
-    else:
-        data = parse_json(text, name)
+    if text.lstrip().startswith("{") and _NEXT_DOCUMENT.search(text):  # one document after another
+        text = f"[{_NEXT_DOCUMENT.sub('},', text)}]"
+    data = parse_json(text, name)
     if isinstance(data, dict) and "stories" in data:
         return _saved_result(data, name)
     if isinstance(data, list) and data and isinstance(data[0], list):
@@ -150,8 +159,24 @@ def _matches(data: Any) -> Iterator[tuple[Records, Callable[[Records, Any], Reco
         value = data
         for key in filter(None, path.split(".")):
             value = value.get(key) if isinstance(value, dict) else None
-        if isinstance(value, list) and value and isinstance(value[0], dict):
+        if _are_records(value):
             yield value, reshape
+    if isinstance(data, dict) and not isinstance(data.get("text"), str):
+        for records in sorted(_timed_lists(data, SEARCHED_LEVELS), key=len, reverse=True):
+            yield records, _as_given
+
+
+def _are_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _timed_lists(data: Record, levels: int) -> Iterator[Records]:
+    """Yield each list, under any name, whose records have both a start and an end."""
+    for value in data.values():
+        if isinstance(value, dict) and levels > 1:
+            yield from _timed_lists(value, levels - 1)
+        elif _are_records(value) and (keys := keys_of(tuple(value[0]))).start and (keys.end or keys.duration):
+            yield value
 
 
 def _saved_result(data: Record, name: str) -> Transcript:

@@ -25,7 +25,8 @@ _BEFORE_COLON = re.compile(
     re.MULTILINE,
 )
 _COLON = re.compile(r"[:：](?:(?<=：)|(?:\*\*)?(?=\s|\Z))")
-_BRACKETED = re.compile(rf"^[ \t]*+(?:>>+ ?|- ?)?([\[(]({_NAME})[\])])(?=\s*[^\s\[(:])", re.MULTILINE)
+_BRACKETED = re.compile(rf"\n[ \t]*+(?:>>+ ?|- ?)?([\[(]({_NAME})[\])])(?=\s*[^\s\[(:])")
+_SCREEN_NAME = re.compile(rf"([\w+][^:\n]{{0,{MAX_LABEL}}}): (?=.*\Z)")
 _NUMBERED = re.compile(r"(?:speaker|spk|sprecher|guest|participant)[ _-]?(?:\d+|[a-z])", re.IGNORECASE)
 _PARTICLES = frozenset("de del della der den di da du la le van von bin al el y".split())  # noqa: SIM905
 _NEVER_IN_NAMES = frozenset(
@@ -69,10 +70,10 @@ def find_labels(text: str) -> Iterator[Sequence[Label]]:
             if readings:
                 yield readings
     if "[" in text or "(" in text:
-        for found in _BRACKETED.finditer(text):
+        for found in _BRACKETED.finditer("\n" + text):  # a search for a letter is quicker than for `^`
             plain = bool(_NUMBERED.fullmatch(found[2]))
             if plain or (found[1][0] == "[" and not names_sound(found[2])):
-                yield [Label(*found.span(1), " ".join(found[2].split()), plain)]
+                yield [Label(found.start(1) - 1, found.end(1) - 1, " ".join(found[2].split()), plain)]
 
 
 @lru_cache(MAX_REMEMBERED)
@@ -105,6 +106,21 @@ def lift_names(passages: Sequence[Passage]) -> Sequence[Passage]:
         if row != passage.text and is_name(row) and not row.endswith(_SENTENCE_END[:4])
         else passage
         for passage, row in zip(passages, rows, strict=True)
+    ]
+
+
+def lift_screen_names(passages: Sequence[Passage]) -> Sequence[Passage]:
+    """Where cues begin with whatever people call themselves, as Zoom's do, a name may have any shape."""
+    labels = [_SCREEN_NAME.match(passage.text) for passage in passages]
+    counts = Counter(label[1] for label in labels if label)
+    throughout = counts.total() >= max(0.8 * len(passages), 3) and 2 * len(counts) <= counts.total() + 1
+    if not throughout or all(_BEFORE_COLON.fullmatch(name) for name in counts):
+        return passages
+    return [
+        passage._replace(text=" " * label.end() + passage.text[label.end() :], speaker=label[1].strip())
+        if label and not passage.speaker and (counts[label[1]] > 1 or is_name(label[1]))
+        else passage
+        for passage, label in zip(passages, labels, strict=True)
     ]
 
 
@@ -151,7 +167,8 @@ def judge_file(passages: Sequence[Passage], *, prose: bool = False) -> Judge:
         throughout = throughout and len(leading) > 1 and not set(map(str.lower, leading)) <= _NEVER_IN_NAMES
         introduced = first < OPENING and len(counts) > 1 and mostly_return
     else:
-        introduced = first < OPENING and (bool(returns) or (first < 5 and len(named) <= 3))
+        opens_file = first < 5 and len(named) <= 3 and not _is_common_word(named[0].name, passages)
+        introduced = first < OPENING and (bool(returns) or opens_file)
     dialogue = introduced or (mostly_return and sum(a != b for a, b in pairwise(returns)) >= MANY_TURNS)
 
     def judge(text: str, label: Label, opens: bool) -> bool:
@@ -161,6 +178,14 @@ def judge_file(passages: Sequence[Passage], *, prose: bool = False) -> Judge:
         return once and (dialogue or _captioned(text, label, prose))
 
     return judge
+
+
+def _is_common_word(label: str, passages: Sequence[Passage]) -> bool:
+    """Say whether the file also has this label in lower case, and otherwise has capitals."""
+    text = " ".join(passage.text for passage in passages).replace(label, "", 1)
+    return (
+        label.istitle() and not text.islower() and bool(re.search(rf"\b{re.escape(label.lower())}\b", text))
+    )
 
 
 def judge_stream(*, prose: bool) -> Judge:

@@ -10,13 +10,17 @@ from storyseg.readers.markup import caption
 from storyseg.readers.passage import Mark, Passage, join_pieces, retime
 
 # Keys in order of preference, in lower case and without `_`, spaces or brackets.
-_TEXT = ("punctuatedword", "text", "body", "transcript", "word", "content", "value", "display", "sentence")
-_START = ("start", "starttime", "begin", "ts", "startoffset", "from", "offset", "timestamp", "time", "in")
-_END = ("end", "endtime", "endts", "endoffset", "to", "stop", "out")
-_DURATION = ("duration", "dur")
-_SPEAKER = ("speakername", "speaker", "speakerlabel", "speakerid", "speakertag")
-_WORDS = ("words", "tokens", "elements", "result")
-_UNITS = {"inticks": 1e-7, "milliseconds": 1e-3, "ms": 1e-3, "": 1.0, "s": 1.0, "sec": 1.0, "seconds": 1.0}
+_TEXT = "punctuatedword text body transcript word content value display sentence spokentext"
+_START = "start starttime begin ts startoffset beginoffset from offset timestamp time in"
+_END = "end endtime endts endoffset to stop out"
+_DURATION = "duration dur"
+_SPEAKER = "speakername speakerdisplayname speaker speakerlabel speakerid speakertag participantrole"
+_WORDS = "words tokens elements terms result"
+_UNITS = (
+    {"inticks": 1e-7}
+    | dict.fromkeys(("milliseconds", "millis", "ms"), 1e-3)
+    | dict.fromkeys(("", "s", "sec", "seconds"), 1.0)
+)
 
 _CONTROL_TOKEN = re.compile(r"\[_\w+\]|<\|")
 _PUNCTUATION = ".,?!:;…。，、？！"
@@ -40,11 +44,11 @@ def keys_of(given: tuple[str, ...]) -> Keys:
     """Say which of a record's keys holds each field."""
     keys = {re.sub(r"[\W_]", "", key).lower(): key for key in given}
 
-    def first(names: Sequence[str]) -> str | None:
-        return next((keys[name] for name in names if name in keys), None)
+    def first(names: str) -> str | None:
+        return next((keys[name] for name in names.split() if name in keys), None)
 
-    def time(names: Sequence[str]) -> _Time:
-        found = ((keys.get(name + suffix), unit) for suffix, unit in _UNITS.items() for name in names)
+    def time(names: str) -> _Time:
+        found = ((keys.get(name + suffix), unit) for suffix, unit in _UNITS.items() for name in names.split())
         return next(((key, unit) for key, unit in found if key), None)
 
     return Keys(first(_TEXT), time(_START), time(_END), time(_DURATION), first(_SPEAKER), first(_WORDS))

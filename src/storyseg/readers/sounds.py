@@ -24,7 +24,8 @@ _HAS_SOUND = re.compile(
     re.IGNORECASE,
 )
 _NOTE = re.compile(
-    r"\[[^\[\]]{0,100}\]|\(\(\w{1,20}\)\)|\([^()]{1,60}\)|<[a-zA-Z_]{1,20}>|\*[^*\n]{1,30}\*|[♪♫♬]+"
+    r"\[[^\[\]]{0,100}\]|\(\(\w{1,20}\)\)|\([^()]{1,60}\)|<[a-zA-Z_]{1,20}>|\*[^*\n]{1,30}\*"
+    r"|♪[♪♫♬]*|♫[♪♫♬]*|♬[♪♫♬]*"  # a search is much quicker where each choice starts with one letter
 )
 
 

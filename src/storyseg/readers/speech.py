@@ -10,7 +10,7 @@ from storyseg.readers.sounds import find_sounds
 from storyseg.readers.timing import fill_times
 from storyseg.transcript import Cue, Opening
 
-_MAY_HOLD_MARKS = re.compile(r"[>\[(<*♪♫♬:：]|^[ \t]*[-–—]", re.MULTILINE)
+_MAY_HOLD_MARKS = re.compile(r"[>\[(<*♪♫♬:：\n](?:(?<!\n)|[ \t]*[-–—])")
 _CHEVRONS = re.compile(r">(?<![^\s.?!\])]>)>+|\[SPEAKER_TURN\]")
 _DASH = re.compile(r"^[ \t]*([-–—])(?= ?[^\W\d_]| [\[(\"“¿¡\d])", re.MULTILINE)
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200e\u200f\u202a-\u202e\ufeff\ud800-\udfff]")
@@ -28,7 +28,7 @@ def spoken_cues(passages: Iterable[Passage], judge: Judge, *, prose: bool = Fals
     opens, last = _NOTHING, ""
     for passage in passages:
         text, marks = passage.text, passage.marks
-        if _MAY_HOLD_MARKS.search(text):
+        if _MAY_HOLD_MARKS.search("\n" + text):
             text, found = _take_marks(passage, judge, prose, ends_sentence(last, len(last)))
             marks = [*found, *marks]
         if "\n" in text and not text.isascii():

@@ -35,13 +35,23 @@ _AFTER = r"\*{0,2}(?:\s*[-–—|:](?=\s|$))?\*{0,2}"
 _FORMS = [
     (re.compile(rf"\*{{0,2}}{_BRACKETED}{_AFTER}"), True),
     (re.compile(rf"{_BARE}{_SPOKEN_TIME}"), True),
-    (re.compile(rf"\*{{0,2}}{_BARE}{_AFTER}(?=\s|$)(?! ?(?i:[ap]\.?m)\b)"), False),
+    (re.compile(rf"(?P<start>{_TIME})\|(?P<end>{_TIME})\|(?:[A-Z0-9]{{3}}\|){{0,2}}"), True),  # CCExtractor
+    (re.compile(rf"(?P<start>{_DECIMAL})(?: ?-{{1,2}}> ?| - | )(?P<end>{_DECIMAL}):?(?=\s|$)"), False),
+    (re.compile(rf"[*@]{{0,2}}{_BARE}{_AFTER}(?=\s|$)(?! ?(?i:[ap]\.?m)\b)"), False),
     (re.compile(rf"{_NAME}\s*{_BRACKETED}{_AFTER}"), False),
     (re.compile(rf"{_NAME}\s+(?:[-–—|•] )?{_BARE}(?:\*{{0,2}}:?$|:\s|\s\s|\t)"), False),
 ]
-_HAS_TIME = re.compile(r":[0-9]{2}|\[[0-9]+\.[0-9]+s? ?-")
-_INLINE = re.compile(rf"\[({CLOCK})\]|\(([0-9]+:[0-9]{{2}}:[0-9]{{2}})\)")
-_INLINE_SURE = re.compile(r"\[[0-9]{1,2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]+)?\]")
+_HAS_TIME = re.compile(r":[0-9]{2}|^\[?[0-9]+\.[0-9]+s?[ -]|\[[0-9]+\.[0-9]+s? ?-")
+_HOURS = r"[0-9]{1,2}:[0-9]{2}:[0-9]{2}"
+_INLINE = re.compile(rf"\[({CLOCK})\]|\(({_HOURS})\)|^({_HOURS})$", re.MULTILINE)
+_INLINE_SURE = re.compile(rf"\[{_HOURS}(?:\.[0-9]+)?\]|\n{_HOURS}(?=\n)")
+_LINKED_TIME = re.compile(rf"(\()?\[({_TIME})\]\(https?://[^()\s]{{1,2000}}\)(?(1)\))")  # in Markdown
+_SERVICE_NOTE = re.compile(
+    r"Transcribed by \S*otter\.ai|(?-i:[A-Z]\S*+ ){1,4}(?:started|stopped) transcription"
+    rf"|(?:Meeting|Transcription) ended after {_HOURS}.{{0,4}}",
+    re.IGNORECASE,
+)
+_UNDER_NAME = re.compile(rf"(?:{_TIME})(?:{_TO}(?:{_TIME}))?$|\[(?:{_TIME})\]")
 _ONLY_SPOKEN_TIME = re.compile(_SPOKEN_TIME)
 _LRC_TAG = re.compile(r"\[(ti|ar|al|au|lr|by|re|ve|id|la|tool|length|offset|#):([^\]]*)\]", re.IGNORECASE)
 _MORE_STAMPS = re.compile(rf"\[({CLOCK})\]")
@@ -76,7 +86,7 @@ def _seconds(time: str) -> float:
 
 def stamped_passage(text: str, start: float | None, end: float | None, speaker: str | None) -> Passage:
     """Read the words under one stamp, among which there may be more times."""
-    return caption(_INLINE.sub(lambda time: f"<{time[1] or time[2]}>", text), start, end, speaker)
+    return caption(_INLINE.sub(lambda time: f"<{time[1] or time[2] or time[3]}>", text), start, end, speaker)
 
 
 def is_heading(text: str, first_stamp: float, name: str) -> bool:
@@ -90,7 +100,10 @@ def is_heading(text: str, first_stamp: float, name: str) -> bool:
 
 def parse_stamped(text: str, name: str) -> Transcript | None:
     """Return None for text in which the times are part of what is said."""
-    lines = _join_names([line for line in map(str.strip, text.split("\n")) if line])
+    if "](http" in text:
+        text = _LINKED_TIME.sub(r"[\2]", text)
+    lines = [line for line in map(str.strip, text.split("\n")) if line and not _SERVICE_NOTE.fullmatch(line)]
+    text, lines = "\n".join(lines), _join_names(lines)
     stamps: list[Stamp] = []
     rows: list[list[str]] = [[]]  # before the first stamp, and under each
     shift = 0.0
@@ -119,11 +132,12 @@ def parse_stamped(text: str, name: str) -> Transcript | None:
 
 def _join_names(lines: list[str]) -> list[str]:
     """Where a name stands on the line above each time, bring the two together."""
-    alone = [at for at, line in enumerate(lines) if len(line) < 13 and re.fullmatch(_TIME, line)]
-    if alone and alone[0] and mostly_names([lines[at - 1] for at in alone]):
-        for at in alone:
-            if is_name(lines[at - 1]):
-                lines[at - 1], lines[at] = "", f"{lines[at - 1]}  {lines[at]}"
+    timed = [at for at, line in enumerate(lines) if _UNDER_NAME.match(line)]
+    names = [lines[at - 1].removesuffix(":") for at in timed]
+    if timed and timed[0] and mostly_names(names):
+        for at, name in zip(timed, names, strict=True):
+            if is_name(name):
+                lines[at - 1], lines[at] = "", f"{name}  {lines[at]}"
     return list(filter(None, lines))
 
 

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import NoReturn
 
 from storyseg.errors import InputError
 from storyseg.readers.labels import judge_stream
@@ -12,6 +13,7 @@ from storyseg.readers.repeats import drop_repeats
 from storyseg.readers.speech import spoken_cues
 from storyseg.readers.stamped import is_heading, read_stamp, stamped_passage
 from storyseg.readers.subtitles import is_subtitles, parse_subtitles
+from storyseg.readers.tables import is_nist, is_table
 from storyseg.readers.timing import speaking_time
 from storyseg.readers.transcripts import whole_file_format
 from storyseg.transcript import Cue
@@ -39,13 +41,19 @@ def stream_cues(lines: Iterable[str], name: str) -> Iterator[Cue]:
         elif len(stamps) > 1 or (stamps and (stamps[0].sure or not stamps[0].text)):
             passages = _stamped(chain(head, source), name)
         elif kind := whole_file_format(text):
-            raise InputError(f"{name}: {kind} cannot be read live: use SRT, WebVTT or lines of text")
+            _refuse(kind, name)
         if passages or len(filled) >= HEAD_LINES or len(text) >= HEAD_CHARACTERS:
             break
     prose = passages is None
+    if prose and len(head) > 1 and (is_table(text) or is_nist(text)):
+        _refuse("a table of times, such as TSV or CTM,", name)
     fresh = drop_repeats(passages or _untimed(chain(head, source), name), name)
     for cue in spoken_cues(map(_ended, fresh), judge_stream(prose=prose), prose=prose):
         yield cue._replace(start=None, end=None) if prose else cue
+
+
+def _refuse(kind: str, name: str) -> NoReturn:
+    raise InputError(f"{name}: {kind} cannot be read live: use SRT, WebVTT or lines of text")
 
 
 def _ended(passage: Passage) -> Passage:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from storyseg.errors import InputError
 from storyseg.readers.clock import CLOCK, clock_seconds
+from storyseg.readers.highlights import part_highlights
 from storyseg.readers.markup import caption
 from storyseg.readers.passage import Passage
 
@@ -24,6 +25,7 @@ _DAMAGED = re.compile(
     rf"\S{{0,12}}[0-9]:\S{{1,16}} ?{_ARROW}.*|\S{{0,16}} ?--> ?[0-9]+:.*"
     r"|[0-9]+:[0-9]{2}:[0-9]{2}[.,][0-9]{3}\W+(?:[0-9]+:.*)?"
 )
+_COLON_BEFORE_FRACTION = re.compile(r"(?<=:[0-9]{2}):(?=[0-9]{3}\b)")
 _CUT_OFF = re.compile(r"[0-9]+(?::[0-9:.,]*[ -]*)?")
 _HEADER = re.compile(r"WEBVTT(?:\s|$)|\[INFORMATION\]", re.IGNORECASE)
 _COMMENT = re.compile(r"NOTE(?:\s|$)|STYLE$|REGION$")
@@ -32,7 +34,7 @@ _FIRST_CUE = re.compile(
     rf"^[ \t]*(?:[0-9]+\s{{1,4}}{CLOCK} ?{_ARROW}"
     rf"|(?=[0-9:]{{7}}|[0-9:]+[.,]){CLOCK}[ \t]*{_ARROW}[ \t]*{CLOCK}{_SETTINGS}[ \t]*$"
     r"|[0-9]+:[0-9]{2}:[0-9]{2}\.[0-9]+,[0-9]+:[0-9]{2}:[0-9]{2}\.[0-9]+[ \t]*$)"
-    r"|\A\s*[0-9]+\n[0-9]+:[0-9]{2}:[0-9]{2},",
+    r"|\A\s*[0-9]+\n[0-9]+:[0-9]{2}:(?:[0-9]{2},|(?:[0-9]{2}:)?[0-9]{3} ?-)",
     re.MULTILINE,
 )
 
@@ -47,7 +49,11 @@ def is_subtitles(head: str) -> bool:
 
 def parse_subtitles(lines: Iterable[str], name: str, *, live: bool = False) -> Iterator[Passage]:
     """Yield each cue. When `live`, a cue is given at its blank line, and damage is only a warning."""
-    parser = _Parser(name, live)
+    cues = _cues(lines, _Parser(name, live))
+    return (caption(*cue[:3]) for cue in (cues if live else part_highlights(cues)))
+
+
+def _cues(lines: Iterable[str], parser: "_Parser") -> Iterator[Passage]:
     for line in lines:
         if (passage := parser.read(line)) is not None:
             yield passage
@@ -75,7 +81,7 @@ class _Parser:
             # YouTube opens a cue with a row that holds one space.
             return None if raw.strip("\r\n") and not self.rows and not self.skipping else self._blank()
         if ":" in line and len(line) < 500:
-            if timing := _TIMING.fullmatch(line):
+            if timing := _TIMING.fullmatch(line) or _TIMING.fullmatch(_COLON_BEFORE_FRACTION.sub(",", line)):
                 return self._open(timing)
             if not self.skipping and _DAMAGED.fullmatch(line):
                 self._drop_identifier()
@@ -150,7 +156,7 @@ class _Parser:
             return None
         start, end = self.times
         self.times = max(start, end), max(start, end)  # for any text that comes before the next timing
-        return caption("\n".join(rows), start, end if end >= start else None)
+        return Passage("\n".join(rows), start, end if end >= start else None)
 
     def _damaged(self, fault: str) -> None:
         message = f"{self.name}: line {self.line}: {fault}"

@@ -21,7 +21,7 @@ _OPENINGS = {
     "XML": r"<(?:\?xml|!|(?:\w+:)?(?:tt|transcript|timedtext)\b|[\w:]+\s+xmlns|\w{3,}>\s*<\w)",
     "SubStation": r"\[Script Info\]",
 }
-_MAY_BE_STAMPED = re.compile(r":[0-9]{2}|\[[0-9]+\.[0-9]")
+_MAY_BE_STAMPED = re.compile(r":[0-9]{2}|\[[0-9]+\.[0-9]|\n[0-9]+\.[0-9]+s?[ >-]+[0-9]+\.")
 _STL = re.compile(rb"[0-9 ]{3}STL[0-9]{2}\.01")
 _DOCUMENTS = {
     b"PK\x03\x04": "a Word document or zip archive",

@@ -47,5 +47,5 @@ def parse_edl(text: str) -> tuple[list[Story], Timecode] | None:
 
 
 def _comment(text: str, key: str) -> str:
-    match = re.search(rf"^\* ?{key}:(.*)", text, re.MULTILINE)
+    match = re.search(r"^\*\s?" + r"\s".join(key.split()) + ":(.*)", text, re.MULTILINE)
     return match[1].strip() if match else ""

@@ -5,7 +5,9 @@ import re
 from storyseg.errors import InputError
 from storyseg.readers.chapters.values import kind_of, seconds
 from storyseg.readers.markup import unescape
-from storyseg.story import Story
+from storyseg.story import KINDS, Story
+
+MANY_CUES, CAPTION_SECONDS = 12, 8.0  # so many unnamed cues, most of them shorter than this, are captions
 
 _TIMING = re.compile(r"([\d:.,]+)[ \t]*-->[ \t]*([\d:.,]+)(?:[ \t].*)?")
 _LABEL = re.compile(r"([\d.,]+)\t([\d.,]+)(?:\t(.*))?")
@@ -16,7 +18,8 @@ def parse_vtt(text: str) -> list[Story] | None:
     """Read each cue as a chapter. Unlike a caption, a title has no speaker or sound to take out."""
     if not text.startswith("WEBVTT"):
         return None
-    stories = []
+    stories: list[Story] = []
+    captions = 0
     for block in re.split(r"\n(?:[ \t]*+\n)++", text):
         lines = [line.strip() for line in block.split("\n")]
         timings = [(at, match) for at, line in enumerate(lines) if (match := _TIMING.fullmatch(line))]
@@ -27,8 +30,11 @@ def parse_vtt(text: str) -> list[Story] | None:
             raise InputError(f"{place}: needs one line of times, and a blank line after its title")
         at, timing = timings[0]
         start, end = (seconds(time, place) for time in timing.groups())
-        kind = kind_of(lines[0].partition("-")[0])
-        stories.append(Story(unescape(" ".join(lines[at + 1 :])), start, end, kind=kind))
+        named = lines[0].partition("-")[0]
+        captions += end - start < CAPTION_SECONDS and not named.lower().startswith((*KINDS, "chapter"))
+        stories.append(Story(unescape(" ".join(lines[at + 1 :])), start, end, kind=kind_of(named)))
+    if captions >= max(MANY_CUES, len(stories) / 2):
+        raise InputError("holds captions, not chapters: run `segment` on it first")
     return stories
 
 
