@@ -130,3 +130,14 @@ def test_any_text_gets_a_short_title_of_its_own_words(seed):
         assert len(set(keywords)) == len(keywords) <= 5 and all(keywords)
         for word in re.findall(r"[a-z]+", " ".join([title, *keywords]).lower()):
             assert word in said
+
+
+@pytest.mark.parametrize(
+    ("text", "ending"),
+    [
+        ("Rovers were two goals down at half-time, but they scored twice in five minutes.", "two goals down"),
+        ("The alarm in that gallery had been switched off for repairs.", "switched off"),
+    ],
+)
+def test_a_clause_does_not_break_off_before_its_particle(text, ending):
+    assert name(text)[0].endswith(ending)

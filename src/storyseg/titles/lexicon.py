@@ -33,9 +33,10 @@ class Lexicon:
         """Return an ENTRY for each hashed word. An unknown word has a role of -1."""
         rows = np.tile(np.array([_UNKNOWN.get(name, 0) for name in COLUMNS], np.float32), (len(keys), 1))
         if len(self):
-            nearest = np.minimum(np.searchsorted(self.hashes, keys), len(self) - 1)
-            known = self.hashes[nearest] == keys
-            rows[known] = self.table[nearest[known]]
+            order = np.argsort(keys)  # sorted keys are found in half the time
+            nearest = np.minimum(np.searchsorted(self.hashes, keys[order]), len(self) - 1)
+            known = self.hashes[nearest] == keys[order]
+            rows[order[known]] = self.table.take(nearest[known], axis=0)
         return rows.view(ENTRY)[:, 0]
 
 

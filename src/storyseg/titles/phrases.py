@@ -11,7 +11,7 @@ import numpy as np
 
 from storyseg.titles.roles import Role, Roles
 from storyseg.titles.salience import Terms, best_in_each
-from storyseg.titles.spelling import ASKS, CHARACTERS, OWNS, PAIR, RANK
+from storyseg.titles.spelling import ASKS, CHARACTERS, OWNS, PAIR, RANK, hash_of
 from storyseg.titles.tokens import Tokens, after, before
 
 SEARCHED = 250  # words at the start of a story
@@ -31,6 +31,7 @@ _LINKS = Roles("PREPOSITION OF TO")
 _DANGLES = Roles("PREPOSITION AND AUXILIARY MODAL")  # after a preposition
 _DETERMINES = Roles("ARTICLE POSSESSIVE")
 _CAN_FOLLOW = Roles("STOP PREPOSITION ASIDE")  # a statement that is complete
+_PARTICLES = np.array([hash_of(word) for word in ("up", "down", "off", "out")])
 
 
 def _edges(tokens: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -60,6 +61,15 @@ def _edges(tokens: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return starts, opens, ends
 
 
+def _particles(tokens: Tokens) -> np.ndarray:
+    """Return the prepositions that have no object and end a clause: "switched off for repairs"."""
+    found = (tokens.roles == Role.PREPOSITION) & tokens.linked
+    found &= (tokens.right == Role.PREPOSITION) | ~after(tokens.linked)
+    at = np.flatnonzero(found)
+    found[at] = (tokens.spelt("key", at)[:, None] == _PARTICLES).any(axis=1)
+    return found
+
+
 class Phrases:
     """Each story's most promising candidates, in order of story. `last` is a candidate's last word."""
 
@@ -70,6 +80,8 @@ class Phrases:
         self._verbal = _VERBAL(tokens.roles)
         self._scripted = (terms.chat < _SCRIPTED) & (tokens.language != CHARACTERS)
         self._starts, self._opens, self._ends = _edges(tokens)
+        self._particles = _particles(tokens)
+        self._ends |= self._particles
         first, last, clause = self._well_formed(*self._runs())
         story, size = tokens.story[first], last - first + 1
         # The same words again count for the first place where they stand.
@@ -103,7 +115,9 @@ class Phrases:
         tokens = self.tokens
         never = _NEVER(tokens.roles)
         if len(tokens.lexicon) and tokens.language != CHARACTERS:
-            never |= _LINKS(tokens.roles) & _DANGLES(tokens.right)
+            never |= (_LINKS(tokens.roles) & _DANGLES(tokens.right) & ~self._particles) | before(
+                self._particles
+            )
             never |= (
                 (tokens.roles == Role.ARTICLE) & (tokens.left == Role.NOUN) & (tokens.language == "english")
             )
@@ -143,7 +157,7 @@ class Phrases:
         words, verbs, clauses, links, asking, loose = sums.T[:6]
         opens, right = self._opens[first], tokens.right[last]
         complete = _CAN_FOLLOW(right)
-        clause = opens & (clauses == 1) & complete
+        clause = opens & (clauses == 1) & complete & ~self._particles[last + 1]
         subject = (opens | (links == 0)) & ((right != Role.OF) | (links == 0))
         phrase = (
             self._starts[first]
@@ -151,6 +165,7 @@ class Phrases:
             & (complete | subject | (right == Role.AND))
             & (words == last - first + 1)
         )
+        phrase &= ~self._particles[last]
         phrase &= (roles[last] != Role.VAGUE) & (opens | (loose == 0) | ~self._scripted[tokens.story[first]])
         if not len(tokens.lexicon):  # verbs pass for nouns, so a phrase must be seen to start
             phrase &= opens | _DETERMINES(left[first])

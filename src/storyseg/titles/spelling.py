@@ -3,7 +3,7 @@
 import re
 import struct
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from functools import cache
 from zlib import crc32
 
 import numpy as np
@@ -19,6 +19,7 @@ CAPITAL, UPPER, MIXED, OPENS, CLOSES, ASKS, OWNS, RANK, PAIR, KATAKANA = (1 << b
 SPELLING = np.dtype([("key", "<u4"), ("stem", "<u4"), ("flags", "<u2"), ("role", "u1"), ("size", "u1")])
 LONGEST_WORD = 40
 
+_REMEMBERED = 2**17  # words
 _pack = struct.Struct("<IIHBB").pack
 _MARKS = "\"'“”‘’„«»‹›()[]{}<>.,;:!?¿¡…–—*_`|/\\~=^-،؛؟।。，、；：！？「」『』（）【】《》〈〉 \n"
 _NOT_A_WORD = re.compile(r"[<>\"|\\=\[\]{}*—…\x00-\x1f]|//|--|\.\.")
@@ -49,15 +50,27 @@ def hash_of(text: str) -> int:
 
 def spell(words: Iterable[str], language: str) -> np.ndarray:
     """Return a SPELLING record for each word."""
-    return np.frombuffer(b"".join(map(_speller(language), words)), SPELLING)
+    return np.frombuffer(b"".join(map(_speller(language).__getitem__, words)), SPELLING)
+
+
+class _Remembered(dict[str, bytes]):
+    """A bounded cache, whose hits cost half of `lru_cache`'s since it keeps no order."""
+
+    def __init__(self, make: Callable[[str], bytes]) -> None:
+        self._make = make
+
+    def __missing__(self, word: str) -> bytes:
+        if len(self) >= _REMEMBERED:
+            self.clear()
+        record = self[word] = self._make(word)
+        return record
 
 
 @cache
-def _speller(language: str) -> Callable[[str], bytes]:
+def _speller(language: str) -> _Remembered:
     listed = function_words(language)
     stem = Stemmer(language, 0).stemWord if language in LANGUAGES else str
 
-    @lru_cache(2**16)
     def record(word: str) -> bytes:
         core, flags = word, 0
         if not word.isalnum():
@@ -78,7 +91,7 @@ def _speller(language: str) -> Callable[[str], bytes]:
         own = hash_of(key)
         return _pack(own, hash_of(stem(key)) if role > Role.NUMBER else own, flags, role, min(len(core), 255))
 
-    return record
+    return _Remembered(record)
 
 
 def _mark_flags(word: str, core: str) -> int:
