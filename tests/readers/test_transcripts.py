@@ -169,3 +169,10 @@ def test_mutations_give_a_sound_transcript_or_our_error(name):
         else:
             assert all(0 <= cue.start <= cue.end for cue in cues)
             assert all(cue.start <= after.start for cue, after in pairwise(cues))
+
+
+def test_timed_numbers_and_comments_in_a_video_s_metadata_are_no_transcript():
+    heat = '"heatmap": [{"start_time": 0.0, "end_time": 2.5, "value": 0.7}]'
+    comments = '"comments": [{"text": "Well said", "timestamp": 1700000000}]'
+    with pytest.raises(InputError, match="no transcript"):
+        parse_transcript(f"{{{heat}, {comments}}}", "talk.info.json")

@@ -171,12 +171,15 @@ def _are_records(value: Any) -> bool:
 
 
 def _timed_lists(data: Record, levels: int) -> Iterator[Records]:
-    """Yield each list, under any name, whose records have both a start and an end."""
+    """Yield each list, under any name, whose records have words, a start and an end."""
     for value in data.values():
         if isinstance(value, dict) and levels > 1:
             yield from _timed_lists(value, levels - 1)
-        elif _are_records(value) and (keys := keys_of(tuple(value[0]))).start and (keys.end or keys.duration):
-            yield value
+        elif _are_records(value):
+            keys = keys_of(tuple(value[0]))
+            spoken = keys.words or isinstance(value[0].get(keys.text), str)
+            if spoken and keys.start and (keys.end or keys.duration):
+                yield value
 
 
 def _saved_result(data: Record, name: str) -> Transcript:
