@@ -7,9 +7,9 @@ from storyseg.errors import InputError
 TEXT = "==========\nCats  purr . \n\nDogs bark .\n==========\nRain fell .\n==========\n"
 
 
-@pytest.mark.parametrize("data", [TEXT.encode(), TEXT.replace("\n", "\r\n").encode("utf-8-sig")])
-def test_reads_stories_between_rules(tmp_path, data):
-    (tmp_path / "0.ref").write_bytes(data)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_reads_stories_between_rules(tmp_path, line_end):
+    (tmp_path / "0.ref").write_text(TEXT, "utf-8-sig", newline=line_end)
     (programme,) = load_corpus(tmp_path)
     stories = [[cue.text for cue in segment.cues] for segment in programme.segments]
     assert stories == [["Cats purr .", "Dogs bark ."], ["Rain fell ."]]

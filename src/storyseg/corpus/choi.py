@@ -8,12 +8,12 @@ from storyseg.errors import InputError
 from storyseg.files import read_text
 from storyseg.transcript import Cue
 
-_RULE = re.compile(r"^[ \t]*={10}[ \t\r]*$", re.MULTILINE)
+_RULE = re.compile(r"^[ \t]*={10}[ \t]*$", re.MULTILINE)
 
 
 def is_choi(text: str) -> bool:
     """Tell the format from the start of a file."""
-    return bool(_RULE.match(text.lstrip()))
+    return bool(_RULE.match(text.lstrip().replace("\r", "\n")))
 
 
 def read_choi(path: Path) -> Programme:

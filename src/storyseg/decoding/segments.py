@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from storyseg.decoding.choose import trace_back
 from storyseg.decoding.constraints import Constraints
 from storyseg.errors import LimitError
 
@@ -80,10 +81,7 @@ def _best_of_any_count(scores: np.ndarray, gains: np.ndarray, constraints: Const
             best[stop], previous[stop] = totals[choice] + gains[stop], low + choice
     if best[size] == -np.inf:
         raise constraints.impossible()
-    starts = [previous[size]]
-    while starts[-1]:
-        starts.append(previous[starts[-1]])
-    return starts[::-1]
+    return trace_back(previous)
 
 
 def _best_of_count(scores: np.ndarray, gains: np.ndarray, constraints: Constraints, count: int) -> list[int]:

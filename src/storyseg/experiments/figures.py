@@ -3,6 +3,7 @@
 import io
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -18,7 +19,7 @@ from storyseg.weights.folder import ModelFolder
 
 SENTENCES = 100  # of the programme that is drawn
 CLUSTERS, WORDS_A_CLUSTER = 10, 4
-_IMAGE = {"cmap": "Greys", "aspect": "auto", "interpolation": "nearest", "vmin": 0}
+_IMAGE: dict[str, Any] = {"cmap": "Greys", "aspect": "auto", "interpolation": "nearest", "vmin": 0}
 
 
 def stories_shown(programme: Labelled) -> int:

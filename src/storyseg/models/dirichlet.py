@@ -32,8 +32,8 @@ def run_likelihoods(terms: Terms, prior: float, width: int) -> np.ndarray:
         added[later] = now
     sum_runs(band)
     norms = rising(prior * len(terms.names), len(terms.ids))
-    for distance in range(min(width, size)):
-        band[distance:, distance] -= norms[terms.offsets[distance + 1 :] - terms.offsets[: size - distance]]
+    for back in range(min(width, size)):
+        band[back:, back] -= norms[terms.offsets[back + 1 :] - terms.offsets[: size - back]]
     return band
 
 

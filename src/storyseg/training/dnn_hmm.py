@@ -119,8 +119,8 @@ def train(job: Job) -> None:
 
 def fit(material: Material, settings: Settings, job: Job) -> None:
     clusters, context = material.clusters(settings.topics), settings.context
-    sounds = scaled_sound(material, settings.fusion, job) if settings.fusion != "none" else ()
-    statistics = [sound.firsts() for sound in sounds] or [None, None]
+    sounds = scaled_sound(material, settings.fusion, job) if settings.fusion != "none" else (None, None)
+    statistics = [sound.firsts() if sound else None for sound in sounds]
     fitted = Stream(material.train, clusters.labels, statistics[0], job.seed)
     checked = Stream(material.dev, clusters.nearest(material.dev.counts), statistics[1], job.seed)
     mean, variance = bag_moments(fitted.ids, len(material.vocabulary), context)
@@ -139,7 +139,7 @@ def fit(material: Material, settings: Settings, job: Job) -> None:
 
     descend(network, draw_epoch, lambda batch: fitted.loss(network, batch, context), dev_loss, settings, job)
     inputs = {"ids": torch.tensor([0, 0, 0]), "starts": torch.tensor([0, 1]), "stops": torch.tensor([2, 3])}
-    if sounds:
+    if network.sound is not None:
         inputs["statistics"] = torch.zeros(2, WIDTHS["statistics"])
     export_onnx(network, inputs, ["log_posteriors"], dict.fromkeys(inputs, (0,)), job.output / "network.onnx")
     arrays = {"log_priors": log_priors(fitted.topics, settings.topics)}
