@@ -99,7 +99,8 @@ def kinds(name: str) -> str:
             for story in storyseg.segment(programme.transcript, model=model):
                 words[story.kind] += count_words(story.text)
         shares.append(1 - words["story"] / words.total())
-    return f"kind F1 {2 * counts[2] / (2 * counts[2] + counts[1]):.3f}; other kinds in speech, at most {max(shares):.1%}"
+    f1 = 2 * counts[2] / (2 * counts[2] + counts[1])
+    return f"kind F1 {f1:.3f}; other kinds in speech, at most {max(shares):.1%}"
 
 
 def articles(name: str) -> None:

@@ -103,8 +103,8 @@ def test_another_language_goes_to_the_multilingual_model(bulletin):
     flood = """Nach tagelangem Regen ist der Fluss über die Ufer getreten. Das Hochwasser hat viele Keller
     überflutet. Die Feuerwehr pumpt das Wasser aus den Häusern. Der Pegel des Flusses steigt weiter. Die
     Deiche halten dem Hochwasser bisher stand."""
-    football = """Im Fußball hat der Tabellenführer sein Heimspiel verloren. Die Gäste schossen zwei Tore in der
-    ersten Halbzeit. Der Trainer kritisierte nach dem Spiel seine Abwehr. Die Mannschaft bleibt trotz der
+    football = """Im Fußball hat der Tabellenführer sein Heimspiel verloren. Die Gäste schossen zwei Tore
+    in der ersten Halbzeit. Der Trainer kritisierte nach dem Spiel seine Abwehr. Die Mannschaft bleibt trotz der
     Niederlage Tabellenführer. Das nächste Spiel findet am Samstag statt."""
     stories = storyseg.segment(text=f"{flood} {football}")
     assert [story.text.split() for story in stories] == [flood.split(), football.split()]
@@ -128,6 +128,24 @@ def test_a_string_is_never_taken_for_a_path(bulletin):
     with pytest.raises(TypeError, match="text="):
         storyseg.segment(str(bulletin))
     assert storyseg.segment(text=str(bulletin))[0].text == str(bulletin)
+
+
+def test_a_callers_own_cues_may_be_untidy():
+    cues = storyseg.Cue(" Rain \n fell. ", 1, 2), storyseg.Cue("", 2, 3), storyseg.Cue("It  stopped.", 3, 4)
+    (story,) = storyseg.segment(storyseg.Transcript(cues))
+    assert (story.text, story.start, story.end) == ("Rain fell. It stopped.", 1, 4)
+
+
+@pytest.mark.parametrize("text", ["1", "The. The. The.", "🙂 a 🙂", "x" * 5000, "Да. " * 50, "ᚠᚢ ᚦᚨ. " * 9])
+def test_text_with_nothing_to_go_on_keeps_its_words(text):
+    assert " ".join(story.text for story in storyseg.segment(text=text)).split() == text.split()
+
+
+def test_a_model_folder_of_format_1_still_opens():
+    subjects = ["river flood rain", "nurse doctor ward", "goal match keeper"]
+    stories = [" ".join(["The {} and the {} have a {}.".format(*words.split())] * 7) for words in subjects]
+    found = storyseg.segment(text=" ".join(stories), model=Path(__file__).parent / "fixtures" / "model-v1")
+    assert [story.text for story in found] == stories
 
 
 def test_a_missing_file_is_named():

@@ -29,6 +29,15 @@ class MissingExtraError(StorysegError):
 
 
 @contextmanager
+def about(name: str, kind: type[StorysegError]) -> Iterator[None]:
+    """Put the name of the input before an error of this kind from a step that does not know it."""
+    try:
+        yield
+    except kind as error:
+        raise kind(f"{name}: {error}") from error
+
+
+@contextmanager
 def needs_extra(extra: str, purpose: str) -> Iterator[None]:
     """Turn a failed import of an optional dependency into the command that installs it."""
     try:

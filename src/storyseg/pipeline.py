@@ -1,7 +1,6 @@
 """The steps in order: read, sentences, model, titles."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from os import PathLike
@@ -10,12 +9,13 @@ from pathlib import Path
 from storyseg.audio.settings import AsrSettings
 from storyseg.audio.sniff import is_recording
 from storyseg.decoding.limits import Length, Limits
-from storyseg.errors import InputError, LimitError
+from storyseg.errors import InputError, LimitError, about
 from storyseg.files import read_bytes
 from storyseg.models.protocol import Model, Prediction
 from storyseg.models.registry import TRAINED, load_model
+from storyseg.readers.assemble import finish
 from storyseg.readers.transcripts import parse_transcript, read_transcript
-from storyseg.story import Result, Story
+from storyseg.story import KINDS, Result, Story
 from storyseg.text.sentences import split_sentences
 from storyseg.titles.naming import name_stories
 from storyseg.transcript import Recording, Sentence, Transcript
@@ -47,9 +47,16 @@ def segment(
     if isinstance(model, str | Path):
         model = _bundled(model) if model in TRAINED else load_model(model)
     if source is None:
-        source = parse_transcript(text or "", "text")
-    given = source if isinstance(source, Transcript) else Path(source)
+        given: Path | Transcript = parse_transcript(text or "", "text")
+    else:
+        given = _tidied(source) if isinstance(source, Transcript) else Path(source)
     return segment_source(given, model, limits, None if audio is None else Path(audio), audio_track, asr)
+
+
+def _tidied(transcript: Transcript) -> Transcript:
+    """Hold a caller's own cues to what a reader guarantees."""
+    cues = [cue._replace(text=text) for cue in transcript.cues if (text := " ".join(cue.text.split()))]
+    return finish(cues, "text", speech_times=transcript.speech_times, timecode=transcript.timecode)
 
 
 def segment_source(
@@ -67,7 +74,7 @@ def segment_source(
     sentences = split_sentences(transcript)
     if not sentences:
         raise InputError(f"{name}: has no words")
-    with _about(name):
+    with about(name, LimitError):
         prediction = model.predict(sentences, limits, recording)
     media = str(recording.path) if recording else None
     return Result(make_stories(sentences, prediction), name, model.name, False, media, transcript.timecode)
@@ -110,7 +117,7 @@ def make_stories(sentences: Sequence[Sentence], prediction: Prediction) -> tuple
             groups,
             name_stories(groups),
             confidences or [None] * len(groups),
-            prediction.kinds or ["story"] * len(groups),
+            prediction.kinds or KINDS[:1] * len(groups),
             strict=True,
         )
     )
@@ -118,11 +125,3 @@ def make_stories(sentences: Sequence[Sentence], prediction: Prediction) -> tuple
 
 def _end(sentences: Sequence[Sentence]) -> float | None:
     return None if sentences[0].end is None else max(sentence.end or 0.0 for sentence in sentences)
-
-
-@contextmanager
-def _about(name: str) -> Iterator[None]:
-    try:
-        yield
-    except LimitError as error:
-        raise LimitError(f"{name}: {error}") from error

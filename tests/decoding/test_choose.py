@@ -52,6 +52,10 @@ def test_detail_multiplies_the_number_of_stories(detail, starts):
     assert choose([0, -5, 1, -1, -4, -2], sentences_of([3] * 6), detail=detail) == starts
 
 
+def test_detail_holds_when_gains_tie():
+    assert len(choose([0, 0.6, 0.6, 0.6], sentences_of([3] * 4), detail=0.5)) == 2
+
+
 def test_a_marked_start_gives_way_only_to_a_limit():
     sentences = sentences_of([3] * 4)
     sentences[1] = sentences[1]._replace(opens=Opening.STORY)

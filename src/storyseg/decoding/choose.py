@@ -31,10 +31,12 @@ def _with_detail(gains: np.ndarray, detail: float) -> np.ndarray:
     """Shift the gains so that `detail` times as many stories are wanted."""
     if detail == 1 or len(gains) == 1:
         return gains
-    ranked = np.sort(gains[1:])[::-1]
-    cuts = max(round(min((np.count_nonzero(ranked > 0) + 1) * detail, len(gains))), 1) - 1
-    edges = np.r_[ranked[0] + 1, ranked, ranked[-1] - 1]
-    return gains - (edges[cuts] + edges[cuts + 1]) / 2
+    order = 1 + np.argsort(-gains[1:], kind="stable")
+    cuts = max(round(min((np.count_nonzero(gains[1:] > 0) + 1) * detail, len(gains))), 1) - 1
+    edges = np.r_[gains[order[0]] + 1, gains[order], gains[order[-1]] - 1]
+    shifted = gains - (edges[cuts] + edges[cuts + 1]) / 2
+    shifted[order[:cuts]] += 1e-9  # those that tie at the cut
+    return shifted
 
 
 def _best_of_any_count(gains: np.ndarray, constraints: Constraints) -> list[int]:
@@ -59,7 +61,12 @@ def _best_of_any_count(gains: np.ndarray, constraints: Constraints) -> list[int]
             best[stop], previous[stop] = best[window[0]] + gain[stop], window[0]
     if best[size] == -np.inf:
         raise constraints.impossible()
-    starts = [previous[size]]
+    return trace_back(previous)
+
+
+def trace_back(previous: list[int]) -> list[int]:
+    """Return the starts, given for each stop the start of the best story that ends there."""
+    starts = [previous[-1]]
     while starts[-1]:
         starts.append(previous[starts[-1]])
     return starts[::-1]

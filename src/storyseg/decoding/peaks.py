@@ -9,11 +9,14 @@ _FAINTEST_PEAK = 0.01
 
 @dataclass(frozen=True)
 class PeakRule:
-    reach: float = 1 / 6  # a peak gathers probability from this share of the expected story length
+    reach: float = 0.1  # a peak gathers probability from this share of the expected story length
     min_reach: int = 25  # words
     max_reach: int = 100
     caution: float = 0.5  # the threshold, as a share of the best F1 that the probabilities promise
-    least: float = 0.6  # one story, unless the peaks hold this many boundaries between them
+    sure: float = 0.5  # a text is one story unless a peak is this likely,
+    least: float = 2.0  # or all the peaks hold this many boundaries between them
+    mass_weight: float = 0.76  # the two weights of a confidence: a least-squares fit on the dev splits
+    own_weight: float = 0.2
 
     def masses(self, probabilities: np.ndarray, words: np.ndarray) -> np.ndarray:
         """Return the probability that a story starts at or near each peak, and what is left elsewhere.
@@ -43,11 +46,11 @@ class PeakRule:
         """
         found = np.cumsum(np.sort(masses)[::-1])
         promised = (2 * found / (np.arange(1, len(found) + 1) + found[-1])).max()
-        threshold = self.caution * promised if found[-1] >= self.least else self.least
+        threshold = self.caution * promised if found[0] >= self.sure or found[-1] >= self.least else 1
         # The sentence's own probability breaks ties, and steers a boundary that a limit moves.
-        return (
-            masses
-            - threshold
-            + 0.02 * np.log(np.maximum(probabilities, 1e-6)) * (masses <= threshold)
-            + (0.1 * probabilities * (masses > threshold))
-        )
+        steering = np.where(masses > threshold, 0.1 * probabilities, 0.02 * np.log(probabilities.clip(1e-6)))
+        return masses - threshold + steering
+
+    def confidences(self, masses: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+        """Return the chance that a boundary chosen at each sentence is within 50 words of a true one."""
+        return self.mass_weight * masses + self.own_weight * probabilities

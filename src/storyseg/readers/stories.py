@@ -2,13 +2,12 @@
 
 import logging
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from storyseg.errors import InputError
+from storyseg.errors import InputError, about
 from storyseg.files import read_text
 from storyseg.readers.chapters.container import is_container, media_chapters
 from storyseg.readers.chapters.csv import parse_csv
@@ -35,7 +34,7 @@ def read_stories(path: Stories) -> Result:
     if not is_container(path):
         return parse_stories(read_text(path), str(path))
     stories = media_chapters(path)
-    with _about(str(path)):
+    with about(str(path), InputError):
         return Result(_complete(stories), str(path), media=str(path))
 
 
@@ -47,7 +46,7 @@ def parse_stories(text: str, name: str) -> Result:
         data = parse_json(text, name)
         if "stories" in data or "chapters" not in data:
             return result_from_dict(data, name)
-        with _about(name):
+        with about(name, InputError):
             return Result(_complete(podcast_chapters(data["chapters"])), name)
     if opening == "<" and (page := _PAGE_DATA.search(text)):
         logging.getLogger(__name__).warning(
@@ -57,9 +56,9 @@ def parse_stories(text: str, name: str) -> Result:
         return replace(result, media=result.media and str(Path(name).parent / result.media))
     if opening == "<":
         root = parse_xml(text, name)
-        with _about(name):
+        with about(name, InputError):
             return Result(_complete(podlove_chapters(root)), name)
-    with _about(name):
+    with about(name, InputError):
         return _parse_chapters(text, name)
 
 
@@ -88,11 +87,3 @@ def _complete(stories: Sequence[Story]) -> tuple[Story, ...]:
         story if (story.end or 0.0) > (story.start or 0.0) else replace(story, end=next_start)
         for story, next_start in zip(stories, [*(story.start for story in stories[1:]), None], strict=True)
     )
-
-
-@contextmanager
-def _about(name: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error

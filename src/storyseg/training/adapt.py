@@ -4,7 +4,7 @@ import copy
 import logging
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import torch
 
@@ -18,7 +18,7 @@ from storyseg.text.sentences import split_sentences
 from storyseg.training.boundary.batches import Batches
 from storyseg.training.boundary.fit import fit
 from storyseg.training.boundary.lexicon import copy_lexicon
-from storyseg.training.boundary.network import BoundaryNetwork
+from storyseg.training.boundary.network import Ensemble
 from storyseg.training.boundary.pool import fill_pool
 from storyseg.training.boundary.recipe import Recipe, Source, read_recipe
 from storyseg.training.boundary.sampler import Sampler
@@ -28,7 +28,15 @@ from storyseg.training.job import Job
 from storyseg.weights.folder import ModelFolder
 
 log = logging.getLogger(__name__)
-GENTLY = asdict(Recipe(steps=80, batch=8, rate=3e-4, cue_rate=3e-3, content_blind=0.1, place_weight=0.05))
+GENTLY = {
+    "steps": 80,
+    "batch": 8,
+    "rate": 4e-4,
+    "cue_rate": 1e-2,
+    "decay": 0.0,
+    "cue_decay": 0.0,
+    "content_blind": 0.2,
+}
 FOLDS = 3
 _MIX = [Source(("show",), 0.9), Source(("show",), 0.1, "shuffled", related=0.5)]
 
@@ -76,7 +84,7 @@ def _folds(episodes: Sequence[Programme]) -> list[tuple[Sequence[Programme], Seq
 
 
 def _adapt(
-    parent: ModelFolder, start: BoundaryNetwork, episodes: Sequence[Programme], recipe: Recipe, job: Job
+    parent: ModelFolder, start: Ensemble, episodes: Sequence[Programme], recipe: Recipe, job: Job
 ) -> BoundaryModel:
     job.output.mkdir(exist_ok=True)
     copy_lexicon(parent.path, job.output)
@@ -85,7 +93,7 @@ def _adapt(
     batches = Batches(Sampler(pool, _MIX), [reader], recipe, job.seed)
     network = copy.deepcopy(start)
     torch.manual_seed(job.seed)
-    fit(network, batches, job.device, job.work / f"{job.output.name}.checkpoint")
+    fit(network, batches, job.device, job.work / f"{job.output.name}-checkpoints")
     save_network(
         network, batches.at(0)[1][0], replace(parent, path=job.output), PeakRule(**parent.settings["peaks"])
     )

@@ -43,7 +43,8 @@ def read_config(path: Path) -> Config:
         parent = settings_from(Config, tomllib.loads(read_text(path.parent / config.extends)))
         if parent.extends:
             raise ModelError(f"{config.extends} itself extends a config")
-        return replace(parent, **table | {"settings": parent.settings | config.settings})
+        table["settings"] = parent.settings | config.settings
+        return replace(parent, **table)
     except (tomllib.TOMLDecodeError, ModelError) as error:
         raise InputError(f"{path}: {error}") from error
 
@@ -78,6 +79,7 @@ def train(
     folder = Path(output).resolve()
     _check_free(folder)
     with needs_extra("train", "training"):
+        import onnx  # noqa: F401  # needed only at the end, so missed too late
         import torch
 
         trainer = import_module(

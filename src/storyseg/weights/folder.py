@@ -24,7 +24,7 @@ def opening(path: Path) -> Iterator[None]:
     """Report any failure in the block as damage to `path`: each library raises its own types."""
     try:
         yield
-    except (StorysegError, ImportError):
+    except (StorysegError, ImportError, MemoryError):
         raise
     except Exception as error:
         cause = error.strerror if isinstance(error, OSError) else None

@@ -5,15 +5,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 import storyseg
 from storyseg.cli.main import run
 from storyseg.errors import StorysegError
 from storyseg.evaluation.evaluate import Score, score_model
+from storyseg.models.boundary.encoder import NETWORK
 from storyseg.models.boundary.inputs import network_inputs
 from storyseg.models.boundary.model import open_lexicon
 from storyseg.training.boundary import batches, fit
 from storyseg.training.boundary.store import load_network
+from storyseg.training.export import export_onnx
 from storyseg.weights.folder import ModelFolder
 
 SUBJECTS = [
@@ -70,12 +73,10 @@ def test_the_onnx_file_agrees_with_torch(trained, bulletin, count):
     lexicon = open_lexicon(folder)
     inputs = network_inputs(lexicon.read(sentences), lexicon.arrays["rarity"])
     with torch.no_grad():
-        logits = load_network(folder)(**{name: torch.tensor(array)[None] for name, array in inputs.items()})[
-            0
-        ]
-    np.testing.assert_allclose(
-        storyseg.load_model(trained).outputs(sentences)[0], logits[0].sigmoid(), atol=0.03
-    )
+        expected = load_network(folder)(
+            **{name: torch.tensor(array)[None] for name, array in inputs.items()}
+        )[0]
+    np.testing.assert_allclose(storyseg.load_model(trained).outputs(sentences)[0], expected[0], atol=0.03)
 
 
 def test_an_interrupted_run_goes_on_to_the_same_weights(trained, show, tmp_path, monkeypatch):
@@ -97,10 +98,36 @@ def test_an_interrupted_run_goes_on_to_the_same_weights(trained, show, tmp_path,
     assert (again / "weights.safetensors").read_bytes() == (trained / "weights.safetensors").read_bytes()
 
 
+class ToyEncoder(torch.nn.Module):
+    """Knows each word's subject, and nothing else."""
+
+    def __init__(self, vectors):
+        super().__init__()
+        self.vectors = torch.nn.Embedding.from_pretrained(vectors)
+
+    def forward(self, ids, mask, types):
+        return self.vectors(ids * mask + types)
+
+
+def write_encoder(folder):
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "the", "and", "have", "a", *" ".join(SUBJECTS).split()]
+    tokenizer = Tokenizer(models.WordPiece({word: at for at, word in enumerate(words)}))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
+    vectors = 0.1 * torch.randn(len(words), 16, generator=torch.Generator().manual_seed(0))
+    vectors[8:] += torch.eye(16)[:6].repeat_interleave(8, 0)
+    names = ["input_ids", "attention_mask", "token_type_ids"]
+    inputs = {name: torch.ones(2, 3, dtype=torch.long) for name in names}
+    export_onnx(ToyEncoder(vectors), inputs, ["states"], dict.fromkeys(names, (0, 1)), folder / NETWORK)
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return {"encoder": str(folder), "dimensions": 8, "table_steps": 5, "cue_tokens": 8, "cue_classes": 4}
+
+
 @pytest.mark.parametrize("vectors", ["table", "encoder"])
-def test_trains_from_the_encoder_with_a_teacher(trained, show, tmp_path, vectors):
-    settings = TINY | {"vectors": vectors, "dimensions": 16, "table_steps": 5, "teachers": [str(trained)]}
-    assert f1(storyseg.train([show], output=tmp_path / "model", settings=settings), show) > 0.85
+def test_an_ensemble_learns_from_an_encoder_and_a_teacher(trained, show, tmp_path, vectors):
+    settings = TINY | write_encoder(tmp_path / "encoder")
+    settings |= {"vectors": vectors, "members": 2, "teachers": [str(trained)]}
+    assert f1(storyseg.train([show], output=tmp_path / "model", settings=settings), show) > 0.9
 
 
 def test_adapting_learns_a_shows_own_cue(tmp_path, caplog):

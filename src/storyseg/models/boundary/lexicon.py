@@ -30,7 +30,8 @@ class Lexicon:
     """Reads sentences with a word table or, given an encoder, with that.
 
     `arrays` holds `terms` (a token's stem, 0 for a common word), `rarity` (of a term), `classes`
-    (what stands for a token in a cue phrase) and `cues`, and then either `table` and `scales`, or the encoder's `mean` and `projection`.
+    (what stands for a token in a cue phrase) and `cues`, and then either `table` and `scales`,
+    or the encoder's `mean` and `projection`.
     """
 
     def __init__(

@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 LEXICON, TOKENIZER = "lexicon.safetensors", "tokenizer.json"
 MULTILINGUAL = BUNDLED / "multilingual"
 BLOCK, MARGIN = 1536, 96  # sentences: a long text is read a block at a time, with context either side
+_SHORTEST_VOTE, _EVEN_VOTE = 15, 600  # words: a segment of _EVEN_VOTE is a story on a simple majority
 
 
 def open_lexicon(folder: ModelFolder) -> Lexicon:
@@ -47,7 +48,7 @@ class BoundaryModel:
         return decide(*self.outputs(sentences), constraints, self.rule)
 
     def outputs(self, sentences: Sequence[Sentence]) -> tuple[np.ndarray, np.ndarray]:
-        """Return each sentence's probability of starting a story, and its logits over the kinds."""
+        """Return each sentence's probability of starting a story, and of being of each kind."""
         starts, kinds = [], []
         size = -(-len(sentences) // -(-len(sentences) // BLOCK))
         for first in range(0, len(sentences), size):
@@ -59,7 +60,7 @@ class BoundaryModel:
                 start, kind = self._network.run(["starts", "kinds"], feed)
             starts.append(start[0, first - low :][:size])
             kinds.append(kind[0, first - low :][:size])
-        return (1 + np.tanh(np.concatenate(starts) / 2)) / 2, np.concatenate(kinds)
+        return np.concatenate(starts).clip(0, 1), np.concatenate(kinds)
 
 
 def decide(
@@ -68,19 +69,19 @@ def decide(
     """Choose the stories that the network's outputs and the limits call for."""
     masses = rule.masses(probabilities, constraints.words)
     starts = choose_starts(rule.gains(masses, probabilities), constraints)
-    confidences = np.maximum(masses, probabilities).round(4)
+    confidences = rule.confidences(masses, probabilities).round(4)
     confidences[0] = confidences[constraints.marked] = 1
     return Prediction(
         starts, probabilities, confidences[starts].tolist(), story_kinds(kinds, constraints.words, starts)
     )
 
 
-def story_kinds(logits: np.ndarray, words: np.ndarray, starts: Sequence[int]) -> list[Kind]:
-    """Let each story's words vote. It is a story unless the other kinds together are likelier."""
-    shares = np.exp(logits - logits.max(axis=1, keepdims=True))
-    votes = np.add.reduceat(shares * (words / shares.sum(axis=1))[:, None], starts)
-    votes[:, 0] *= 2 * votes[:, 0] >= votes.sum(axis=1)
-    return [KINDS[index] for index in votes.argmax(axis=1)]
+def story_kinds(kinds: np.ndarray, words: np.ndarray, starts: Sequence[int]) -> list[Kind]:
+    """Let each story's words vote. The network leans to `story`, most of all in a short segment."""
+    votes = np.add.reduceat(kinds * words[:, None], starts)
+    sizes, others = votes.sum(axis=1), votes[:, 1:]
+    is_story = votes[:, 0] * np.maximum(sizes, _SHORTEST_VOTE) > _EVEN_VOTE * others.sum(axis=1)
+    return [KINDS[index] for index in np.where(is_story, 0, 1 + others.argmax(axis=1))]
 
 
 @cache

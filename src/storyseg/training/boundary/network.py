@@ -11,7 +11,7 @@ from storyseg.models.boundary.similarity import NEIGHBOURS
 from storyseg.story import KINDS
 
 INPUTS = ("content", "cues", "evidence", "context", "band")
-OUTPUTS = ("starts", "kinds", "places")
+OUTPUTS = ("starts", "kinds")
 PLACES = 8  # classes of distance from the story's start, and as many from its end
 
 
@@ -22,7 +22,8 @@ class Shape:
     width: int = 192
     hidden: int = 128
     cue_width: int = 32
-    dropout: float = 0.2
+    dropout: float = 0.3
+    members: int = 1
 
 
 class BoundaryNetwork(nn.Module):
@@ -49,7 +50,7 @@ class BoundaryNetwork(nn.Module):
         context: torch.Tensor,
         band: torch.Tensor,
     ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        """Take programmes x sentences x features, and return logits of the three OUTPUTS."""
+        """Take programmes x sentences x features, and return logits of the starts, kinds and places."""
         near = self.band(3 * band.permute(0, 3, 1, 2)).permute(0, 2, 3, 1).flatten(2)
         parts = [
             self._drop(self.content(6 * content), 1.5),
@@ -74,6 +75,29 @@ class BoundaryNetwork(nn.Module):
             return values
         keep = 1 - scale * self.shape.dropout
         return values * ((torch.rand_like(values) < keep) / keep).to(values.dtype)
+
+
+class Ensemble(nn.Module):
+    """What a model folder holds: one network, or several whose answers are averaged."""
+
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.shape = shape
+        self.members = nn.ModuleList(BoundaryNetwork(shape) for _ in range(shape.members))
+
+    def forward(
+        self,
+        content: torch.Tensor,
+        cues: torch.Tensor,
+        evidence: torch.Tensor,
+        context: torch.Tensor,
+        band: torch.Tensor,
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """Return each sentence's probability of starting a story, and of each kind."""
+        starts, kinds, _ = zip(
+            *(member(content, cues, evidence, context, band) for member in self.members), strict=True
+        )
+        return torch.stack(starts).sigmoid().mean(0), torch.stack(kinds).softmax(3).mean(0)
 
 
 def _offsets(cues: torch.Tensor) -> torch.Tensor:

@@ -73,6 +73,7 @@ def fill_pool(
         if chance := recipe.lead_in_shares.get(name):
             programmes = [with_lead_ins(each, recipe.lead_ins, chance, random) for each in programmes]
         longest = max(source.sentences[1] for source in mix if name in source.corpora and source.bare == bare)
+        groups: Iterator[Stories]
         if not _are_articles(programmes):
             groups = map(_stories, map(_stripped, programmes) if bare else programmes)
         elif bare:  # joined first, so that an article's start is no surer a sentence start than any other

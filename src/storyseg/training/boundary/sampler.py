@@ -9,7 +9,6 @@ from storyseg.training.boundary.pool import Pool
 from storyseg.training.boundary.recipe import Source
 
 T = TypeVar("T")
-_MADE_UP_SENTENCES = (20, 260)
 _NEIGHBOURHOOD = 6  # stories
 _MOST_LOST = 0.6
 _MIDDLE_FILLERS = 0.12  # of the gaps between stories
@@ -61,22 +60,22 @@ class Sampler:
         return Draw(rows, starts)
 
     def _stories(self, source: Source, random: np.random.Generator) -> list[range]:
-        wanted = 1 if source.use == "single" else np.exp(random.uniform(*np.log(_MADE_UP_SENTENCES)))
+        wanted = 1 if source.use == "single" else np.exp(random.uniform(*np.log(source.programme)))
         low, high = source.sentences
         longest = random.integers((low + high) // 2, high + 1)
         stories: list[range] = []
         used = set()
         key, index = ("", False), 0
-        for _ in range(_MADE_UP_SENTENCES[1]):
+        for _ in range(source.programme[1]):
             if stories and random.random() < source.related:
-                index += random.integers(-_NEIGHBOURHOOD, _NEIGHBOURHOOD + 1)
+                index += int(random.integers(-_NEIGHBOURHOOD, _NEIGHBOURHOOD + 1))
             else:
                 key = _pick(source.corpora, random), source.bare
                 index = int(random.integers(len(self.pool.shelves[key].stories)))
             index %= len(self.pool.shelves[key].stories)
             if (story := self.pool.shelves[key].stories[index]) not in used:
                 used.add(story)
-                size = random.integers(low, longest + 1)
+                size = int(random.integers(low, longest + 1))
                 excerpt = random.random() < source.excerpts
                 skipped = random.integers(max(len(story) - size, 0) + 1) if excerpt else 0
                 stories.append(story[skipped : skipped + size])
@@ -96,4 +95,4 @@ class Sampler:
 
 
 def _pick(items: Sequence[T], random: np.random.Generator) -> T:
-    return items[random.integers(len(items))]
+    return items[int(random.integers(len(items)))]

@@ -1,21 +1,23 @@
 """A network to its files in a model folder, and back."""
 
+import logging
 from dataclasses import asdict
 from pathlib import Path
 
 import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
 
 from storyseg.decoding.peaks import PeakRule
 from storyseg.errors import ModelError
 from storyseg.training.boundary.batches import Tensors
-from storyseg.training.boundary.network import INPUTS, OUTPUTS, BoundaryNetwork, Shape
+from storyseg.training.boundary.network import INPUTS, OUTPUTS, Ensemble, Shape
 from storyseg.training.export import export_onnx
 from storyseg.weights.folder import ModelFolder, opening, write_arrays, write_manifest
 
 WEIGHTS = "weights.safetensors"  # what adapting and teaching start from; inference reads the ONNX file
 
 
-def save_network(network: BoundaryNetwork, example: Tensors, lexicon: ModelFolder, rule: PeakRule) -> None:
+def save_network(network: Ensemble, example: Tensors, lexicon: ModelFolder, rule: PeakRule) -> None:
     """Complete the folder that holds the network's lexicon."""
     output = lexicon.path
     inputs = {name: example[name][:1] for name in INPUTS}
@@ -31,26 +33,23 @@ def save_network(network: BoundaryNetwork, example: Tensors, lexicon: ModelFolde
 
 def _quantise(path: Path) -> None:
     """Keep the recurrent weights and the cue phrases as 8-bit integers: smaller, and faster to run."""
-    import logging
-
-    from onnxruntime.quantization import QuantType, quantize_dynamic
-
-    logging.disable(logging.WARNING)  # the quantiser gives advice through the root logger
+    # The quantiser gives advice through the root logger, which would set up a handler for it.
+    logging.root.addHandler(silence := logging.NullHandler())
     try:
         quantize_dynamic(
             path, path, ["LSTM", "Gather"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8
         )
     finally:
-        logging.disable(logging.NOTSET)
+        logging.root.removeHandler(silence)
 
 
-def load_network(folder: ModelFolder) -> BoundaryNetwork:
+def load_network(folder: ModelFolder) -> Ensemble:
     if folder.architecture != "boundary":
         raise ModelError(
             f"{folder.path}: only a boundary model can be adapted or teach, not {folder.architecture}"
         )
     with opening(folder.path):
-        network = BoundaryNetwork(Shape(**folder.settings["shape"]))
+        network = Ensemble(Shape(**folder.settings["shape"]))
         network.load_state_dict(
             {name: torch.from_numpy(array) for name, array in folder.arrays(WEIGHTS).items()}
         )

@@ -17,7 +17,7 @@ from storyseg.models.registry import model_path
 from storyseg.training.boundary.batches import Batches, Reader
 from storyseg.training.boundary.fit import fit
 from storyseg.training.boundary.lexicon import copy_lexicon, fit_lexicon, read_pool
-from storyseg.training.boundary.network import BoundaryNetwork, Shape
+from storyseg.training.boundary.network import Ensemble, Shape
 from storyseg.training.boundary.pool import Pool, default_mix, fill_pool
 from storyseg.training.boundary.recipe import Recipe, corpus_name, read_mix, read_recipe
 from storyseg.training.boundary.sampler import Sampler
@@ -44,10 +44,17 @@ def train(job: Job) -> None:
     example = batches.at(0)[1][0]
     cues = len(folder.arrays(LEXICON)["cues"])
     torch.manual_seed(job.seed)  # again: a resumed run has skipped the fitting of the table
-    network = BoundaryNetwork(
-        Shape(example["content"].shape[2], cues, recipe.width, recipe.hidden, dropout=recipe.dropout)
+    network = Ensemble(
+        Shape(
+            example["content"].shape[2],
+            cues,
+            recipe.width,
+            recipe.hidden,
+            dropout=recipe.dropout,
+            members=recipe.members,
+        )
     )
-    fit(network, batches, job.device, job.work / "checkpoint", [load_network(each) for each in teachers])
+    fit(network, batches, job.device, job.work, [load_network(each) for each in teachers])
     save_network(network, example, folder, rule)
     model = BoundaryModel(ModelFolder.open(job.output))
     for name, programmes in dev.items():

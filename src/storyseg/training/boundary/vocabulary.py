@@ -29,7 +29,7 @@ def stated_frequencies(tokenizer: Tokenizer) -> np.ndarray:
 
 def fit_terms(tokenizer: Tokenizer, corpora: Sequence[np.ndarray], english: bool) -> dict[str, np.ndarray]:
     """Give tokens with one stem one term. `corpora` holds each corpus's rows of tokens."""
-    spellings = [tokenizer.id_to_token(token).lstrip("▁") for token in range(tokenizer.get_vocab_size())]
+    spellings = [str(tokenizer.id_to_token(token)).lstrip("▁") for token in range(tokenizer.get_vocab_size())]
     stems = Stemmer.Stemmer("english").stemWords(spellings) if english else spellings
     terms = np.unique(stems, return_inverse=True)[1].astype(np.int32) + 1
     terms[0] = 0
