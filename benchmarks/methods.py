@@ -13,14 +13,13 @@ from nltk.tokenize import TextTilingTokenizer
 
 from storyseg.corpus.load import load_corpus
 from storyseg.decoding.limits import Limits
-from storyseg.errors import LimitError
 from storyseg.evaluation.evaluate import Score, score_model
 from storyseg.models.protocol import Prediction
 from storyseg.models.registry import UNTRAINED, load_model
 from storyseg.text.sentences import split_sentences
 from storyseg.text.terms import STOP_WORDS
 
-SIZES = (1_000, 10_000, 100_000)  # sentences
+SIZES = (1_000, 10_000, 40_000)  # sentences
 
 
 class Nltk:
@@ -61,11 +60,8 @@ def main(corpus, *folders):
         cells = []
         for size in SIZES:
             model = Timed(load_model(name))
-            try:
-                model.predict(list(islice(cycle(sentences), size)), Limits())
-                cells.append(f"{model.seconds:.2f}")
-            except LimitError:
-                cells.append("refused")
+            model.predict(list(islice(cycle(sentences), size)), Limits())
+            cells.append(f"{model.seconds:.2f}")
         print(f"| {name} | {' | '.join(cells)} |")
 
 

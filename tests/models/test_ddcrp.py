@@ -3,12 +3,12 @@ from itertools import product
 
 import numpy as np
 import pytest
+from planted_topics import planted
 
 from storyseg.decoding.limits import Limits
-from storyseg.errors import LimitError
-from storyseg.models.ddcrp import MAX_SENTENCES, DdCrp
+from storyseg.models import ddcrp
+from storyseg.models.ddcrp import DdCrp
 from storyseg.text.terms import extract_terms
-from storyseg.transcript import Sentence
 
 
 def test_the_sampler_reaches_the_posterior_that_enumeration_gives():
@@ -28,6 +28,8 @@ def test_the_sampler_reaches_the_posterior_that_enumeration_gives():
     assert model.sample(terms)[0] == pytest.approx(opened / total, abs=0.015)
 
 
-def test_too_long_an_input_is_refused():
-    with pytest.raises(LimitError, match="at most"):
-        DdCrp().predict([Sentence("word")] * (MAX_SENTENCES + 1), Limits())
+def test_a_long_input_is_sampled_in_windows_whose_edges_are_not_boundaries(monkeypatch):
+    monkeypatch.setattr(ddcrp, "WINDOW", 40)
+    monkeypatch.setattr(ddcrp, "_MARGIN", 10)
+    sentences, starts = planted(0, count=15)
+    assert DdCrp().predict(sentences, Limits()).starts == starts

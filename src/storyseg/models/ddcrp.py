@@ -15,13 +15,14 @@ import numpy as np
 from storyseg.decoding.choose import choose_starts
 from storyseg.decoding.constraints import Constraints
 from storyseg.decoding.limits import Limits
-from storyseg.errors import LimitError
 from storyseg.models.dirichlet import rising
 from storyseg.models.protocol import Prediction
+from storyseg.models.topic_hmm import slices
 from storyseg.text.terms import Terms, extract_terms
 from storyseg.transcript import Recording, Sentence
 
-MAX_SENTENCES = 20_000
+# A longer input is sampled in windows: over its whole vocabulary, the prior would favour one vast table.
+WINDOW, _MARGIN = 1000, 50  # sentences
 
 Counts = dict[int, int]
 
@@ -94,10 +95,12 @@ class DdCrp:
     def predict(
         self, sentences: Sequence[Sentence], limits: Limits, recording: Recording | None = None
     ) -> Prediction:
-        if len(sentences) > MAX_SENTENCES:
-            raise LimitError(f"ddcrp samples at most {MAX_SENTENCES} sentences, not {len(sentences)}")
         constraints = Constraints.of(limits, sentences)
-        opening, log_odds = self.sample(extract_terms(sentence.text for sentence in sentences))
+        opening, log_odds = found = np.zeros((2, len(sentences)))
+        for part in slices(len(sentences), WINDOW):
+            first = max(min(part.start - _MARGIN, len(sentences) - WINDOW), 0)
+            terms = extract_terms(sentence.text for sentence in sentences[first : part.stop + _MARGIN])
+            found[:, part] = np.array(self.sample(terms))[:, part.start - first : part.stop - first]
         gains = opening - self.threshold + 1e-6 * log_odds  # the odds rank those that are all but certain
         return Prediction(choose_starts(gains, constraints), opening)
 
