@@ -99,14 +99,18 @@ def test_one_subject_is_one_story(prose):
     assert [story.text for story in storyseg.segment(text="It rained.")] == ["It rained."]
 
 
-def test_another_language_goes_to_the_multilingual_model(bulletin):
+def test_another_language_goes_to_the_multilingual_model():
     flood = """Nach tagelangem Regen ist der Fluss über die Ufer getreten. Das Hochwasser hat viele Keller
     überflutet. Die Feuerwehr pumpt das Wasser aus den Häusern. Der Pegel des Flusses steigt weiter. Die
     Deiche halten dem Hochwasser bisher stand."""
     football = """Im Fußball hat der Tabellenführer sein Heimspiel verloren. Die Gäste schossen zwei Tore
-    in der ersten Halbzeit. Der Trainer kritisierte nach dem Spiel seine Abwehr. Die Mannschaft bleibt trotz der
-    Niederlage Tabellenführer. Das nächste Spiel findet am Samstag statt."""
-    stories = storyseg.segment(text=f"{flood} {football}")
+    in der ersten Halbzeit. Der Trainer kritisierte nach dem Spiel seine Abwehr. Die Mannschaft bleibt
+    trotz der Niederlage Tabellenführer. Das nächste Spiel findet am Samstag statt."""
+    stories = storyseg.segment(text=f"{flood} {football}", stories=2)
+    assert (
+        stories.stories
+        == storyseg.segment(text=f"{flood} {football}", stories=2, model=boundary.MULTILINGUAL).stories
+    )
     assert [story.text.split() for story in stories] == [flood.split(), football.split()]
 
 

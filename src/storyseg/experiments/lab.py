@@ -24,7 +24,7 @@ from storyseg.models.registry import load_model
 from storyseg.text.words import count_words
 from storyseg.training import dnn_hmm, dp, hrnn, texttiling, unigram_hmm
 from storyseg.training.job import Job, settings_from
-from storyseg.training.run import _stamps, train
+from storyseg.training.run import data_stamps, train
 from storyseg.training.topics.material import load_material
 from storyseg.training.topics.tuning import steps
 from storyseg.transcript import Recording, Sentence
@@ -146,5 +146,5 @@ class Lab:
 
 
 def _digest(request: Any, paths: Sequence[str]) -> str:
-    files = recall(_stamps, tuple(map(Path, paths)))
+    files = recall(data_stamps, tuple(map(Path, paths)))
     return hashlib.sha256(json.dumps([request, files], sort_keys=True).encode()).hexdigest()[:10]

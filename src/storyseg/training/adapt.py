@@ -29,16 +29,16 @@ from storyseg.weights.folder import ModelFolder
 
 log = logging.getLogger(__name__)
 GENTLY = {
-    "steps": 80,
+    "steps": 40,
     "batch": 8,
-    "rate": 4e-4,
-    "cue_rate": 1e-2,
+    "rate": 1e-4,
+    "cue_rate": 2e-3,
     "decay": 0.0,
     "cue_decay": 0.0,
     "content_blind": 0.2,
 }
 FOLDS = 3
-_MIX = [Source(("show",), 0.9), Source(("show",), 0.1, "shuffled", related=0.5)]
+_MIX = [Source(("show",), 1.0, gaps=0.4)]
 
 
 def train(job: Job) -> None:

@@ -12,9 +12,9 @@ from storyseg.models.hrnn import FRAMES, WORDS, Hrnn
 from storyseg.models.memory import remembering
 from storyseg.models.sequences import POOLINGS, Sequences
 from storyseg.text.terms import ranges
-from storyseg.training.boundary.precision import fast_precision
 from storyseg.training.export import export_onnx
 from storyseg.training.job import Job, settings_from
+from storyseg.training.precision import fast_precision
 from storyseg.training.topics.descent import descend, scaled_sound
 from storyseg.training.topics.hierarchy import Hierarchy
 from storyseg.training.topics.hmm import finish_hmm, log_priors

@@ -92,7 +92,7 @@ def train(
     table = {**recipe.settings, **(settings or {})}
     seed = recipe.seed if seed is None else seed
     parent = model_path(start_from) if start_from else None
-    request = [architecture, str(parent), table, seed, _stamps(sources), _stamps(held_out)]
+    request = [architecture, str(parent), table, seed, data_stamps(sources), data_stamps(held_out)]
     scratch = folder.with_name(f"{folder.name}.training")
     work = scratch / hashlib.sha256(json.dumps(request, default=str).encode()).hexdigest()[:16]
     job = Job(sources, work / "model", work, held_out, table, seed, device, parent)
@@ -120,7 +120,7 @@ def _check_free(folder: Path) -> None:
         raise OutputError(f"{folder}: exists and is not an empty folder")
 
 
-def _stamps(paths: Sequence[Path]) -> list[tuple[str, int, int]]:
+def data_stamps(paths: Sequence[Path]) -> list[tuple[str, int, int]]:
     """Identify the data, so that a checkpoint is never continued on other data."""
     for path in paths:
         if not path.exists():

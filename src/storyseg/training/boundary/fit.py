@@ -9,9 +9,9 @@ from torch.nn import functional
 from storyseg.progress import progress
 from storyseg.training.boundary.batches import Batches, Tensors
 from storyseg.training.boundary.network import PLACES, BoundaryNetwork, Ensemble
-from storyseg.training.boundary.precision import fast_precision
 from storyseg.training.boundary.recipe import Recipe
 from storyseg.training.checkpoint import Checkpoint
+from storyseg.training.precision import fast_precision
 
 _CHECKPOINT_STEPS = 200
 _WARM_UP = 0.05  # of the steps

@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 
 from storyseg.errors import needs_extra
 from storyseg.models.boundary.encoder import Encoder
-from storyseg.training.boundary.precision import fast_precision
+from storyseg.training.precision import fast_precision
 
 
 class TorchEncoder(Encoder):
