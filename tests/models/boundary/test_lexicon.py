@@ -4,7 +4,7 @@ import pytest
 from storyseg.models.boundary.cues import CueIndex, phrase_keys
 from storyseg.models.boundary.evidence import PAUSES, SPEAKERS, evidence
 from storyseg.models.boundary.language import is_english
-from storyseg.models.boundary.model import open_lexicon
+from storyseg.models.boundary.model import MULTILINGUAL, open_lexicon
 from storyseg.models.boundary.tokens import MAX_TOKENS, TAIL
 from storyseg.models.registry import model_path
 from storyseg.transcript import Opening, Sentence
@@ -42,6 +42,32 @@ def test_a_sentence_vector_points_along_the_sum_of_its_rows(lexicon):
 
 def test_the_table_knows_meaning(lexicon):
     texts = ["Doctors treated the patients.", "The hospital needs nurses.", "The striker scored a goal."]
+    clinic, ward, pitch = lexicon.read([Sentence(text) for text in texts]).vectors[:, 0]
+    assert clinic @ ward > clinic @ pitch + 0.2
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [
+            "Врачи лечат пациентов в больнице.",
+            "Больнице нужны врачи и медсёстры.",
+            "Нападающий забил гол в матче.",
+        ],
+        [
+            "Les médecins soignent les patients.",
+            "L'hôpital manque d'infirmières.",
+            "L'attaquant a marqué un but.",
+        ],
+        [
+            "医師が病院で患者を治療した。",
+            "病院には看護師が足りない。",
+            "サッカーの試合で選手がゴールを決めた。",
+        ],
+    ],
+)
+def test_the_multilingual_table_knows_meaning_in_languages_that_it_was_not_fitted_on(texts):
+    lexicon = open_lexicon(ModelFolder.open(MULTILINGUAL))
     clinic, ward, pitch = lexicon.read([Sentence(text) for text in texts]).vectors[:, 0]
     assert clinic @ ward > clinic @ pitch + 0.2
 

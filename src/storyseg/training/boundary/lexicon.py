@@ -13,7 +13,7 @@ from storyseg.models.boundary.model import LEXICON, TOKENIZER
 from storyseg.models.boundary.tokens import WordTokens
 from storyseg.training.boundary.pool import Pool
 from storyseg.training.boundary.recipe import Recipe
-from storyseg.training.boundary.table import fit_projection, fit_table
+from storyseg.training.boundary.table import fit_projection, fit_table, without_common
 from storyseg.training.boundary.teacher_encoder import TorchEncoder, smaller_vocabulary
 from storyseg.training.boundary.vector_cache import cached_vectors
 from storyseg.training.boundary.vocabulary import fit_classes, fit_cues, fit_terms, stated_frequencies
@@ -47,6 +47,8 @@ def fit_lexicon(pool: Pool, recipe: Recipe, cache: Path, output: Path) -> None:
     first, last = encoder.tokenizer.encode("").ids
     alone = encoder.encode_ids([[first, token, last] for token in old_ids])
     alone, targets = (project(v[:, 0], arrays["mean"][0], arrays["projection"][0]) for v in (alone, encoded))
+    if recipe.common_directions:
+        alone = without_common(alone, recipe.common_directions)
     if recipe.vectors == "table":
         sample_tokens = np.concatenate([corpus[rows] for corpus, rows in zip(tokens, chosen, strict=True)])
         arrays = fit_table(alone, stated_frequencies(tokenizer), sample_tokens, targets, recipe.table_steps)

@@ -37,10 +37,11 @@ class Recipe:
     dimensions: int = 192
     vocabulary: int = 90_000  # tokens kept, at most
     table_sentences: int = 400_000
+    common_directions: int = 0  # removed from the rows before they are fitted
     table_steps: int = 800
     cues: int = 12_000
     cue_tokens: int = 1500  # that stand for themselves in a cue phrase
-    cue_classes: int = 24  # of all other tokens
+    cue_classes: int = 24  # of all other tokens; with 0, every token stands for itself
     width: int = 192
     hidden: int = 128
     members: int = 1

@@ -18,6 +18,18 @@ def fit_projection(encoded: np.ndarray, dimensions: int) -> dict[str, np.ndarray
     return {"mean": np.mean(views, axis=1), "projection": np.array(axes, np.float32)}
 
 
+def without_common(vectors: np.ndarray, directions: int) -> np.ndarray:
+    """Remove the mean and the strongest directions (Mu and Viswanath 2018), keeping a mean length of 1.
+
+    Tokens encoded alone are all alike in these. A row that no training sentence corrects, as in an
+    unseen language, would make every sentence look the same.
+    """
+    centred = vectors - vectors.mean(axis=0)
+    strongest = np.linalg.eigh(np.cov(centred.T))[1][:, -directions:].astype(np.float32)
+    rest = centred - centred @ strongest @ strongest.T
+    return rest / np.linalg.norm(rest, axis=1).mean()
+
+
 def fit_table(
     alone: np.ndarray, frequencies: np.ndarray, tokens: np.ndarray, targets: np.ndarray, steps: int
 ) -> dict[str, np.ndarray]:

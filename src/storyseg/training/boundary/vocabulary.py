@@ -52,6 +52,8 @@ def fit_classes(
 
     One cue phrase then covers every reporter's name, or every city.
     """
+    if not classes:
+        return np.arange(len(vectors), dtype=np.int32)
     shares = [np.bincount(tokens.ravel(), minlength=len(vectors)) / len(tokens) for tokens in corpora]
     score = _widespread(np.array(shares), spread)
     own = np.argsort(-score, kind="stable")[:kept]
