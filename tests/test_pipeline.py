@@ -182,7 +182,11 @@ def test_a_closed_pipe_is_quiet(bulletin):
 
 
 def test_an_interruption_is_quiet():
-    with subprocess.Popen([*COMMAND, "segment", "-"], stdin=subprocess.PIPE, stderr=subprocess.PIPE) as job:
+    def heed_interrupts():  # a test run in the background passes on that it ignores them
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, "segment", "-"], preexec_fn=heed_interrupts, **pipes) as job:
         job.stdin.write(b"More than a pipe holds. " * 10_000)  # returns once the command is reading
         job.stdin.flush()
         job.send_signal(signal.SIGINT)
