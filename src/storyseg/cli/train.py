@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from storyseg.batch.threads import use_one_blas_thread
 from storyseg.cli.options import PATH, training_device_option
 
 
@@ -36,6 +37,7 @@ def command(
 
     Run it again to go on after an interruption.
     """
+    use_one_blas_thread()
     import logging
 
     from storyseg.training.run import train

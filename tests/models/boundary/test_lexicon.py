@@ -69,7 +69,7 @@ def test_the_table_knows_meaning(lexicon):
 def test_the_multilingual_table_knows_meaning_in_languages_that_it_was_not_fitted_on(texts):
     lexicon = open_lexicon(ModelFolder.open(MULTILINGUAL))
     clinic, ward, pitch = lexicon.read([Sentence(text) for text in texts]).vectors[:, 0]
-    assert clinic @ ward > clinic @ pitch + 0.2
+    assert clinic @ pitch < 0.3 and clinic @ ward > clinic @ pitch + 0.1
 
 
 def test_cues_are_the_shared_phrases():
