@@ -208,6 +208,12 @@ def test_lrc_repeats_a_line_at_each_stamp_and_ends_at_an_empty_one():
     assert cues[1].end == 6.5
 
 
+def test_lrc_hundredths_after_a_colon_are_not_seconds():
+    cues = cues_of("[00:01:20]Row, row.\n[00:04:75]Your boat.\n")
+    assert [cue[:2] for cue in cues] == [("Row, row.", 1.2), ("Your boat.", 4.75)]
+    assert cues_of("[00:01:20]Row, row.\n[00:01:25]Your boat.\n")[0].start == 80
+
+
 def test_channels_are_merged_by_time():
     def channel(*words):
         return {

@@ -54,6 +54,8 @@ _SERVICE_NOTE = re.compile(
 _UNDER_NAME = re.compile(rf"(?:{_TIME})(?:{_TO}(?:{_TIME}))?$|\[(?:{_TIME})\]")
 _ONLY_SPOKEN_TIME = re.compile(_SPOKEN_TIME)
 _LRC_TAG = re.compile(r"\[(ti|ar|al|au|lr|by|re|ve|id|la|tool|length|offset|#):([^\]]*)\]", re.IGNORECASE)
+_COLON_HUNDREDTHS = re.compile(r"(\[[0-9]{2}:[0-5][0-9]):([0-9]{2}\])")
+_PAST_59 = re.compile(r"^\[[0-9]{2}:[0-5][0-9]:[6-9][0-9]\]", re.MULTILINE)
 _MORE_STAMPS = re.compile(rf"\[({CLOCK})\]")
 
 
@@ -102,6 +104,8 @@ def parse_stamped(text: str, name: str) -> Transcript | None:
     """Return None for text in which the times are part of what is said."""
     if "](http" in text:
         text = _LINKED_TIME.sub(r"[\2]", text)
+    if _PAST_59.search(text):  # no count of seconds: this is LRC's [mm:ss:cc]
+        text = _COLON_HUNDREDTHS.sub(r"\1.\2", text)
     lines = [line for line in map(str.strip, text.split("\n")) if line and not _SERVICE_NOTE.fullmatch(line)]
     text, lines = "\n".join(lines), _join_names(lines)
     stamps: list[Stamp] = []
