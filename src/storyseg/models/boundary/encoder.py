@@ -52,9 +52,8 @@ class Encoder:
         self._network = open_network(fetch(name, NETWORK), threads=0)
 
     def _states(self, ids: np.ndarray, mask: np.ndarray) -> np.ndarray:
-        return self._network.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids})[
-            0
-        ]
+        feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
+        return self._network.run(None, feed)[0]
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """Return an array of sentences x 2 x width."""

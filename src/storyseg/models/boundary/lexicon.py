@@ -22,7 +22,7 @@ class Reading(NamedTuple):
     cues: np.ndarray
     evidence: np.ndarray
 
-    def take(self, rows: np.ndarray | slice) -> "Reading":
+    def take(self, rows: np.ndarray) -> "Reading":
         return Reading(*(part[rows] for part in self))
 
 

@@ -25,13 +25,11 @@ class Reader:
 
     reading: Reading
     rarity: np.ndarray
-    _real: dict[range, Arrays] = field(default_factory=dict)
+    _real: dict[range | None, Arrays] = field(default_factory=dict)
 
     def inputs(self, draw: Draw, kept: slice) -> Arrays:
-        if draw.real is None:
-            inputs = network_inputs(self.reading.take(draw.rows), self.rarity)
-        elif (inputs := self._real.get(draw.real, {})) == {}:
-            inputs = network_inputs(self.reading.take(slice(draw.real.start, draw.real.stop)), self.rarity)
+        inputs = self._real.get(draw.real) or network_inputs(self.reading.take(draw.rows), self.rarity)
+        if draw.real is not None:
             self._real[draw.real] = inputs
         return {name: array[kept] for name, array in inputs.items()}
 
