@@ -33,7 +33,7 @@ def segment(
     max_length: str | Length | None = None,
     detail: float = 1.0,
     audio: str | PathLike[str] | None = None,
-    audio_track: int = 0,
+    audio_track: int | None = None,
     asr: AsrSettings | None = None,
 ) -> Result:
     """Split a programme into titled stories.
@@ -64,7 +64,7 @@ def segment_source(
     model: Model,
     limits: Limits,
     audio: Path | None = None,
-    audio_track: int = 0,
+    audio_track: int | None = None,
     asr: AsrSettings | None = None,
     name: str | None = None,
 ) -> Result:
@@ -81,7 +81,10 @@ def segment_source(
 
 
 def read_source(
-    source: Path | Transcript, audio: Path | None = None, audio_track: int = 0, asr: AsrSettings | None = None
+    source: Path | Transcript,
+    audio: Path | None = None,
+    audio_track: int | None = None,
+    asr: AsrSettings | None = None,
 ) -> tuple[Transcript, Recording | None]:
     """Return the words of a transcript, a recording or both, and the recording if there is one."""
     transcript = None

@@ -56,7 +56,7 @@ class Recording:
     """One audio track of a media file."""
 
     path: Path
-    track: int = 0
+    track: int | None = None  # counted from 0; None is the track that the file flags as its default
 
 
 class Sentence(NamedTuple):

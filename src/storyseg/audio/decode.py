@@ -71,6 +71,11 @@ class Sound:
             tracks = container.streams.audio
             if not tracks:
                 raise InputError(f"{path}: has no sound track")
+            if track is None:
+                flagged = (
+                    n for n, each in enumerate(tracks) if each.disposition & av.stream.Disposition.default
+                )
+                track = next(flagged, 0)
             if not 0 <= track < len(tracks):
                 have = ", ".join(f"{n} {each.language or ''}".strip() for n, each in enumerate(tracks))
                 raise InputError(f"{path}: has no audio track {track}; its tracks are: {have}")

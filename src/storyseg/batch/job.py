@@ -42,7 +42,7 @@ class Job:
     limits: Limits = field(default_factory=Limits)
     format: str = "json"
     fps: Fraction | None = None
-    audio_track: int = 0
+    audio_track: int | None = None
     asr: AsrSettings = field(default_factory=AsrSettings)
     folder: str = field(default_factory=os.getcwd)  # against which relative paths are read
     output_dir: str = "."  # which exists before any task is sent

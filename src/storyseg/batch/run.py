@@ -57,7 +57,7 @@ def segment_archive(
     max_length: str | Length | None = None,
     detail: float = 1.0,
     fps: str | float | Fraction | None = None,
-    audio_track: int = 0,
+    audio_track: int | None = None,
     asr: AsrSettings | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,

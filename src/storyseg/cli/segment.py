@@ -40,7 +40,10 @@ from storyseg.writers.formats import FORMATS, choose_format, parse_fps
 @click.option("--language", metavar="CODE", help="The recording's language, such as de; by default detected.")
 @click.option("--device", default="cpu", metavar="D", help="Where Whisper runs: cpu, cuda, cuda:N or auto.")
 @click.option(
-    "--audio-track", type=click.IntRange(0), default=0, metavar="N", help="The audio track, counted from 0."
+    "--audio-track",
+    type=click.IntRange(0),
+    metavar="N",
+    help="The audio track, counted from 0; by default the one flagged so.",
 )
 @click.option(
     "--save-transcript",
@@ -65,7 +68,7 @@ def command(
     asr_model: str,
     language: str | None,
     device: str,
-    audio_track: int,
+    audio_track: int | None,
     save_transcript: Path | None,
     fps: str | None,
 ) -> None:
