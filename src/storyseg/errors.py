@@ -16,6 +16,10 @@ class OutputError(StorysegError):
     """A result cannot be written where or how it was asked."""
 
 
+class EditedError(OutputError):
+    """An output would replace a person's work."""
+
+
 class ModelError(StorysegError):
     """A model cannot be found, opened or trained."""
 

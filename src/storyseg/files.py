@@ -1,8 +1,7 @@
 """Reading text, and writing so that no half-written file ever has the final name."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 
 from storyseg.errors import InputError, OutputError
@@ -50,31 +49,3 @@ def refuse_overwrite(output: Path, inputs: Iterable[Path]) -> None:
     """Raise if `output` is one of `inputs`, under any name."""
     if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
         raise OutputError(f"{output}: is an input, and would be overwritten")
-
-
-@contextmanager
-def atomic_path(path: Path) -> Iterator[Path]:
-    """Yield a scratch path beside `path`, and move it there if the block succeeds."""
-    target = Path(os.path.realpath(path))
-    scratch = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")
-    try:
-        if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
-            yield path
-            return
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            yield scratch
-            if target.exists():
-                scratch.chmod(target.stat().st_mode)
-            scratch.replace(target)
-        finally:
-            scratch.unlink(missing_ok=True)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise OutputError(f"{path}: cannot be written: {error.strerror or error}") from error
-
-
-def write_atomic(path: Path, content: str | bytes) -> None:
-    with atomic_path(path) as scratch:
-        scratch.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)

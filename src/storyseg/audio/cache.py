@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from storyseg.errors import InputError, OutputError
-from storyseg.files import write_atomic
+from storyseg.outputs import write_atomic
 
 _VERSION = 2  # raise it when a cached step would give another answer
 

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from storyseg.batch.job import Job
 from storyseg.errors import InputError, OutputError, StorysegError
-from storyseg.files import MAX_TEXT_BYTES, refuse_overwrite, write_atomic
+from storyseg.files import MAX_TEXT_BYTES, refuse_overwrite
 from storyseg.models.protocol import Model
+from storyseg.outputs import write_atomic
 from storyseg.story import Result
 
 STANDARD_INPUT = "standard input"

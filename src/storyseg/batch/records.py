@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from storyseg.errors import InputError, OutputError
-from storyseg.files import read_bytes, write_atomic
+from storyseg.files import read_bytes
+from storyseg.outputs import write_atomic
 
 HIDDEN = ".storyseg"
 

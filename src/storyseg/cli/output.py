@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from storyseg.errors import OutputError
-from storyseg.files import write_atomic
+from storyseg.outputs import write_atomic
 
 
 def emit(text: str, path: Path | None = None) -> None:

@@ -8,7 +8,7 @@ from storyseg.corpus.load import files_under
 from storyseg.corpus.programme import Programme
 from storyseg.errors import InputError, OutputError
 from storyseg.evaluation.forms import Form, as_file
-from storyseg.files import write_atomic
+from storyseg.outputs import write_atomic
 from storyseg.readers.stories import read_stories
 from storyseg.story import Result
 from storyseg.writers.formats import FORMATS

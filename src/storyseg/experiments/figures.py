@@ -9,11 +9,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from storyseg.corpus.labels import Labelled
-from storyseg.files import write_atomic
 from storyseg.models.bands import dot_band, unit_rows
 from storyseg.models.dnn_hmm import TopicDnn
 from storyseg.models.representations import load_representation
 from storyseg.models.unigram_hmm import Unigrams
+from storyseg.outputs import write_atomic
 from storyseg.training.topics.hmm import TOPIC_WORDS
 from storyseg.weights.folder import ModelFolder
 

@@ -17,10 +17,11 @@ from storyseg.decoding.limits import Limits
 from storyseg.evaluation.evaluate import Score, score_model
 from storyseg.evaluation.forms import Form
 from storyseg.evaluation.metrics import Matches
-from storyseg.files import read_text, write_atomic
+from storyseg.files import read_text
 from storyseg.models.memory import recall
 from storyseg.models.protocol import Prediction
 from storyseg.models.registry import load_model
+from storyseg.outputs import write_atomic
 from storyseg.text.words import count_words
 from storyseg.training import dnn_hmm, dp, hrnn, texttiling, unigram_hmm
 from storyseg.training.job import Job, settings_from

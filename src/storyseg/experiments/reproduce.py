@@ -14,8 +14,8 @@ from storyseg.experiments import figures
 from storyseg.experiments.lab import Lab, Trial
 from storyseg.experiments.plan import read_plan
 from storyseg.experiments.tables import YU_REPRESENTATIONS, Row, Table, Yu, tsunoo_tables
-from storyseg.files import write_atomic
 from storyseg.models.memory import remembering
+from storyseg.outputs import write_atomic
 from storyseg.weights.folder import ModelFolder
 
 LEGEND = """\

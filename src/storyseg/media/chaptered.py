@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from storyseg.errors import InputError, OutputError
-from storyseg.files import atomic_path
 from storyseg.media.copy import open_copy
 from storyseg.media.id3 import write_mp3
 from storyseg.media.mp4 import read_tags, restore_tags
 from storyseg.media.source import MUXERS, Source, open_source
+from storyseg.outputs import atomic_path
 from storyseg.writers.chapters import Chapter
 from storyseg.writers.spelling import full_clock
 

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import av
 
-from storyseg.files import atomic_path
 from storyseg.media.copy import open_copy
 from storyseg.media.source import MUXERS, Source, open_source
+from storyseg.outputs import atomic_path
 from storyseg.writers.chapters import Chapter
 
 TAIL_SECONDS = 3.0  # how far a clip may run past its story's last word

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from storyseg.audio.sniff import is_recording
 from storyseg.errors import OutputError, needs_extra
-from storyseg.files import refuse_overwrite, write_atomic
+from storyseg.files import refuse_overwrite
 from storyseg.media.excerpts import EXCERPTS, with_words
+from storyseg.outputs import write_atomic
 from storyseg.readers.stories import Stories, read_stories
 from storyseg.story import Result, Story
 from storyseg.writers.chapters import chapters_of

@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from storyseg.files import atomic_path
+from storyseg.outputs import atomic_path
 
 
 class Checkpoint:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import torch
 
-from storyseg.files import write_atomic
+from storyseg.outputs import write_atomic
 
 
 def export_onnx(

@@ -13,7 +13,7 @@ from torch import nn
 
 from storyseg.corpus.labels import label
 from storyseg.corpus.load import load_corpus
-from storyseg.files import write_atomic
+from storyseg.outputs import write_atomic
 from storyseg.titles.function_words import UNKNOWN
 from storyseg.titles.lexicon import Lexicons
 from storyseg.titles.phrases import SHORTLIST, Phrases

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from storyseg.errors import ModelError, StorysegError
-from storyseg.files import write_atomic
+from storyseg.outputs import write_atomic
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"

@@ -5,7 +5,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from storyseg.errors import InputError, OutputError
-from storyseg.files import refuse_overwrite, write_atomic
+from storyseg.files import refuse_overwrite
+from storyseg.outputs import write_atomic
 from storyseg.readers.stories import Stories, read_stories
 from storyseg.writers.formats import FORMATS, choose_format, format_for, parse_fps, render
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from storyseg.files import write_atomic
 from storyseg.models.boundary.encoder import Encoder
 from storyseg.models.boundary.lexicon import Lexicon, Reading, project
 from storyseg.models.boundary.model import LEXICON, TOKENIZER
 from storyseg.models.boundary.tokens import WordTokens
+from storyseg.outputs import write_atomic
 from storyseg.training.boundary.pool import Pool
 from storyseg.training.boundary.recipe import Recipe
 from storyseg.training.boundary.table import fit_projection, fit_table, without_common

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from storyseg.decoding.viterbi import changes, viterbi
-from storyseg.files import write_atomic
 from storyseg.models.topic_hmm import ARRAYS, VOCABULARY, Emitter
+from storyseg.outputs import write_atomic
 from storyseg.training.topics.material import Example, Material
 from storyseg.training.topics.settings import HmmSettings
 from storyseg.training.topics.tuning import choose, steps
