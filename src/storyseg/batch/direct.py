@@ -53,7 +53,7 @@ def render_inputs(job: Job, inputs: Sequence[Path], audio: Path | None, folder: 
             logging.getLogger(__name__).error("%s", error)
     failed = len(pairs) - len(results)
     if results and job.format == "csv":
-        from storyseg.writers.csv import render_catalogue
+        from storyseg.writers.tables import render_catalogue
 
         return render_catalogue(results), failed
     return "\n".join(f"{result.source}\n{job.render(result, folder)}" for result in results), failed

@@ -4,7 +4,6 @@ import logging
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from html import escape
 from pathlib import Path
 
 from storyseg.errors import InputError
@@ -14,8 +13,8 @@ from storyseg.story import Result
 from storyseg.text.sentences import split_sentences
 from storyseg.transcript import Sentence
 from storyseg.writers.chapters import chapters_of
-from storyseg.writers.paragraphs import paragraphs
-from storyseg.writers.spelling import full_clock, one_line, short_clock
+from storyseg.writers.spelling import short_clock
+from storyseg.writers.transcript import render_srt, render_text, render_vtt
 
 
 def with_words(result: Result, source: Path) -> Result:
@@ -47,30 +46,9 @@ def _ink(texts: Sequence[str]) -> str:
     return "".join(texts).replace(" ", "")
 
 
-def _text(sentences: Sequence[Sentence], zero: float) -> str:
-    return "\n".join(f"{name}: {text}\n" if name else f"{text}\n" for name, text in paragraphs(sentences))
-
-
-def _vtt(sentences: Sequence[Sentence], zero: float) -> str:
-    cues = []
-    for sentence in sentences:
-        voice = f"<v {escape(one_line(sentence.speaker), quote=False)}>" if sentence.speaker else ""
-        cues.append(f"\n{_span(sentence, zero)}\n{voice}{escape(one_line(sentence.text), quote=False)}\n")
-    return "WEBVTT\n" + "".join(cues)
-
-
-def _srt(sentences: Sequence[Sentence], zero: float) -> str:
-    cues = []
-    for number, sentence in enumerate(sentences, 1):
-        text = one_line(f"{sentence.speaker}: {sentence.text}" if sentence.speaker else sentence.text)
-        cues.append(f"{number}\n{_span(sentence, zero).replace('.', ',')}\n{text}\n")
-    return "\n".join(cues)
-
-
-def _span(sentence: Sentence, zero: float) -> str:
-    start, end = (max(round(((time or 0) - zero) * 1000), 0) for time in (sentence.start, sentence.end))
-    return f"{full_clock(start)} --> {full_clock(max(end, start + 1))}"
-
-
 # Each takes a story's sentences and its start. Captions count from there, so that they fit its clip.
-EXCERPTS: dict[str, Callable[[Sequence[Sentence], float], str]] = {"txt": _text, "vtt": _vtt, "srt": _srt}
+EXCERPTS: dict[str, Callable[[Sequence[Sentence], float], str]] = {
+    "txt": lambda sentences, zero: render_text(sentences),
+    "vtt": render_vtt,
+    "srt": render_srt,
+}

@@ -24,7 +24,7 @@ def convert(
         return render(read_stories(stories[0]), format, fps=rate, folder=folder)
     if format != "csv":
         raise OutputError(f"the {format} format holds one programme: use --format csv, or --output-dir")
-    from storyseg.writers.csv import render_catalogue
+    from storyseg.writers.tables import render_catalogue
 
     return render_catalogue(map(read_stories, stories))
 

@@ -18,17 +18,17 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "table": Format(".txt", "table", "render_table"),
+    "table": Format(".txt", "tables", "render_table"),
     "json": Format(".json", "json", "render_json"),
-    "youtube": Format(".youtube.txt", "youtube", "render_youtube", True),
-    "podcast": Format(".chapters.json", "podcast", "render_podcast", True),
-    "podlove": Format(".psc", "podlove", "render_podlove", True, (".xml",)),
-    "vtt": Format(".chapters.vtt", "vtt", "render_vtt", True, (".vtt",)),
-    "ffmetadata": Format(".ffmetadata", "ffmetadata", "render_ffmetadata", True, (".ffmeta",)),
-    "audacity": Format(".labels.txt", "audacity", "render_audacity", True),
-    "edl": Format(".edl", "edl", "render_edl", True),
-    "csv": Format(".csv", "csv", "render_csv"),
-    "markdown": Format(".md", "markdown", "render_markdown", False, (".markdown",)),
+    "youtube": Format(".youtube.txt", "chapters", "render_youtube", True),
+    "podcast": Format(".chapters.json", "chapters", "render_podcast", True),
+    "podlove": Format(".psc", "chapters", "render_podlove", True, (".xml",)),
+    "vtt": Format(".chapters.vtt", "chapters", "render_vtt_chapters", True, (".vtt",)),
+    "ffmetadata": Format(".ffmetadata", "chapters", "render_ffmetadata", True, (".ffmeta",)),
+    "audacity": Format(".labels.txt", "chapters", "render_audacity", True),
+    "edl": Format(".edl", "chapters", "render_edl", True),
+    "csv": Format(".csv", "tables", "render_csv"),
+    "markdown": Format(".md", "transcript", "render_markdown", False, (".markdown",)),
     "html": Format(".html", "review.page", "render_page", False, (".htm",)),
 }
 

@@ -2,6 +2,8 @@
 
 import re
 
+from storyseg.story import Story
+
 # Control characters, overrides of the writing direction, and what XML cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -9,6 +11,11 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\
 def one_line(text: str) -> str:
     """Return text that can neither start a new line nor command a terminal."""
     return " ".join(_UNPRINTABLE.sub(" ", text).split())
+
+
+def title_of(story: Story, number: int) -> str:
+    """Return a title that is one line, and never empty."""
+    return one_line(story.title) or f"Story {number}"
 
 
 def short_clock(seconds: float) -> str:

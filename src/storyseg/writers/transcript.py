@@ -1,19 +1,105 @@
-"""A timed transcript in a form that storyseg and other programs read back."""
+"""The words themselves: as SRT, WebVTT, plain text, Markdown and Whisper's JSON."""
 
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable, Iterator
 from html import escape
-from pathlib import Path
+from itertools import groupby, repeat
+from pathlib import Path, PurePath
 
 from storyseg.errors import OutputError
-from storyseg.text.joined import JoinedText
-from storyseg.text.sentences import split_sentences
-from storyseg.transcript import Sentence, Transcript
-from storyseg.writers.spelling import full_clock
+from storyseg.story import Result, Story
+from storyseg.transcript import Cue, Sentence, Transcript
+from storyseg.writers.spelling import full_clock, one_line, short_clock, title_of
+
+_PARAGRAPH_CHARACTERS = 600
+_MARKDOWN_INLINE = re.compile(r"[\\`*_\[\]<>~#]|&(?=#?\w+;)")
+_MARKDOWN_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+]))")  # what would open a list or draw a rule
 
 
-def _json(transcript: Transcript) -> str:
-    """Whisper's layout with a segment a sentence. It alone keeps word times, and so the pauses."""
+def render_vtt(cues: Iterable[Cue | Sentence], zero: float = 0.0, *, names: Iterable[str] = ()) -> str:
+    """Write WebVTT, with each speaker in a voice tag.
+
+    Args:
+        cues: Timed cues or sentences.
+        zero: The time in seconds that is written as 0, so that captions fit a clip.
+        names: An identifier for each cue, if they are to have one.
+    """
+    blocks = ["WEBVTT\n"]
+    for cue, name in zip(cues, names or repeat(""), strict=False):
+        identifier = f"{name}\n" if name else ""
+        voice = f"<v {escape(one_line(cue.speaker), quote=False)}>" if cue.speaker else ""
+        blocks.append(f"{identifier}{_times(cue, zero)}\n{voice}{escape(one_line(cue.text), quote=False)}\n")
+    return "\n".join(blocks)
+
+
+def render_srt(cues: Iterable[Cue | Sentence], zero: float = 0.0) -> str:
+    """Write SRT, with each speaker's name before the words. The arguments are those of `render_vtt`."""
+    return "\n".join(
+        f"{number}\n{_times(cue, zero).replace('.', ',')}\n{_labelled(cue.speaker, cue.text)}\n"
+        for number, cue in enumerate(cues, 1)
+    )
+
+
+def _times(cue: Cue | Sentence, zero: float) -> str:
+    """Spell a cue's times. A player skips a cue that does not end after it starts."""
+    start = max(round(((cue.start or 0.0) - zero) * 1000), 0)
+    end = max(round(((cue.end or 0.0) - zero) * 1000), start + 1)
+    return f"{full_clock(start)} --> {full_clock(end)}"
+
+
+def _labelled(speaker: str | None, text: str) -> str:
+    return one_line(f"{speaker}: {text}" if speaker else text)
+
+
+def render_text(sentences: Iterable[Sentence]) -> str:
+    """Write paragraphs of plain text, with the speaker's name where a turn starts."""
+    return "\n".join(f"{_labelled(speaker, text)}\n" for speaker, text in _paragraphs(sentences))
+
+
+def _paragraphs(sentences: Iterable[Sentence]) -> Iterator[tuple[str, str]]:
+    """Yield each paragraph's speaker, which is empty unless a turn starts there, and its text."""
+    for speaker, turn in groupby(sentences, key=lambda sentence: sentence.speaker):
+        name, texts, size = one_line(speaker or ""), [], 0
+        for sentence in turn:
+            texts.append(sentence.text)
+            size += len(sentence.text)
+            if size >= _PARAGRAPH_CHARACTERS:
+                yield name, one_line(" ".join(texts))
+                name, texts, size = "", [], 0
+        if texts:
+            yield name, one_line(" ".join(texts))
+
+
+def render_markdown(result: Result) -> str:
+    """Write the transcript under its titles, as CommonMark."""
+    blocks = [f"# {_escape_markdown(one_line(PurePath(result.source).name)) or 'Stories'}"]
+    for number, story in enumerate(result, 1):
+        blocks.append(f"## {_escape_markdown(title_of(story, number))}")
+        if details := _details(story):
+            blocks.append(f"*{details}*")
+        for speaker, text in _paragraphs(story.sentences):
+            text = _escape_markdown(text)
+            blocks.append(
+                f"**{_escape_markdown(speaker)}:** {text}" if speaker else _MARKDOWN_BLOCK.sub(r"\1\\", text)
+            )
+    return "\n\n".join(blocks) + "\n"
+
+
+def _details(story: Story) -> str:
+    times = " – ".join(short_clock(time) for time in (story.start, story.end) if time is not None)
+    return " · ".join(filter(None, [times, "" if story.kind == "story" else story.kind]))
+
+
+def _escape_markdown(text: str) -> str:
+    return _MARKDOWN_INLINE.sub(r"\\\g<0>", text)
+
+
+def _whisper_json(transcript: Transcript) -> str:
+    """Whisper's layout with one segment per sentence. It alone keeps word times, and so the pauses."""
+    from storyseg.text.joined import JoinedText
+    from storyseg.text.sentences import split_sentences
+
     joined, segments, offset = JoinedText(transcript), [], 0
     starts = joined.cue_starts.tolist()
     for sentence in split_sentences(transcript):
@@ -35,36 +121,20 @@ def _json(transcript: Transcript) -> str:
     return json.dumps({"text": joined.text, "segments": segments}, ensure_ascii=False) + "\n"
 
 
-def _span(sentence: Sentence) -> str:
-    return " --> ".join(full_clock(round((time or 0) * 1000)) for time in (sentence.start, sentence.end))
-
-
-def _labelled(sentence: Sentence) -> str:
-    return f"{sentence.speaker}: {sentence.text}" if sentence.speaker else sentence.text
-
-
-def _vtt(transcript: Transcript) -> str:
-    def voice(sentence: Sentence) -> str:
-        return f"<v {escape(sentence.speaker, quote=False)}>" if sentence.speaker else ""
-
-    sentences = split_sentences(transcript)
-    return "WEBVTT\n" + "".join(f"\n{_span(s)}\n{voice(s)}{escape(s.text, quote=False)}\n" for s in sentences)
-
-
-def _srt(transcript: Transcript) -> str:
-    numbered = enumerate(split_sentences(transcript), 1)
-    return "".join(f"{n}\n{_span(s).replace('.', ',')}\n{_labelled(s)}\n\n" for n, s in numbered)
-
-
-def _text(transcript: Transcript) -> str:
-    return "".join(f"{_labelled(sentence)}\n" for sentence in split_sentences(transcript))
-
-
-_RENDERERS = {".json": _json, ".vtt": _vtt, ".srt": _srt, ".txt": _text}
+def _sentence_lines(sentences: Iterable[Sentence]) -> str:
+    return "".join(f"{_labelled(sentence.speaker, sentence.text)}\n" for sentence in sentences)
 
 
 def transcript_renderer(path: Path) -> Callable[[Transcript], str]:
     """Choose by the suffix, so that a wrong one is refused before any speech is recognised."""
-    if path.suffix.lower() not in _RENDERERS:
-        raise OutputError(f"{path}: a transcript is saved as one of {', '.join(_RENDERERS)}")
-    return _RENDERERS[path.suffix.lower()]
+    from storyseg.text.sentences import split_sentences
+
+    renderers: dict[str, Callable[[Transcript], str]] = {
+        ".json": _whisper_json,
+        ".vtt": lambda transcript: render_vtt(split_sentences(transcript)),
+        ".srt": lambda transcript: render_srt(split_sentences(transcript)),
+        ".txt": lambda transcript: _sentence_lines(split_sentences(transcript)),
+    }
+    if path.suffix.lower() not in renderers:
+        raise OutputError(f"{path}: a transcript is saved as one of {', '.join(renderers)}")
+    return renderers[path.suffix.lower()]
