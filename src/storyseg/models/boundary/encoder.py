@@ -1,35 +1,18 @@
 """A pretrained sentence encoder in ONNX, downloaded once by name."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from storyseg.errors import ModelError
 from storyseg.weights.folder import open_network, opening
+from storyseg.weights.hub import fetch
 
-log = logging.getLogger(__name__)
 NETWORK = "onnx/model_quantized.onnx"
 MAX_TOKENS = 96
 BATCH_TOKENS = 384
 OPENING_TOKENS = 3
-
-
-def fetch(name: str, file: str) -> Path:
-    """Return a file of a model that is a local folder, in the download cache, or on the Hugging Face hub."""
-    if Path(name, file).is_file():
-        return Path(name, file)
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    try:
-        if isinstance(cached := try_to_load_from_cache(name, file), str):
-            return Path(cached)
-        log.info("downloading %s of %s, once", file, name)
-        return Path(hf_hub_download(name, file))
-    except Exception as error:  # the hub's client raises the types of whichever HTTP library it uses
-        raise ModelError(f"{name}: cannot download {file}: {str(error).splitlines()[0]}") from error
 
 
 def open_tokenizer(path: Path) -> Tokenizer:
