@@ -1,6 +1,7 @@
 """Reading text, and writing so that no half-written file ever has the final name."""
 
 import os
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -22,6 +23,19 @@ def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
     return data
 
 
+def read_stdin(limit: int = MAX_TEXT_BYTES) -> bytes:
+    """Return all of standard input, on any system, refusing more than `limit` bytes."""
+    if sys.stdin is None:
+        raise InputError("standard input: is closed")
+    try:
+        data = sys.stdin.buffer.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"standard input: cannot be read: {error.strerror}") from error
+    if len(data) > limit:
+        raise InputError(f"standard input: larger than the limit of {limit // 2**20} MB for a text file")
+    return data
+
+
 def encoding_of(data: bytes) -> str | None:
     """Name the encoding of text, judged on all of it. Binary data has none."""
     import chardet
@@ -30,19 +44,30 @@ def encoding_of(data: bytes) -> str | None:
     return chardet.detect(data, max_bytes=len(data) + 1, encoding_era=era, prefer_superset=True)["encoding"]
 
 
-def decode(data: bytes, name: str) -> str:
-    """Return the text of a file in any common encoding, with `\\n` line ends."""
-    if (encoding := encoding_of(data)) is None:
+def decode(data: bytes, name: str, encoding: str | None = None, *, keep_line_ends: bool = False) -> str:
+    """Return the text of a file, with `\\n` line ends and no byte order mark. `encoding` is not guessed."""
+    if (encoding := encoding or encoding_of(data)) is None:
         raise InputError(f"{name}: is binary, not text")
     try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        raise InputError(f"{name}: byte {error.start} is not valid {encoding} text") from error
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        text = data.decode(check_encoding(encoding), errors="replace").removeprefix("\ufeff")
+    except UnicodeError as error:
+        raise InputError(f"{name}: is not valid {encoding} text") from error
+    return text if keep_line_ends else text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_text(path: Path) -> str:
-    return decode(read_bytes(path), str(path))
+def check_encoding(encoding: str) -> str:
+    """Return the name of an encoding of text, or refuse it."""
+    try:
+        b" ".decode(encoding, errors="replace")
+    except (LookupError, TypeError, ValueError) as error:
+        raise InputError(
+            f"{encoding!r:.40} is not an encoding: give one such as utf-8, utf-16, cp1252 or shift_jis"
+        ) from error
+    return encoding
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    return decode(read_bytes(path), str(path), encoding)
 
 
 def refuse_overwrite(output: Path, inputs: Iterable[Path]) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from storyseg.errors import InputError, needs_extra
 from storyseg.progress import progress
-from storyseg.readers.clock import CLOCK, clock_seconds
+from storyseg.readers.times import CLOCK, clock_seconds
 from storyseg.transcript import Recording
 
 with needs_extra("audio", "reading a recording"):

@@ -2,8 +2,8 @@
 
 import re
 
-from storyseg.readers.clock import CLOCK, clock_seconds
 from storyseg.readers.passage import Passage, join_pieces
+from storyseg.readers.times import CLOCK, clock_seconds
 
 _STYLE = re.compile(
     r"<r[tp]>[^<]*|</v>|</?(?:[ibus]|em|strong|ruby|r[tp]|c(?:\.[^<>\s]*)?)>"

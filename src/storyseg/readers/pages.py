@@ -3,6 +3,8 @@
 from html.parser import HTMLParser
 
 from storyseg.errors import InputError
+from storyseg.readers.transcripts import parse_text
+from storyseg.transcript import Transcript
 
 _UNSEEN = ("head", "script", "style", "title", "nav", "template")
 _BLOCKS = ("p", "div", "li", "tr", "section", "article", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6")
@@ -38,6 +40,10 @@ class _Text(HTMLParser):
             self.pieces.append(
                 f"[{data.strip()}]" if self.in_time and ":" in data else data.replace("\n", " ")
             )
+
+
+def parse_page(html: str, name: str) -> Transcript:
+    return parse_text(page_text(html, name), name)
 
 
 def page_text(html: str, name: str) -> str:

@@ -2,15 +2,20 @@
 
 import re
 
+from storyseg.readers.assemble import assemble
 from storyseg.readers.labels import ends_sentence
 from storyseg.readers.passage import Mark, Passage
-from storyseg.transcript import Opening
+from storyseg.transcript import Opening, Transcript
 
 LONGEST_ROW = 120  # characters; no program wraps text wider
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*")
 _HYPHEN_AT_WRAP = re.compile(r"-(?<=\w-)\n(?=\w)(?!(?:and|or|und|oder|ja)\s)", re.IGNORECASE)
 _BROKEN_OFF = re.compile(r"-(?<=\w-) ")
+
+
+def parse_prose(text: str, name: str) -> Transcript:
+    return assemble([parse_plain(text)], name, prose=True)
 
 
 def parse_plain(text: str) -> Passage:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from storyseg.readers.clock import seconds
 from storyseg.readers.markup import caption
 from storyseg.readers.passage import Mark, Passage, join_pieces, retime
+from storyseg.readers.times import seconds
 
 # Keys in order of preference, in lower case and without `_`, spaces or brackets.
 _TEXT = "punctuatedword text body transcript word content value display sentence spokentext"

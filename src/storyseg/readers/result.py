@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import Any
 
 from storyseg.errors import InputError
-from storyseg.readers.clock import MAX_SECONDS
 from storyseg.readers.documents import parse_json
+from storyseg.readers.times import MAX_SECONDS
 from storyseg.story import KINDS, Result, Story
 from storyseg.transcript import Sentence, Timecode
 

@@ -16,8 +16,9 @@ from ttconv.scc.codes.special_characters import SccSpecialCharacter
 from ttconv.scc.word import SccWord
 
 from storyseg.errors import InputError
+from storyseg.readers.assemble import assemble_broadcast
 from storyseg.readers.passage import Passage
-from storyseg.readers.timecode import assemble_broadcast, label_seconds
+from storyseg.readers.times import label_seconds
 from storyseg.transcript import Timecode, Transcript
 
 FPS = Fraction(30000, 1001)

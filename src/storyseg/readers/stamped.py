@@ -7,11 +7,12 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
+from storyseg.errors import InputError
 from storyseg.readers.assemble import assemble
-from storyseg.readers.clock import CLOCK, clock_seconds
 from storyseg.readers.labels import ends_sentence, is_name, mostly_names
 from storyseg.readers.markup import caption
 from storyseg.readers.passage import Passage, retime
+from storyseg.readers.times import CLOCK, clock_seconds
 from storyseg.readers.timing import speaking_time
 from storyseg.transcript import Transcript
 
@@ -100,7 +101,13 @@ def is_heading(text: str, first_stamp: float, name: str) -> bool:
     return heading
 
 
-def parse_stamped(text: str, name: str) -> Transcript | None:
+def parse_stamped(text: str, name: str) -> Transcript:
+    if transcript := find_stamped(text, name):
+        return transcript
+    raise InputError(f"{name}: has no lines that begin with a time")
+
+
+def find_stamped(text: str, name: str) -> Transcript | None:
     """Return None for text in which the times are part of what is said."""
     if "](http" in text:
         text = _LINKED_TIME.sub(r"[\2]", text)

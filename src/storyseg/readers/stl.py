@@ -10,8 +10,9 @@ from fractions import Fraction
 from ttconv.stl import iso6937
 
 from storyseg.errors import InputError
+from storyseg.readers.assemble import assemble_broadcast
 from storyseg.readers.passage import Passage
-from storyseg.readers.timecode import assemble_broadcast, label_seconds
+from storyseg.readers.times import label_seconds
 from storyseg.transcript import Timecode, Transcript
 
 _HEADER = 1024

@@ -12,7 +12,7 @@ from storyseg.readers.passage import Passage
 from storyseg.readers.repeats import drop_repeats
 from storyseg.readers.speech import spoken_cues
 from storyseg.readers.stamped import is_heading, read_stamp, stamped_passage
-from storyseg.readers.subtitles import is_subtitles, parse_subtitles
+from storyseg.readers.subtitles import is_subtitles, subtitle_passages
 from storyseg.readers.tables import is_nist, is_table
 from storyseg.readers.timing import speaking_time
 from storyseg.readers.transcripts import whole_file_format
@@ -37,11 +37,11 @@ def stream_cues(lines: Iterable[str], name: str) -> Iterator[Cue]:
         text, filled = "\n".join(head).lstrip(), [line.strip() for line in head if line.strip()]
         stamps = [stamp for stamp in map(read_stamp, filled) if stamp]
         if is_subtitles(text):
-            passages = parse_subtitles(chain(head, source), name, live=True)
+            passages = subtitle_passages(chain(head, source), name, live=True)
         elif len(stamps) > 1 or (stamps and (stamps[0].sure or not stamps[0].text)):
             passages = _stamped(chain(head, source), name)
         elif kind := whole_file_format(text):
-            _refuse(kind, name)
+            _refuse(kind.upper(), name)
         if passages or len(filled) >= HEAD_LINES or len(text) >= HEAD_CHARACTERS:
             break
     prose = passages is None
@@ -90,7 +90,7 @@ def _untimed(lines: Iterator[str], name: str) -> Iterator[Passage]:
     for line in lines:
         if is_subtitles(line):
             log.warning("%s: began as plain text, so the times of its cues are not used", name)
-            yield from parse_subtitles(chain([line], lines), name, live=True)
+            yield from subtitle_passages(chain([line], lines), name, live=True)
         else:
             stamp = read_stamp(line.strip())
             yield Passage(stamp.text if stamp and stamp.sure else line)

@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from storyseg.errors import InputError
-from storyseg.readers.clock import CLOCK, clock_seconds
+from storyseg.readers.assemble import assemble
 from storyseg.readers.highlights import part_highlights
 from storyseg.readers.markup import caption
 from storyseg.readers.passage import Passage
+from storyseg.readers.times import CLOCK, clock_seconds
+from storyseg.transcript import Transcript
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +49,11 @@ def is_subtitles(head: str) -> bool:
     return bool(_HEADER.match(head.lstrip()))
 
 
-def parse_subtitles(lines: Iterable[str], name: str, *, live: bool = False) -> Iterator[Passage]:
+def parse_subtitles(text: str, name: str) -> Transcript:
+    return assemble(subtitle_passages(text.split("\n"), name), name)
+
+
+def subtitle_passages(lines: Iterable[str], name: str, *, live: bool = False) -> Iterator[Passage]:
     """Yield each cue. When `live`, a cue is given at its blank line, and damage is only a warning."""
     cues = _cues(lines, _Parser(name, live))
     return (caption(*cue[:3]) for cue in (cues if live else part_highlights(cues)))

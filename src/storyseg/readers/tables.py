@@ -8,10 +8,10 @@ from operator import attrgetter
 
 from storyseg.errors import InputError
 from storyseg.readers.assemble import assemble
-from storyseg.readers.clock import CLOCK, clock_seconds
 from storyseg.readers.markup import caption
 from storyseg.readers.passage import Passage
 from storyseg.readers.records import keys_of, read_records
+from storyseg.readers.times import CLOCK, clock_seconds
 from storyseg.transcript import Transcript
 
 _NUMBER = r"(?:[0-9]{1,10}(?:\.[0-9]*)?|\.[0-9]+)"

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from storyseg.errors import InputError
 from storyseg.readers.assemble import assemble
-from storyseg.readers.clock import clock_seconds, seconds
 from storyseg.readers.markup import unescape
 from storyseg.readers.passage import Passage, join_pieces
-from storyseg.readers.timing import DAY
+from storyseg.readers.times import DAY, clock_seconds, seconds
 from storyseg.transcript import Cue, Opening, Transcript
 
 _TAG = re.compile(r"<(/?[A-Za-z_]++)[^<>]*+>")

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 from operator import attrgetter
 
+from storyseg.readers.times import DAY
 from storyseg.transcript import Cue
 
 log = logging.getLogger(__name__)
 
 SECONDS_A_BYTE = 0.065  # of UTF-8 text at an ordinary pace, which holds roughly across scripts
 LONGEST_CAPTION = 90  # characters: two rows
-DAY = 86400.0
 
 
 def speaking_time(text: str) -> float:

@@ -6,12 +6,11 @@ from fractions import Fraction
 from xml.etree.ElementTree import Element
 
 from storyseg.errors import InputError
-from storyseg.readers.assemble import assemble
-from storyseg.readers.clock import clock_seconds, seconds
+from storyseg.readers.assemble import assemble, assemble_broadcast
 from storyseg.readers.documents import parse_xml
 from storyseg.readers.markup import caption
 from storyseg.readers.passage import Passage, join_pieces
-from storyseg.readers.timecode import assemble_broadcast, label_seconds
+from storyseg.readers.times import clock_seconds, label_seconds, seconds
 from storyseg.transcript import Timecode, Transcript
 
 _FRAMES = re.compile(r"([0-9]{1,4}:[0-9]{2}:[0-9]{2})[:;]([0-9]{1,3})(?:\.[0-9]+)?")

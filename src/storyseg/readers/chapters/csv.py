@@ -5,7 +5,8 @@ import io
 import re
 
 from storyseg.errors import InputError
-from storyseg.readers.chapters.values import kind_of, seconds
+from storyseg.readers.chapters.values import kind_of
+from storyseg.readers.times import required_seconds
 from storyseg.story import Story
 
 FORMULA = re.compile(r"'*[-=+@]")  # text that is written after an apostrophe
@@ -57,8 +58,8 @@ def _story(row: dict[str, str], place: str, delimiter: str) -> Story:
     confidence = row.get("confidence", "").replace(",", ".")
     return Story(
         row["title"],
-        seconds(row["start"], place),
-        seconds(row["end"], place) if row.get("end") else None,
+        required_seconds(row["start"], place),
+        required_seconds(row["end"], place) if row.get("end") else None,
         keywords=tuple(filter(None, map(str.strip, row.get("keywords", "").split(",")))),
         confidence=float(confidence) if re.fullmatch(r"0(\.\d*)?|1(\.0*)?", confidence) else None,
         kind=kind_of(row.get("kind")),

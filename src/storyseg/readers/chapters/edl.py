@@ -4,8 +4,8 @@ import re
 from fractions import Fraction
 
 from storyseg.errors import InputError
-from storyseg.readers.chapters.smpte import Clock
 from storyseg.readers.chapters.values import kind_of
+from storyseg.readers.times import Clock
 from storyseg.story import Story
 from storyseg.transcript import Timecode
 

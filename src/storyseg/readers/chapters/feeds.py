@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from storyseg.errors import InputError
-from storyseg.readers.chapters.values import seconds
+from storyseg.readers.times import required_seconds
 from storyseg.story import Story
 
 if TYPE_CHECKING:
@@ -17,8 +17,8 @@ def podcast_chapters(chapters: Any) -> list[Story]:
     return [
         Story(
             str(chapter.get("title") or ""),
-            seconds(chapter.get("startTime"), f"the startTime of chapter {number}"),
-            seconds(chapter["endTime"], f"the endTime of chapter {number}")
+            required_seconds(chapter.get("startTime"), f"the startTime of chapter {number}"),
+            required_seconds(chapter["endTime"], f"the endTime of chapter {number}")
             if chapter.get("endTime")
             else None,
         )
@@ -33,7 +33,9 @@ def podlove_chapters(root: "Element") -> list[Story]:
     if len(lists) > 1:
         raise InputError(f"holds the chapters of {len(lists)} programmes, where one is needed")
     return [
-        Story(chapter.get("title", ""), seconds(chapter.get("start"), f"the start of chapter {number}"))
+        Story(
+            chapter.get("title", ""), required_seconds(chapter.get("start"), f"the start of chapter {number}")
+        )
         for chapters in lists
         for number, chapter in enumerate(chapters, 1)
     ]

@@ -3,7 +3,8 @@
 import re
 
 from storyseg.errors import InputError
-from storyseg.readers.chapters.values import kind_of, seconds
+from storyseg.readers.chapters.values import kind_of
+from storyseg.readers.times import required_seconds
 from storyseg.story import Story
 
 _TIME = r"\d{1,4}(?::\d\d?){1,2}(?:\.\d{1,6})?"
@@ -27,8 +28,8 @@ def parse_markdown(text: str) -> list[Story] | None:
     return [
         Story(
             re.sub(r"\\([^\w\s]|_)", r"\1", title).strip(),
-            seconds(start, title),
-            seconds(end, title) if end else None,
+            required_seconds(start, title),
+            required_seconds(end, title) if end else None,
             kind=kind_of(kind),
         )
         for title, start, end, kind in headings
@@ -64,7 +65,9 @@ def parse_description(text: str) -> list[Story] | None:
 
 
 def _story(match: re.Match[str], number: int) -> Story:
-    start, end = (seconds(time, f"line {number}") if time else None for time in match.group("start", "end"))
+    start, end = (
+        required_seconds(time, f"line {number}") if time else None for time in match.group("start", "end")
+    )
     return Story(match["title"].strip(), start, end)
 
 

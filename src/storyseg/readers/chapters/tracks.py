@@ -3,8 +3,9 @@
 import re
 
 from storyseg.errors import InputError
-from storyseg.readers.chapters.values import kind_of, seconds
+from storyseg.readers.chapters.values import kind_of
 from storyseg.readers.markup import unescape
+from storyseg.readers.times import required_seconds
 from storyseg.story import KINDS, Story
 
 MANY_CUES, CAPTION_SECONDS = 12, 8.0  # so many unnamed cues, most of them shorter than this, are captions
@@ -29,7 +30,7 @@ def parse_vtt(text: str) -> list[Story] | None:
         if len(timings) != 1:
             raise InputError(f"{place}: needs one line of times, and a blank line after its title")
         at, timing = timings[0]
-        start, end = (seconds(time, place) for time in timing.groups())
+        start, end = (required_seconds(time, place) for time in timing.groups())
         named = lines[0].partition("-")[0]
         captions += end - start < CAPTION_SECONDS and not named.lower().startswith((*KINDS, "chapter"))
         stories.append(Story(unescape(" ".join(lines[at + 1 :])), start, end, kind=kind_of(named)))
@@ -75,6 +76,6 @@ def parse_audacity(text: str) -> list[Story] | None:
             continue
         if not (label := _LABEL.fullmatch(line)):
             raise InputError(f"line {number}: is not a start, an end and a title with tabs between them")
-        start, end = (seconds(time, f"line {number}") for time in label.groups()[:2])
+        start, end = (required_seconds(time, f"line {number}") for time in label.groups()[:2])
         stories.append(Story((label[3] or "").strip(), start, end))
     return stories

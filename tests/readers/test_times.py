@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 from ttconv.time_code import SmpteTimeCode
 
-from storyseg.readers.chapters.smpte import Clock
+from storyseg.readers.times import Clock
 
 
 @pytest.mark.parametrize("fps", [Fraction(25), Fraction(30000, 1001), Fraction(60000, 1001)])
