@@ -10,7 +10,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from storyseg.errors import OutputError
-from storyseg.readers.chapters.smpte import Clock
+from storyseg.readers.times import Clock
 from storyseg.story import Result, Story
 from storyseg.transcript import Cue, Timecode
 from storyseg.writers.spelling import full_clock, one_line, short_clock, title_of
