@@ -1,32 +1,38 @@
 """The JSON of recognisers and caption services: one table of where each keeps its segments."""
 
 import re
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from storyseg.errors import InputError
 from storyseg.readers.assemble import assemble, finish
 from storyseg.readers.documents import parse_json
 from storyseg.readers.passage import Passage
-from storyseg.readers.records import Record, keys_of, read_records
+from storyseg.readers.records import Record, keys_of, read_records, time_of
 from storyseg.transcript import Cue, Opening, Transcript
 
 Records = list[Record]
+Reshape = Callable[[Records, Any], Records]  # from a list and the object around it, to segments or words
 
-SEARCHED_LEVELS = 4  # of objects, in a document of no known shape
+WRAPPER_LEVELS = 6  # of objects around a transcript; Google's batch operation has five
 _NEXT_DOCUMENT = re.compile(r"\}(?=\s*\n\{)")
+_GOOGLE_RESULT_END = ("resultEndTime", "result_end_time", "resultEndOffset", "result_end_offset")
 
 
 def _whisper_cpp(segments: Records, _: Any) -> Records:
+    """With `--max-len 1` a segment is itself one token, which may be a piece of a word."""
+
     def timed(item: Record) -> Record:
         offsets = item.get("offsets", {})
         return {"text": item["text"], "start_ms": offsets.get("from"), "end_ms": offsets.get("to")}
 
-    return [
-        timed(segment)
-        | {"speaker": segment.get("speaker"), "words": list(map(timed, segment.get("tokens", ())))}
-        for segment in segments
-    ]
+    records = []
+    for segment in segments:
+        tokens = [timed(token) for token in segment.get("tokens", ()) if not token["text"].startswith("[_")]
+        words = tokens if len(tokens) > 1 else None
+        records.append(timed(segment) | {"speaker": segment.get("speaker"), "words": words})
+    return records
 
 
 def _youtube(events: Records, _: Any) -> Records:
@@ -45,69 +51,171 @@ def _youtube(events: Records, _: Any) -> Records:
     return records
 
 
-def _best(items: Records, _: Any = None) -> Records:
+def _best(items: Records) -> Records:
     """Merge each item with its first alternative."""
     return [item | (item.get("alternatives") or item.get("nBest") or [{"text": ""}])[0] for item in items]
 
 
+def _speaker_at(turns: Iterable[tuple[Any, Any]]) -> Callable[[Any], Any]:
+    """From the start and speaker of each turn, make a function that says who speaks at a time."""
+    ordered = sorted((float(start), str(speaker)) for start, speaker in turns)
+    starts, speakers = [start for start, _ in ordered], [None, *(speaker for _, speaker in ordered)]
+    return lambda time: None if time is None else speakers[bisect_right(starts, float(time))]
+
+
 def _aws(items: Records, data: Any) -> Records:
-    """Older jobs name speakers only in a list of their own."""
-    turns = (data["results"].get("speaker_labels") or {}).get("segments") or ()
-    speakers = {item["start_time"]: turn["speaker_label"] for turn in turns for item in turn.get("items", ())}
+    """Older jobs name speakers and channels only in lists of their own."""
+    results = data["results"]
+    turns = (results.get("speaker_labels") or {}).get("segments") or ()
+    speaker_at = _speaker_at(
+        (item["start_time"], turn["speaker_label"]) for turn in turns for item in turn.get("items", ())
+    )
+    if "channel_label" not in items[0] and (
+        channels := (results.get("channel_labels") or {}).get("channels")
+    ):
+        items = [{"channel_label": one["channel_label"]} | item for one in channels for item in one["items"]]
+    return [{"speaker_label": speaker_at(item.get("start_time"))} | item for item in _best(items)]
+
+
+def _channels(channels: Records, _: Any) -> Records:
+    """Deepgram and ElevenLabs give one whole transcript per channel."""
+    if not channels[0].keys() & {"alternatives", "channel_index"}:
+        return []
     return [
-        {"speaker_label": speakers.get(item.get("start_time"), item.get("channel_label"))} | item
-        for item in _best(items)
+        {"text": one.get("transcript", one.get("text")), "words": one.get("words"), "channel": number}
+        for number, one in enumerate(_best(channels) if "alternatives" in channels[0] else channels)
     ]
 
 
-def _deepgram(channels: Records, _: Any) -> Records:
-    best = _best(channels)
-    if len(best) == 1:
-        return [{"text": best[0].get("transcript"), "words": best[0].get("words")}]
-    words = [word | {"speaker": number} for number, one in enumerate(best) for word in one["words"]]
-    return sorted(words, key=lambda word: word["start"])
+def _results(results: Records, data: Any) -> Records:
+    """Tell apart the producers that give a list of results, each with its alternatives."""
+    if "alternatives" not in results[0]:
+        return _listed(results, data)
+    best = _best([one for one in results if False not in map(one.get, ("final", "isFinal", "is_final"))])
+    if any("content" in result for result in best):
+        return _speechmatics(best)
+    if any("timestamps" in result or "final" in result for result in best):
+        return _watson(best, data.get("speaker_labels") or [])
+    return _google(best)
 
 
-def _results(results: Records, _: Any) -> Records:
-    """With speakers, Google gives every word again in a last result that has no text."""
-    best = _best(results) if "alternatives" in results[0] else results
-    for result in best:  # Watson
-        if words := result.pop("timestamps", None):
-            result["words"] = [{"word": word, "start": start, "end": end} for word, start, end in words]
-    return best[-1:] if best[-1].get("words") and not keys_of(tuple(best[-1])).text else best
+def _speechmatics(results: Records) -> Records:
+    """A mark says which of its neighbours it `attaches_to`."""
+    records, attached = [], False
+    for result in results:
+        side = result.get("attaches_to", "previous" if result.get("type") == "punctuation" else "none")
+        text = result.get("content", "")
+        record = {"text": text if attached or side in ("previous", "both") else " " + text}
+        if side in ("none", "next"):
+            speaker = None if result.get("speaker") == "UU" else result.get("speaker")  # unidentified
+            record |= {"start": result.get("start_time"), "end": result.get("end_time"), "speaker": speaker}
+        records.append({"channel": result.get("channel")} | record)
+        attached = side in ("next", "both")
+    return records
+
+
+def _watson(results: Records, labels: Records) -> Records:
+    """Speakers are in a list of their own, in which a later label of a word corrects an earlier one."""
+    speakers = {label["from"]: label["speaker"] for label in labels}
+    return [
+        {
+            "text": result["transcript"].replace("%HESITATION", ""),
+            "words": [
+                {"word": word, "start": start, "end": end, "speaker": speakers.get(start)}
+                for word, start, end in result.get("timestamps") or ()
+                if word != "%HESITATION"
+            ],
+        }
+        for result in results
+        if "transcript" in result
+    ]
+
+
+def _google(results: Records) -> Records:
+    """A result without word times runs from the end of the one before it on its channel."""
+    channels: dict[Any, Records] = {}
+    records = []
+    for result in results:
+        channel = result.get("channelTag", result.get("channel_tag")) or 0
+        earlier = channels.setdefault(channel, [])
+        words = list(map(_google_word, result.get("words") or ()))
+        record = {"text": result.get("transcript", ""), "channel": channel}
+        end = next((key for key in _GOOGLE_RESULT_END if result.get(key)), None)
+        if end and not (words and keys_of(tuple(words[-1])).end):
+            record["start"] = earlier[-1].get("end") if earlier else 0.0
+            record["end"] = time_of(result, (end, 1.0))
+        record["words"] = words
+        if earlier and _sums_up(record, earlier[0]):
+            record["text"] = ""
+            for superseded in earlier:
+                superseded.clear()
+            earlier.clear()
+        earlier.append(record)
+        records.append(record)
+    return list(filter(None, records))
+
+
+def _google_word(word: Record) -> Record:
+    """Take the reading off a Japanese word. A speaker tag of 0 and an empty label mean that none is set."""
+    own = {key: value for key, value in word.items() if value or not key.startswith("speaker")}
+    return own | {"word": word.get("word", "").partition("|")[0]}
+
+
+def _sums_up(result: Record, first: Record) -> bool:
+    """With speakers, Google gives every word so far again, in a result that has little or no text."""
+    words = result["words"]
+    if not words or not keys_of(tuple(words[0])).speaker:
+        return False
+    if not (first["words"] and (end := keys_of(tuple(words[0])).end)):
+        return sum(len(word["word"]) for word in words) > len(result["text"])
+    return words[0][end[0]] == first["words"][0].get(end[0])
 
 
 def _azure(phrases: Records, _: Any) -> Records:
     return sorted(_best(phrases), key=lambda phrase: phrase["offsetInTicks"])
 
 
-def _pairs(chunks: Records, _: Any) -> Records:
-    return [
-        chunk | dict(zip(("start", "end"), chunk.get("timestamp") or (), strict=False)) for chunk in chunks
-    ]
+def _rev(monologues: Records, _: Any) -> Records:
+    """Where each channel is recognised apart, Rev names it only as a speaker."""
+    return [monologue | {"channel": monologue.get("speaker")} for monologue in monologues]
 
 
-def _whole(_: Records, data: Any) -> Records:
+def _whole(words: Records, data: Any) -> Records:
     """The words belong to the document, and so may the punctuated text."""
-    return [{key: data[key] for key in ("text", "transcript", "words", "result") if key in data}]
+    if "name" in words[0] and "time" in words[0]:  # Speechmatics' format 1
+        speaker_at = _speaker_at((turn["time"], turn["name"]) for turn in data.get("speakers") or ())
+        return [word | {"text": word["name"], "speaker": speaker_at(word["time"])} for word in words]
+    channel = keys_of(tuple(words[0])).channel
+    if channel and any(word.get(channel) != words[0][channel] for word in words):
+        return words
+    return [{key: data[key] for key in ("text", "transcript") if key in data} | {"words": words}]
 
 
 def _as_given(records: Records, _: Any) -> Records:
-    return _pairs(records, None) if isinstance(records[0].get("timestamp"), list) else records
+    """Transformers writes a start and an end as one pair."""
+    if not isinstance(records[0].get("timestamp"), list):
+        return records
+    return [one | dict(zip(("start", "end"), one.get("timestamp") or (), strict=False)) for one in records]
 
 
-def _listed(records: Records, _: Any) -> Records:
-    """Vosk prints its guesses between its results."""
-    return _as_given([record for record in records if "partial" not in record] or [{}], None)
+def _listed(messages: Records, _: Any) -> Records:
+    """A recogniser's messages may each hold some results, and have its guesses between them."""
+    final = [one for one in messages if "partial" not in one and one.get("message") != "AddPartialTranscript"]
+    results = [result for one in final if _are_records(one.get("results")) for result in one["results"]]
+    if results and "alternatives" in results[0]:
+        labels = [label for one in final for label in one.get("speaker_labels") or ()]
+        return _results(results, {"speaker_labels": labels})
+    return _as_given(final or [{}], None)
 
 
 # The first path that leads to a list of objects decides.
-SHAPES: dict[str, Callable[[Records, Any], Records]] = {
+SHAPES: dict[str, Reshape] = {
     "transcription": _whisper_cpp,
     "events": _youtube,
     "results.items": _aws,
-    "results.channels": _deepgram,
+    "results.channels": _channels,
     "results": _results,  # Google, Speechmatics, Watson
+    "speechTranscriptions": _results,  # Google Video Intelligence
     "recognizedPhrases": _azure,
     "utterances": _as_given,  # AssemblyAI with speakers
     "words": _whole,  # OpenAI's API, AssemblyAI, ElevenLabs
@@ -115,13 +223,15 @@ SHAPES: dict[str, Callable[[Records, Any], Records]] = {
     "segments": _as_given,  # Whisper and its relatives, Podcasting 2.0
     "speakers": _as_given,  # insanely-fast-whisper
     "chunks": _as_given,  # Transformers
-    "monologues": _as_given,  # Rev
+    "monologues": _rev,
     "phrases": _as_given,  # Azure's fast transcription
     "sentences": _as_given,
     "paragraphs": _as_given,
     "snippets": _as_given,
     "transcript": _as_given,
+    "tokens": _whole,  # Soniox
     "result.transcription.utterances": _as_given,  # Gladia
+    "transcripts": _channels,  # ElevenLabs
     "": _listed,  # youtube-transcript-api, JSON lines
 }
 
@@ -132,54 +242,82 @@ def parse_json_transcript(text: str, name: str) -> Transcript:
     data = parse_json(text, name)
     if isinstance(data, dict) and "stories" in data:
         return _saved_result(data, name)
-    if isinstance(data, list) and data and isinstance(data[0], list):
-        if len(data) > 1:
-            raise InputError(
-                f"{name}: holds {len(data)} lists, and a transcript is one: save each on its own"
-            )
-        data = data[0]
-    for records, reshape in _matches(data):
-        try:
-            records = reshape(records, data)
-            if any(keys.text or keys.words for keys in (keys_of(tuple(record)) for record in records[:20])):
-                return assemble(read_records(records), name)
-        except ValueError as error:
-            raise InputError(f"{name}: damaged JSON transcript: {error}") from error
-        except (AttributeError, LookupError, TypeError, OverflowError) as error:
-            raise InputError(
-                f"{name}: damaged JSON transcript: a field is missing or of the wrong type"
-            ) from error
+    if isinstance(data, list):
+        data = [item for item in data if item is not None]  # Google's Node client gives [response, null]
+        if data and isinstance(data[0], list):
+            data = _only(data, name)
+    try:
+        if records := _known_shape(data) or _wrapped(data, name):
+            return assemble(read_records(records), name)
+    except ValueError as error:
+        raise InputError(f"{name}: damaged JSON transcript: {error}") from error
+    except (AttributeError, LookupError, TypeError, OverflowError) as error:
+        raise InputError(
+            f"{name}: damaged JSON transcript: a field is missing or of the wrong type"
+        ) from error
     if isinstance(data, dict) and isinstance(whole := data.get("text", data.get("transcript")), str):
         return assemble([Passage(whole)], name)
     raise InputError(f"{name}: is JSON of an unknown shape, with no transcript in it")
 
 
-def _matches(data: Any) -> Iterator[tuple[Records, Callable[[Records, Any], Records]]]:
+def _known_shape(data: Any) -> Records | None:
     for path, reshape in SHAPES.items():
         value = data
         for key in filter(None, path.split(".")):
             value = value.get(key) if isinstance(value, dict) else None
         if _are_records(value):
-            yield value, reshape
-    if isinstance(data, dict) and not isinstance(data.get("text"), str):
-        for records in sorted(_timed_lists(data, SEARCHED_LEVELS), key=len, reverse=True):
-            yield records, _as_given
+            records = reshape(value, data)
+            if any(keys.text or keys.words for keys in (keys_of(tuple(record)) for record in records[:20])):
+                return records
+    return None
+
+
+def _wrapped(data: Any, name: str) -> Records | None:
+    """Find the transcript nearest the top of a job's status, an operation or another service's answer."""
+    if isinstance(data, dict) and isinstance(data.get("text"), str):
+        return None
+    objects = [item for item in (data if isinstance(data, list) else [data]) if isinstance(item, dict)]
+    for _ in range(WRAPPER_LEVELS):
+        if found := list(filter(None, map(_sure_transcript, objects))):
+            return _only(found, name)
+        objects = [inner for outer in objects for inner in _objects_in(outer)]
+    return None
+
+
+def _objects_in(data: Record) -> Iterator[Record]:
+    for value in data.values():
+        if isinstance(value, dict):
+            yield value
+        elif _are_records(value) and len(value) == 1:
+            yield value[0]
+
+
+def _sure_transcript(data: Record) -> Records | None:
+    """Inside an unknown object, trust only a recogniser's alternatives, or words with starts and ends."""
+    results = data.get("results", data.get("speechTranscriptions"))
+    if isinstance(results, dict):
+        results = results.get("items", results.get("channels"))
+    if _are_records(results) and "alternatives" in results[0]:
+        return _known_shape(data)
+    timed = [value for value in data.values() if _are_records(value) and _is_timed_speech(value[0])]
+    return (_known_shape(data) or _as_given(max(timed, key=len), data)) if timed else None
+
+
+def _is_timed_speech(record: Record) -> bool:
+    keys = keys_of(tuple(record))
+    spoken = keys.words or (keys.text and isinstance(record[keys.text], str))
+    timed = keys.start and (keys.end or keys.duration or isinstance(record[keys.start[0]], list))
+    return bool(spoken and timed)
+
+
+def _only(transcripts: list[Records], name: str) -> Records:
+    if any(other != transcripts[0] for other in transcripts[1:]):
+        raise InputError(f"{name}: holds {len(transcripts)} transcripts: save each in a file of its own")
+    return transcripts[0]
 
 
 def _are_records(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
-
-
-def _timed_lists(data: Record, levels: int) -> Iterator[Records]:
-    """Yield each list, under any name, whose records have words, a start and an end."""
-    for value in data.values():
-        if isinstance(value, dict) and levels > 1:
-            yield from _timed_lists(value, levels - 1)
-        elif _are_records(value):
-            keys = keys_of(tuple(value[0]))
-            spoken = keys.words or isinstance(value[0].get(keys.text), str)
-            if spoken and keys.start and (keys.end or keys.duration):
-                yield value
 
 
 def _saved_result(data: Record, name: str) -> Transcript:

@@ -1,0 +1,89 @@
+"""Audio channels that were recognised one by one, as one transcript that has each utterance once."""
+
+import re
+from bisect import bisect_left, insort
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from storyseg.readers.passage import Passage
+from storyseg.readers.timing import speaking_time
+
+UTTERANCE_GAP = 0.4  # seconds of silence at which another channel may come in
+SAME_MOMENT = 0.3  # seconds by which two recognitions of one word may differ
+TELLING_WORDS = 4  # two people do not say this many words together by chance
+
+_WORD = re.compile(r"[^\W\u0e00-\u0eff\u3040-\u9fff]+|\w")  # a character, in scripts without spaces
+
+
+class _Word(NamedTuple):
+    spelling: str
+    time: float
+    margin: float  # seconds by which `time` may be wrong
+
+
+def merge_channels(channels: Mapping[str, Sequence[Passage]]) -> list[Passage]:
+    """Put the timed passages of all channels in order, without what one channel repeats of another.
+
+    A channel's name is the speaker of passages that have none, unless one channel is a copy of another.
+    """
+    heard: dict[str, list[float]] = defaultdict(list)  # when the channels so far say each word
+    merged: list[tuple[str, Passage]] = []
+    any_copy = False
+    for channel, passages in channels.items():
+        utterances = [utterance for passage in passages for utterance in _utterances(passage)]
+        words = [list(_words(utterance)) for utterance in utterances]
+        repeated = [sum(_was_heard(word, heard) for word in own) for own in words]
+        copy = sum(repeated) >= max(TELLING_WORDS, sum(map(len, words)) / 2)
+        any_copy = any_copy or copy
+        for utterance, own, count in zip(utterances, words, repeated, strict=True):
+            if count < max(1 if copy else TELLING_WORDS, len(own) / 2):
+                merged.append((channel, utterance))
+        for own in words:
+            for word in own:
+                insort(heard[word.spelling], word.time)
+    merged.sort(key=lambda entry: entry[1].start or 0.0)
+    if any_copy or len({channel for channel, _ in merged}) < 2:
+        return [passage for _, passage in merged]
+    return [passage._replace(speaker=passage.speaker or channel) for channel, passage in merged]
+
+
+def _utterances(passage: Passage) -> Iterator[Passage]:
+    """Cut a passage that has word times at each silence."""
+    timed = [mark for mark in passage.marks if mark.start is not None]
+    if not timed:
+        yield passage
+        return
+    groups = [[timed[0]]]
+    for mark in timed[1:]:
+        before = groups[-1][-1]
+        between_words = " " in passage.text[mark.offset - 1 : mark.offset + 1] or " " not in passage.text
+        if between_words and (mark.start or 0.0) - (before.end or before.start or 0.0) > UTTERANCE_GAP:
+            groups.append([])
+        groups[-1].append(mark)
+    edges = [0, *(group[0].offset for group in groups[1:]), len(passage.text)]
+    for group, begin, stop in zip(groups, edges, edges[1:], strict=False):
+        marks = [mark._replace(offset=mark.offset - begin) for mark in group]
+        speaker = group[0].speaker or passage.speaker
+        yield Passage(passage.text[begin:stop], group[0].start, group[-1].end, speaker, marks=marks)
+
+
+def _words(utterance: Passage) -> Iterator[_Word]:
+    """Yield each word with its own time, or else with one that its place in the utterance suggests."""
+    text = utterance.text
+    if utterance.marks:
+        stops = [*(mark.offset for mark in utterance.marks[1:]), len(text)]
+        for mark, stop in zip(utterance.marks, stops, strict=True):
+            for spelling in _WORD.findall(text, mark.offset, stop):
+                yield _Word(spelling.lower(), mark.start or 0.0, SAME_MOMENT)
+    elif utterance.start is not None:
+        length = speaking_time(text) if utterance.end is None else utterance.end - utterance.start
+        for word in _WORD.finditer(text):
+            time = utterance.start + length * word.start() / len(text)
+            yield _Word(word[0].lower(), time, SAME_MOMENT + min(length / 10, 2.0))
+
+
+def _was_heard(word: _Word, heard: Mapping[str, list[float]]) -> bool:
+    times = heard.get(word.spelling, [])
+    at = bisect_left(times, word.time - word.margin)
+    return at < len(times) and times[at] <= word.time + word.margin
