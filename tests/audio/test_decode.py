@@ -21,7 +21,7 @@ FORMATS = [
 ]
 
 
-def decode(path, track=0):
+def decode(path, track=None):
     sound = Sound(Recording(path, track), 8000)
     return np.concatenate(list(sound.blocks(3000, ""))), sound.damage
 
@@ -132,7 +132,6 @@ def test_sniffing_leaves_a_pipe_alone(tmp_path):
 
 def test_sniffing_works_without_the_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "av", None)
-    monkeypatch.delitem(sys.modules, "storyseg.audio.decode")
     for name in ("a.MP3", "a.bin"):
         (tmp_path / name).write_bytes(bytes(100))
     assert is_recording(tmp_path / "a.MP3")

@@ -69,12 +69,12 @@ def test_the_cache_knows_a_copy_but_not_other_settings(news, tmp_path, monkeypat
 
 def test_a_spoilt_or_unwritable_cache_costs_only_time(tmp_path, monkeypatch, caplog):
     monkeypatch.setenv("STORYSEG_CACHE", str(tmp_path))
-    assert (remembered("key", lambda: 1), remembered("key", lambda: 2)) == (1, 1)
+    assert (remembered("key", int, lambda: 1), remembered("key", int, lambda: 2)) == (1, 1)
     (kept,) = tmp_path.glob("transcripts/*")
     kept.write_text("[1,")
-    assert remembered("key", lambda: 3) == 3
+    assert remembered("key", int, lambda: 3) == 3
     monkeypatch.setenv("STORYSEG_CACHE", str(kept))
-    assert remembered("key", lambda: 4) == 4
+    assert remembered("key", int, lambda: 4) == 4
     assert "nothing is cached" in caplog.text
 
 
@@ -198,7 +198,7 @@ def test_a_long_timed_transcript_is_checked_on_three_windows(tmp_path, monkeypat
 
     monkeypatch.setattr(speech, "find_voice", lambda _: (spans, 600, None))
     monkeypatch.setattr(recognise, "recognise", listen)
-    (tmp_path / "a.wav").write_bytes(b"ten minutes")
+    write_media(tmp_path / "a.wav", silence(0.6))
     texts = [" ".join(word[0] for word in spoken[n : n + 14]) + "." for n in range(0, len(spoken), 14)]
 
     def starts(texts, times):

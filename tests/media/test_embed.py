@@ -104,5 +104,5 @@ def test_the_command(media, tmp_path, capsys):
     assert run(["convert", str(media("a.m4a"))]) == 1
     _, overwrite, unreadable, unchaptered = capsys.readouterr().err.splitlines()
     assert "is an input" in overwrite
-    assert "cannot be read as audio" in unreadable
+    assert "cannot be decoded as audio" in unreadable
     assert "has no chapters" in unchaptered

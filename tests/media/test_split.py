@@ -40,7 +40,7 @@ def samples(path):
 @pytest.mark.parametrize("name", ["a.mp3", "a.m4a", "a.opus", "a.flac", "a.wav", "a.au", "v.mp4", "v.mkv"])
 def test_each_clip_holds_its_own_story(name, media, tmp_path):
     clips = split(media(name), timed([0, 8, 16], 24), tmp_path)
-    assert sorted(tmp_path.iterdir()) == clips
+    assert sorted(tmp_path.glob("[!.]*")) == clips
     for clip, tone in zip(clips, [400, 600, 800], strict=True):
         sound = samples(clip)
         power = np.abs(np.fft.rfft(sound)) ** 2
@@ -76,7 +76,7 @@ def test_a_long_gap_between_stories_is_in_no_clip(media, tmp_path):
 
 def test_the_command_writes_a_transcript_a_story(captions, tmp_path, capsys):
     assert run(["split", str(captions), str(SAVED), "--output-dir", str(tmp_path / "out")]) == 0
-    paths = sorted((tmp_path / "out").iterdir())
+    paths = sorted(tmp_path.glob("out/[!.]*"))
     assert capsys.readouterr().out.splitlines() == list(map(str, paths))
     assert [(path.name, path.read_text("utf-8")) for path in paths] == [
         (
@@ -105,7 +105,7 @@ def test_file_names_are_safe_and_distinct(tmp_path):
     (source := tmp_path / "in.txt").write_text("Word. " * len(titles))
     result = Result(tuple(Story(title, sentences=(Sentence("Word."),)) for title in titles))
     paths = split(source, result, tmp_path / "out")
-    assert sorted((tmp_path / "out").iterdir()) == paths
+    assert sorted(tmp_path.glob("out/[!.]*")) == paths
     assert all(len(path.name.encode()) < 100 and not set(path.stem) & set('./\\:*?"<>|= ') for path in paths)
     assert [paths[index].name for index in (6, 10, 14)] == [
         "in-07-up-and-out.txt",

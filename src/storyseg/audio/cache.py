@@ -6,12 +6,16 @@ import logging
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
+
+import msgspec
 
 from storyseg.errors import InputError, OutputError
-from storyseg.outputs import write_atomic
+from storyseg.outputs import digest, write_atomic
 
-_VERSION = 2  # raise it when a cached step would give another answer
+T = TypeVar("T")
+
+_VERSION = 3  # raise it when a cached step would give another answer
 
 
 def cache_folder() -> Path:
@@ -21,7 +25,7 @@ def cache_folder() -> Path:
 
 def entry(kind: str, key: object) -> Path:
     """Return where a result belongs. `key` is anything that JSON can hold."""
-    return cache_folder() / kind / hashlib.sha256(json.dumps([_VERSION, key]).encode()).hexdigest()[:32]
+    return cache_folder() / kind / digest(json.dumps([_VERSION, key]).encode())
 
 
 def content_hash(path: Path) -> str:
@@ -36,16 +40,16 @@ def content_hash(path: Path) -> str:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error
 
 
-def remembered(key: object, compute: Callable[[], Any]) -> Any:
+def remembered(key: object, kind: type[T], compute: Callable[[], T]) -> T:
     """Return what `compute` gave for this key before, or run it and keep its result as JSON."""
     path = entry("transcripts", key).with_suffix(".json")
     try:
-        return json.loads(path.read_bytes())
-    except (OSError, ValueError):
-        text = json.dumps(compute())
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    except (OSError, ValueError, msgspec.DecodeError):
+        data = msgspec.json.encode(compute(), enc_hook=float)  # the hook is for NumPy's numbers
     try:
         path.parent.mkdir(0o700, parents=True, exist_ok=True)  # transcripts may be private
-        write_atomic(path, text)
+        write_atomic(path, data)
     except (OSError, OutputError):
         logging.getLogger(__name__).warning("%s: cannot be written, so nothing is cached", path.parent)
-    return json.loads(text)
+    return msgspec.json.decode(data, type=kind)

@@ -19,8 +19,6 @@ def convert_whisper(source: Path, target: Path) -> None:
     for name in ("config.json", "generation_config.json"):
         if (source / name).exists():
             config |= json.loads((source / name).read_bytes())
-    if config.get("model_type") != "whisper":
-        raise ValueError("it is not a Whisper model")
     weights: Weights = {}
     for shard in [*source.glob("model.safetensors"), *source.glob("model-*.safetensors")]:
         weights |= {name.removeprefix("model."): value for name, value in load_file(shard).items()}
@@ -35,14 +33,15 @@ def convert_whisper(source: Path, target: Path) -> None:
     )
     spec.config.suppress_ids = config.get("suppress_tokens") or []
     spec.config.suppress_ids_begin = config.get("begin_suppress_tokens") or []
-    spec.config.lang_ids = sorted(config.get("lang_to_id", {}).values())
+    # The languages' tokens lie between these two. A fine-tuned model's configuration seldom lists them.
+    languages = range(tokens.index("<|startoftranscript|>") + 1, tokens.index("<|translate|>"))
+    spec.config.lang_ids = list(languages)
     upper_half = [(layer, head) for layer in range(layers // 2, layers) for head in range(heads)]
     spec.config.alignment_heads = config.get("alignment_heads") or upper_half
     spec.validate()
     spec.optimize("float16")
     spec.save(str(target))
-    for name in ("tokenizer.json", "preprocessor_config.json"):
-        shutil.copyfile(source / name, target / name)
+    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
 
 
 def _fill(spec: WhisperSpec, weights: Weights) -> None:

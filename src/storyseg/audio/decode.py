@@ -2,39 +2,30 @@
 
 import re
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 
 from storyseg.errors import InputError, needs_extra
 from storyseg.progress import progress
+from storyseg.readers.chapters.container import open_media, second_zero
 from storyseg.readers.times import CLOCK, clock_seconds
 from storyseg.transcript import Recording
 
 with needs_extra("audio", "reading a recording"):
     import av
     from av.container import InputContainer
+    from av.stream import Disposition
 
-_JITTER = 0.1  # seconds by which time stamps may stray before they count as a hole
-_LOSS = 0.5  # seconds of a hole that are worth a warning
+    from storyseg.audio.timeline import may_jump, timed_packets
+
+_JITTER = 0.1  # seconds by which timestamps may run ahead of the samples before that counts as a gap
+_OVERLAP = 0.5  # seconds by which the samples may run ahead of their timestamps
+_LOSS = 0.5  # seconds of a gap that are worth a warning
 _SHORTFALL = 2.0  # seconds by which sound may end before the header says
 _GUESSED_LENGTH = frozenset({"aac", "ac3", "eac3", "amr"})  # formats with no length in a header
 _OGG_PAGE_LIMIT = 65307
 _DAMAGED = "is damaged: the parts that cannot be decoded are left out"
-
-
-def _open(path: Path) -> InputContainer:
-    # The prefix and the list keep a name with a colon, or a playlist, from being taken for an address.
-    return av.open(f"file:{path}", container_options={"protocol_whitelist": "file"}, metadata_errors="ignore")
-
-
-def has_sound(path: Path) -> bool:
-    try:
-        with _open(path) as container:
-            return bool(container.streams.audio)
-    except av.FFmpegError:
-        return False
 
 
 class Sound:
@@ -47,10 +38,11 @@ class Sound:
 
     def blocks(self, size: int, task: str) -> Generator[np.ndarray, None, None]:
         """Yield float32 blocks of `size` samples, the last one shorter, under a progress bar."""
-        with self._track() as (container, stream):
+        with open_media(self.recording.path) as container:
+            stream = _track(container, self.recording)
             length = _announced_length(container, stream)
             with progress(task, length) as advance:
-                for block in _regroup(self._samples(container, stream, length), size):
+                for block in _regroup(self._samples(container, stream), size):
                     self.seconds += len(block) / self.rate
                     yield block
                     advance(len(block) / self.rate)
@@ -60,61 +52,64 @@ class Sound:
             if short or _cut_off(self.recording.path):
                 self.damage = f"is cut short or damaged: only {self.seconds:.0f} s can be decoded"
 
-    @contextmanager
-    def _track(self) -> Iterator[tuple[InputContainer, av.AudioStream]]:
-        path, track = self.recording.path, self.recording.track
-        try:
-            container = _open(path)
-        except av.FFmpegError as error:
-            raise InputError(f"{path}: cannot be decoded as audio or video: {error.strerror}") from error
-        with container:
-            tracks = container.streams.audio
-            if not tracks:
-                raise InputError(f"{path}: has no sound track")
-            if track is None:
-                flagged = (
-                    n for n, each in enumerate(tracks) if each.disposition & av.stream.Disposition.default
-                )
-                track = next(flagged, 0)
-            if not 0 <= track < len(tracks):
-                have = ", ".join(f"{n} {each.language or ''}".strip() for n, each in enumerate(tracks))
-                raise InputError(f"{path}: has no audio track {track}; its tracks are: {have}")
-            yield container, tracks[track]
-
     def _frames(self, container: InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
         try:
-            for packet in container.demux(stream):
+            for packet in timed_packets(container):
                 try:
-                    yield from packet.decode()
+                    if packet.stream_index == stream.index:
+                        yield from stream.decode(packet)
                 except av.FFmpegError:
                     if not bytes(packet).startswith((b"ID3", b"TAG")):  # as where MP3 files were joined
                         self.damage = _DAMAGED
+            yield from stream.decode(None)
         except av.FFmpegError:
             self.damage = _DAMAGED
 
-    def _samples(
-        self, container: InputContainer, stream: av.AudioStream, length: float | None
-    ) -> Iterator[np.ndarray]:
-        due = origin = (container.start_time or 0) / av.time_base
+    def _samples(self, container: InputContainer, stream: av.AudioStream) -> Iterator[np.ndarray]:
+        """Yield samples that keep to the timestamps, by which `split` cuts."""
+        due = 0.0  # the time of the next sample
         resampler, shape = av.AudioResampler(), None
         for frame in self._frames(container, stream):
-            time = due if frame.time is None else frame.time
-            # A jump to beyond the end is a new clock, as in joined broadcast streams, and no hole.
-            hole = time - due if time - due > _JITTER and time - origin <= (length or 0) else 0
-            due = time + frame.samples / frame.sample_rate
+            gap = 0 if frame.time is None else frame.time - due
+            if gap < -_OVERLAP or not frame.sample_rate:
+                continue
+            if gap < (_JITTER if shape else 1 / self.rate):
+                gap = 0
+            due += gap + frame.samples / frame.sample_rate
             now = frame.format.name, frame.layout.name, frame.sample_rate
-            if hole > _LOSS and shape:
+            if gap > _LOSS and shape:
                 self.damage = _DAMAGED
-            if hole or now != shape:
+            if gap or now != shape:
                 yield from _drain(resampler, None)
                 layout = "stereo" if frame.layout.nb_channels == 2 else "mono"
                 resampler, shape = av.AudioResampler("fltp", layout, self.rate, self.rate), now
-                silence = round(hole * self.rate)
+                silence = round(gap * self.rate)
                 for start in range(0, silence, self.rate):
                     yield np.zeros(min(self.rate, silence - start), np.float32)
             frame.pts = None
-            yield from _drain(resampler, frame)
+            try:
+                yield from _drain(resampler, frame)
+            except av.FFmpegError as error:  # such as more channels than can be mixed
+                cause = f"its sound cannot be decoded: {error.strerror}"
+                raise InputError(f"{self.recording.path}: {cause}") from error
         yield from _drain(resampler, None)
+
+
+def _track(container: InputContainer, recording: Recording) -> av.AudioStream:
+    """Return the track that was asked for, or else the first that is flagged as the default."""
+    path, number, tracks = recording.path, recording.track, container.streams.audio
+    if not tracks:
+        raise InputError(f"{path}: has no sound track")
+    if number is None:
+        track = max(tracks, key=lambda t: (bool(t.codec_context), bool(t.disposition & Disposition.default)))
+    elif 0 <= number < len(tracks):
+        track = tracks[number]
+    else:
+        have = ", ".join(f"{n} {each.language or ''}".strip() for n, each in enumerate(tracks))
+        raise InputError(f"{path}: has no audio track {number}; its tracks are: {have}")
+    if track.codec_context is None:
+        raise InputError(f"{path}: its sound cannot be decoded: the codec is unknown")
+    return track
 
 
 def _drain(resampler: av.AudioResampler, frame: av.AudioFrame | None) -> list[np.ndarray]:
@@ -129,20 +124,21 @@ def _mono(channels: np.ndarray) -> np.ndarray:
 
 
 def _announced_length(container: InputContainer, stream: av.AudioStream) -> float | None:
+    zero = second_zero(container)
     if stream.duration and stream.time_base:
-        delay = (stream.start_time or 0) * stream.time_base - (container.start_time or 0) / av.time_base
-        return float(stream.duration * stream.time_base + max(delay, 0))
-    if re.fullmatch(CLOCK, tag := stream.metadata.get("DURATION", "")):  # Matroska's
-        return clock_seconds(tag)
-    return container.duration / av.time_base if container.duration else None
+        tick = float(stream.time_base)
+        return stream.duration * tick + max((stream.start_time or 0) * tick - zero, 0)
+    tag = stream.metadata.get("DURATION", "")  # Matroska's, which like its length may count from timestamp 0
+    end = clock_seconds(tag) if re.fullmatch(CLOCK, tag) else (container.duration or 0) / av.time_base
+    return end - zero if end > zero else None
 
 
 def _length_is_stated(container: InputContainer, stream: av.AudioStream) -> bool:
-    """Say whether the announced length is the track's own, and no guess from the bit rate."""
+    """Say whether the announced length is the track's own, and no guess from the bit rate or timestamps."""
     if container.format.name == "mp3":  # a guess would just fill the file
-        return (stream.bit_rate or 0) > 1.02 * container.bit_rate
+        return (stream.codec_context.bit_rate or 0) > 1.02 * container.bit_rate
     own = stream.duration or "DURATION" in stream.metadata or len(container.streams) == 1
-    return bool(own) and container.format.name not in _GUESSED_LENGTH
+    return bool(own) and container.format.name not in _GUESSED_LENGTH and not may_jump(container)
 
 
 def _cut_off(path: Path) -> bool:

@@ -24,7 +24,11 @@ _DIP = 0.1  # YIN's threshold
 
 
 def acoustic_features(recording: Recording) -> np.ndarray:
-    """Return float32 rows, row t centred on t x 10 ms: 40 log filterbanks, voicing, and pitch in Hz."""
+    """Return float32 rows, row t centred on t x 10 ms: 40 log filterbanks, voicing, and pitch in Hz.
+
+    Args:
+        recording: The file, and the track in it.
+    """
     from storyseg.audio.decode import Sound
 
     return features_of(Sound(recording, RATE).blocks(4 * RATE, "Measuring pitch"))

@@ -10,9 +10,8 @@ import numpy as np
 from storyseg.audio.changes import find_changes
 from storyseg.audio.decode import Sound
 from storyseg.audio.settings import AsrSettings
-from storyseg.audio.voice import RATE, levelled
+from storyseg.audio.voice import RATE, Window, gather, halves, length, levelled, recording_time
 from storyseg.audio.whisper import load_whisper
-from storyseg.audio.windows import Window, gather, halves, length, recording_time
 from storyseg.errors import ModelError
 from storyseg.text.words import HAS_UNSPACED
 from storyseg.transcript import Recording
@@ -26,29 +25,29 @@ _UNHEARD_END = 3.0  # seconds of speech after the last word
 _NO_SPEECH, _UNSURE, _GUESSING = 0.6, -0.5, -1.2  # a probability, and two mean log probabilities
 
 
-class Heard(NamedTuple):
+class Recognition(NamedTuple):
     words: list[Word]
     lost: float  # seconds that sounded like speech and gave no words to trust
     changes: list[float]  # the times of abrupt changes of voice
 
 
-def recognise(recording: Recording, windows: Sequence[Window], settings: AsrSettings) -> Heard:
-    listener = _Listener(settings)
+def recognise(recording: Recording, windows: Sequence[Window], settings: AsrSettings) -> Recognition:
+    recogniser = _Recogniser(settings)
     blocks = Sound(recording, RATE).blocks(10 * RATE, "Recognising speech")
     clips = zip(windows, map(levelled, gather(blocks, windows)), strict=True)
     words: list[Word] = []
     changes: list[float] = []
     try:
         while batch := list(islice(clips, _BATCH)):
-            for following in listener.words(batch):
+            for following in recogniser.words(batch):
                 _append(words, following)
             for window, samples in batch:
                 changes += [recording_time(window, time) for time in find_changes(samples)]
-    except RuntimeError as error:  # CTranslate2's, such as for a missing CUDA library
+    except (RuntimeError, ValueError) as error:  # CTranslate2's, such as for a missing CUDA library
         raise ModelError(f"{settings.model}: failed on {settings.device}: {error}") from error
     finally:
         blocks.close()
-    return Heard(words, listener.lost, changes)
+    return Recognition(words, recogniser.lost, changes)
 
 
 def _append(words: list[Word], following: list[Word]) -> None:
@@ -60,7 +59,7 @@ def _append(words: list[Word], following: list[Word]) -> None:
     words += following
 
 
-class _Listener:
+class _Recogniser:
     def __init__(self, settings: AsrSettings) -> None:
         self.model = load_whisper(settings.model, settings.device)
         self.language = settings.language and settings.language.lower().replace("_", "-").partition("-")[0]

@@ -7,8 +7,15 @@ DEFAULT_MODEL = "openai/whisper-base"
 
 @dataclass(frozen=True, slots=True)
 class AsrSettings:
-    """How a recording is recognised."""
+    """How a recording is recognised.
 
-    model: str = DEFAULT_MODEL  # a Whisper model by name or folder: safetensors or CTranslate2
-    language: str | None = None  # a code such as "de"; None detects it
-    device: str = "cpu"  # "cpu", "cuda", "cuda:1" or "auto"
+    Args:
+        model: A Whisper model, as safetensors or for CTranslate2: a size such as "small" or "turbo", a
+            name on the Hugging Face hub, or a folder.
+        language: The spoken language, as a code such as "de". None detects it.
+        device: "cpu", "cuda", "cuda:N" or "auto".
+    """
+
+    model: str = DEFAULT_MODEL
+    language: str | None = None
+    device: str = "cpu"

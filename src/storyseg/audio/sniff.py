@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from storyseg.errors import MissingExtraError
+from storyseg.errors import InputError, MissingExtraError
+from storyseg.readers.chapters.container import open_media
 
 MEDIA_SUFFIXES = frozenset(
     """.3gp .aac .ac3 .aif .aiff .amr .asf .au .avi .caf .flac .flv .m2ts .m4a .m4b .m4v .mka .mkv .mov .mp2
@@ -27,7 +28,7 @@ def is_recording(path: Path) -> bool:
     if head.startswith(_WIDE_TEXT_MARKS) or not _CONTROL_BYTE.search(head):
         return False
     try:
-        from storyseg.audio.decode import has_sound
-    except MissingExtraError:
+        with open_media(path) as container:
+            return bool(container.streams.audio)
+    except (InputError, MissingExtraError):
         return False
-    return has_sound(path)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,11 +12,10 @@ from storyseg.audio.changes import open_sentences
 from storyseg.audio.matching import match_words
 from storyseg.audio.pauses import SpeechClock, fit_to_speech
 from storyseg.audio.settings import AsrSettings
-from storyseg.audio.voice import RATE, Voice, find_voice
+from storyseg.audio.voice import RATE, Voice, Window, find_voice, plan_windows
 from storyseg.audio.whisper import model_identity
-from storyseg.audio.windows import Window, plan_windows
 from storyseg.errors import InputError
-from storyseg.transcript import Cue, Recording, Transcript
+from storyseg.transcript import Cue, Recording, Timecode, Transcript
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +27,13 @@ _FOREIGN = "the transcript does not belong to this recording"
 
 
 def hear(recording: Recording, transcript: Transcript | None, settings: AsrSettings) -> Transcript:
-    """Return one timed cue a word: the transcript's own words, or else the recognised ones."""
+    """Return one timed cue per word.
+
+    Args:
+        recording: The sound, which gives the times and pauses, and a video's timecode.
+        transcript: The words to keep. Without one, they are those that are recognised.
+        settings: The recogniser.
+    """
     if transcript is not None and not transcript.cues:
         return transcript
     speech = _Speech(recording, settings)
@@ -40,7 +46,19 @@ def hear(recording: Recording, transcript: Transcript | None, settings: AsrSetti
         words = _align(speech, transcript.cues)
     if speech.voice.damage:
         log.warning("%s: %s", recording.path, speech.voice.damage)
-    return Transcript(tuple(words), True, transcript.timecode if transcript else None)
+    return Transcript(tuple(words), True, _timecode(recording, transcript.timecode if transcript else None))
+
+
+def _timecode(recording: Recording, stated: Timecode | None) -> Timecode | None:
+    """Return the transcript's timecode, with what it does not state taken from the video."""
+    from storyseg.audio.timeline import video_timecode
+
+    video = video_timecode(recording.path)
+    if video is None or stated is None:
+        return video or stated
+    if not stated.origin:
+        return video if video.origin or not stated.fps else stated
+    return stated if stated.fps else replace(video, origin=stated.origin)
 
 
 class _Speech:
@@ -49,7 +67,7 @@ class _Speech:
     def __init__(self, recording: Recording, settings: AsrSettings) -> None:
         self.recording, self.settings = recording, settings
         self.key = content_hash(recording.path), recording.track
-        self.voice = Voice(*remembered(self.key, lambda: find_voice(recording)))
+        self.voice = remembered(self.key, Voice, lambda: find_voice(recording))
         if not self.voice.spans:
             raise self.refusal("has no speech, only silence, music or noise")
         self.clock = SpeechClock(self.voice.spans)
@@ -61,14 +79,14 @@ class _Speech:
 
     def words(self, windows: Sequence[Window]) -> tuple[list[Cue], float, list[float]]:
         """Return the words of some windows, the seconds that gave none, and the changes of voice."""
-
-        def listen() -> object:
-            from storyseg.audio.recognise import recognise
-
-            return recognise(self.recording, windows, self.settings)
+        from storyseg.audio.recognise import Recognition, recognise
 
         choices = model_identity(self.settings.model), self.settings.language, self.settings.device
-        words, lost, changes = remembered([self.key, choices, windows], listen)
+        words, lost, changes = remembered(
+            [self.key, choices, windows],
+            Recognition,
+            lambda: recognise(self.recording, windows, self.settings),
+        )
         return [Cue(*word) for word in words], lost, changes
 
     def all_words(self) -> tuple[list[Cue], np.ndarray]:

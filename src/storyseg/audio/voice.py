@@ -1,5 +1,9 @@
-"""Where a recording holds speech, by the Silero detector that ships with faster-whisper."""
+"""Where a recording holds speech, and that speech packed into Whisper's 30-second windows.
 
+The detector is Silero's, which ships with faster-whisper. Long silences and music are in no window.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +17,10 @@ _STEP = _FRAME / RATE
 _BLOCK, _WARM_UP = 1000, 32  # frames; the detector starts afresh in each block
 _POSSIBLE, _SURE = 0.35, 0.7  # speech stays above the first, and reaches the second
 _SHORTEST_PAUSE, _SHORTEST_SPEECH, _LONGEST_SPEECH = 4, 4, 750  # frames
+_FULL, _ENOUGH = 30 * RATE, 23 * RATE
+_MARGIN = RATE // 5  # kept on each side of speech
+
+Window = list[tuple[int, int]]  # ranges of samples, to be heard one after another
 
 
 class Voice(NamedTuple):
@@ -61,3 +69,63 @@ def speech_spans(probabilities: np.ndarray) -> list[tuple[float, float]]:
             start = cut
         spans.append((start, stop))
     return [(round(start * _STEP, 3), round(stop * _STEP, 3)) for start, stop in spans]
+
+
+def length(window: Window) -> int:
+    return sum(stop - start for start, stop in window)
+
+
+def halves(window: Window) -> tuple[Window, Window]:
+    """Cut a window at a pause, or in the middle if it has none."""
+    if len(window) > 1:
+        return window[: len(window) // 2], window[len(window) // 2 :]
+    start, stop = window[0]
+    return [(start, (start + stop) // 2)], [((start + stop) // 2, stop)]
+
+
+def plan_windows(spans: Sequence[tuple[float, float]]) -> list[Window]:
+    """Group spans of speech. A window ends at the longest pause that leaves it nearly full."""
+    starts, stops = np.rint(np.reshape(spans, (-1, 2)).T * RATE).astype(int)
+    pauses = starts[1:] - stops[:-1]
+    margins = np.minimum(np.r_[2 * starts[:1], pauses, 2 * _MARGIN] // 2, _MARGIN)
+    pieces = list(zip((starts - margins[:-1]).tolist(), (stops + margins[1:]).tolist(), strict=True))
+    filled = np.cumsum([0, *(stop - start for start, stop in pieces)])
+    windows, first = [], 0
+    while first < len(pieces):
+        stop = int(np.searchsorted(filled, filled[first] + _FULL, side="right")) - 1
+        if stop < len(pieces):
+            earliest = min(int(np.searchsorted(filled, filled[first] + _ENOUGH)), stop)
+            stop = earliest + int(pauses[earliest - 1 : stop].argmax())
+        windows.append(pieces[first:stop])
+        first = stop
+    return windows
+
+
+def gather(blocks: Iterable[np.ndarray], windows: Iterable[Window]) -> Iterator[np.ndarray]:
+    """Yield each window's samples from consecutive blocks, of which one is held at a time."""
+    source = iter(blocks)
+    block: np.ndarray | None = np.zeros(0, np.float32)
+    offset = 0
+    for window in windows:
+        parts = []
+        for start, stop in window:
+            samples = np.zeros(stop - start, np.float32)
+            while block is not None:
+                low, high = max(start, offset), min(stop, offset + len(block))
+                if low < high:
+                    samples[low - start : high - start] = block[low - offset : high - offset]
+                if high == stop:
+                    break
+                offset, block = offset + len(block), next(source, None)
+            parts.append(samples)
+        yield np.concatenate(parts)
+
+
+def recording_time(window: Window, seconds: float) -> float:
+    """Return the time in the recording of a time in a window."""
+    left = seconds * RATE
+    for start, stop in window:
+        if left <= stop - start:
+            return round((start + max(left, 0)) / RATE, 3)
+        left -= stop - start
+    return round(window[-1][1] / RATE, 3)

@@ -1,8 +1,7 @@
 """Finding, fetching and loading a Whisper model."""
 
-import logging
+import json
 import os
-import sys
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,21 +9,26 @@ from typing import Any
 
 from storyseg.audio.cache import entry
 from storyseg.errors import ModelError, needs_extra
+from storyseg.weights.folder import opening
+from storyseg.weights.hub import REVISIONS, fetch, fetch_folder
 
-_FILES = ["*config.json", "tokenizer.json", "vocabulary.*", "model.bin"]
-_FILES += ["model.safetensors", "model-*.safetensors"]
+_ALIASES = {"turbo": "large-v3-turbo"}
+_PINNED_FILES = ["config.json", "generation_config.json", "tokenizer.json", "model.safetensors"]
+_PATTERNS = ["*config.json", "tokenizer.json", "vocabulary.*", "model.bin", "model.safetensors"]
+_PATTERNS += ["model-*.safetensors"]
 
 
 def model_identity(name: str) -> tuple[Any, ...]:
-    """What a cached result depends on: the state of a folder's files, or a full name on the hub."""
+    """What a cached result depends on: the state of a folder's files, or a name and revision on the hub."""
     if _is_folder(name):
         files = sorted(path for path in Path(name).glob("model*") if path.is_file())
         return str(Path(name).resolve()), *((path.stat().st_size, path.stat().st_mtime_ns) for path in files)
-    return (name if "/" in name else f"openai/whisper-{name}",)
+    repository = name if "/" in name else f"openai/whisper-{_ALIASES.get(name, name)}"
+    return repository, REVISIONS.get(repository)
 
 
 def _is_folder(name: str) -> bool:
-    return (Path(name) / "config.json").is_file()
+    return os.path.isfile(Path(name, "config.json"))  # noqa: PTH113, as pathlib raises on a very long name
 
 
 def model_folder(name: str) -> Path:
@@ -34,6 +38,11 @@ def model_folder(name: str) -> Path:
     if converted.is_dir():
         return converted
     source = Path(name) if _is_folder(name) else _download(name, identity[0])
+    with opening(source / "config.json"):
+        if json.loads((source / "config.json").read_bytes()).get("model_type", "whisper") != "whisper":
+            raise ModelError(f"{name}: is not a Whisper model")
+    if not (source / "tokenizer.json").is_file():  # faster-whisper would download one that may not fit
+        raise ModelError(f"{name}: has no tokenizer.json: copy it from the model that this one was made from")
     if (source / "model.bin").exists():
         return source
     with needs_extra("audio", "speech recognition"):
@@ -53,19 +62,12 @@ def model_folder(name: str) -> Path:
 
 
 def _download(name: str, repository: str) -> Path:
-    if Path(name).is_dir() and "/" in name:
+    if "/" in name and os.path.isdir(name):  # noqa: PTH112
         raise ModelError(f"{name}: is not a Whisper model: it has no config.json")
-    from huggingface_hub import snapshot_download
-    from huggingface_hub.utils import disable_progress_bars
-
-    logging.getLogger(__name__).info("fetching the recogniser %s", repository)
-    if not sys.stderr.isatty():
-        disable_progress_bars()
-    try:
-        return Path(snapshot_download(repository, allow_patterns=_FILES))
-    except Exception as error:  # the hub's errors share no base with those of its HTTP client
-        cause = str(error).strip().partition("\n")[0]
-        raise ModelError(f"{name}: is no model folder, and cannot be downloaded: {cause}") from error
+    if repository not in REVISIONS:
+        return fetch_folder(repository, _PATTERNS)
+    files = [fetch(repository, file) for file in _PINNED_FILES]  # no request is made for those in the cache
+    return files[0].parent
 
 
 def threads() -> int:
@@ -85,11 +87,14 @@ def load_whisper(name: str, device: str) -> Any:
 def _load(name: str, identity: tuple[Any, ...], device: str) -> Any:
     with needs_extra("audio", "speech recognition"):
         from faster_whisper import WhisperModel
+        from faster_whisper.feature_extractor import FeatureExtractor
     kind, _, index = device.partition(":")
     if kind not in ("cpu", "cuda", "auto") or not (index or "0").isdecimal():
         raise ModelError(f"{device!r} is not a device: use cpu, cuda, cuda:N or auto")
     folder, precision = str(model_folder(name)), "int8" if kind == "cpu" else "auto"
     try:
-        return WhisperModel(folder, kind, int(index or 0), precision, threads())
-    except (RuntimeError, ValueError) as error:
+        model = WhisperModel(folder, kind, int(index or 0), precision, threads())
+    except Exception as error:  # tokenizers raises nothing narrower
         raise ModelError(f"{name}: cannot be loaded on {device}: {error}") from error
+    model.feature_extractor = FeatureExtractor(model.model.n_mels)  # a folder need not state that number
+    return model

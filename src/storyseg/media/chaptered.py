@@ -8,14 +8,16 @@ from storyseg.media.copy import open_copy
 from storyseg.media.id3 import write_mp3
 from storyseg.media.mp4 import read_tags, restore_tags
 from storyseg.media.source import MUXERS, Source, open_source
-from storyseg.outputs import atomic_path
+from storyseg.outputs import Outputs
 from storyseg.writers.chapters import Chapter
 from storyseg.writers.spelling import full_clock
 
 MAX_COMMENT_CHAPTERS = 1000
 
 
-def write_chaptered(media: Path, chapters: Sequence[Chapter], output: Path, replace: bool) -> None:
+def write_chaptered(
+    media: Path, chapters: Sequence[Chapter], output: Path, outputs: Outputs, replace: bool
+) -> None:
     """Write `output`. Its last chapter runs to the end of the media."""
     with open_source(media) as source:
         muxer = _muxer(source, output)
@@ -25,12 +27,13 @@ def write_chaptered(media: Path, chapters: Sequence[Chapter], output: Path, repl
             )
         source.check_fits(chapters)
         chapters = [*chapters[:-1], chapters[-1]._replace(end=round(source.duration * 1000))]
-        with atomic_path(output) as scratch:
+        with outputs.writing(output) as scratch:
             if muxer == "mp3":
                 write_mp3(source, scratch, chapters)
             elif source.family == "mov":
                 tags = read_tags(media)  # the cover is one of them
-                _remux(source._replace(covers=[]), scratch, muxer, {"comment": tags.filler}, chapters)
+                source.covers.clear()
+                _remux(source, scratch, muxer, {"comment": tags.filler}, chapters)
                 restore_tags(scratch, tags)
             elif source.family == "matroska":
                 _remux(source, scratch, muxer, {}, chapters)
@@ -43,6 +46,11 @@ def _muxer(source: Source, output: Path) -> str:
         raise InputError(
             f"{source.path}: is {source.family}, and chapters go into MP3, M4A, M4B, MP4, MOV, MKV, WebM, "
             "Opus, Ogg or FLAC: write them beside it with `convert`"
+        )
+    if source.is_chained_vorbis:
+        raise InputError(
+            f"{source.path}: is several Vorbis files joined, which cannot become one without re-encoding: "
+            "write the chapters beside it with `convert`"
         )
     muxers = MUXERS[source.family]
     if muxer := muxers.get(output.suffix.lower()):

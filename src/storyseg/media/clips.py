@@ -12,7 +12,7 @@ import av
 
 from storyseg.media.copy import open_copy
 from storyseg.media.source import MUXERS, Source, open_source
-from storyseg.outputs import atomic_path
+from storyseg.outputs import Outputs
 from storyseg.writers.chapters import Chapter
 
 TAIL_SECONDS = 3.0  # how far a clip may run past its story's last word
@@ -31,12 +31,21 @@ class _Held(NamedTuple):
 class _Clip:
     """A file that opens at its first packet, and closes when the last of its streams has passed."""
 
-    def __init__(self, source: Source, path: Path, muxer: str, chapter: Chapter, number: int, count: int):
-        self.source, self.path, self.muxer = source, path, muxer
+    def __init__(
+        self,
+        source: Source,
+        outputs: Outputs,
+        path: Path,
+        muxer: str,
+        chapter: Chapter,
+        number: int,
+        count: int,
+    ) -> None:
+        self.source, self.outputs, self.path, self.muxer = source, outputs, path, muxer
         self.tags = {**_STALE_TAGS, "title": chapter.title, "track": f"{number}/{count}"}
-        self.start = chapter.start / 1000 + source.origin
+        self.start = chapter.start / 1000
         next_start = chapter.end / 1000 if number < count else math.inf
-        self.end = min(next_start, (chapter.story.end or math.inf) + TAIL_SECONDS) + source.origin
+        self.end = min(next_start, (chapter.story.end or math.inf) + TAIL_SECONDS)
         self.waiting = {stream.index for stream in source.streams if stream.type in ("audio", "video")}
         self.files = ExitStack()
         self.output: Any = None
@@ -45,11 +54,15 @@ class _Clip:
         # A FLAC frame states its place in the file, so a clip's frames are made anew, without loss.
         encode = self.muxer == "flac"
         if self.output is None:
-            scratch = self.files.enter_context(atomic_path(self.path))
+            scratch = self.files.enter_context(self.outputs.writing(self.path))
             copy = open_copy(self.source, scratch, self.muxer, self.tags, encode=encode)
             self.output, streams = self.files.enter_context(copy)
             self.targets = {
-                timed.index: (streams[timed.index], timed.time_base, round(self.start / timed.time_base))
+                timed.index: (
+                    streams[timed.index],
+                    timed.time_base,
+                    round(self.start / float(timed.time_base)),
+                )
                 for timed in self.source.streams
                 if timed.time_base
             }
@@ -114,15 +127,17 @@ class _Track:
                 self.current.append(clip)
 
 
-def write_clips(media: Path, chapters: Sequence[Chapter], name: Callable[[str], list[Path]]) -> list[Path]:
-    """Write a clip a chapter, at the paths that `name` gives for a suffix."""
+def write_clips(
+    media: Path, chapters: Sequence[Chapter], name: Callable[[str], list[Path]], outputs: Outputs
+) -> list[Path]:
+    """Write one clip per chapter, at the paths that `name` gives for a suffix."""
     with open_source(media) as source, ExitStack() as unfinished:
-        source.check_fits(chapters)
         suffix, muxer = _container(source)
         clips = [
-            _Clip(source, path, muxer, chapter, number, len(chapters))
+            _Clip(source, outputs, path, muxer, chapter, number, len(chapters))
             for number, (path, chapter) in enumerate(zip(name(suffix), chapters, strict=True), 1)
         ]
+        source.check_fits(chapters)
         for clip in clips:
             unfinished.push(clip.files)
         tracks = {stream.index: _Track(stream, clips) for stream in source.streams}
@@ -141,6 +156,8 @@ def write_clips(media: Path, chapters: Sequence[Chapter], name: Callable[[str], 
 
 def _container(source: Source) -> tuple[str, str]:
     """Keep the recording's own container where it is known, or else use Matroska, which holds anything."""
+    if source.is_chained_vorbis:
+        return ".flac", "flac"
     muxers = MUXERS.get(source.family) or {".mkv" if source.container.streams.video else ".mka": "matroska"}
     suffix = source.path.suffix.lower()
     return (suffix, muxers[suffix]) if suffix in muxers else next(iter(muxers.items()))

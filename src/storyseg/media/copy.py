@@ -13,9 +13,13 @@ import av
 from av.container import OutputContainer
 
 from storyseg.media.source import Cover, Source
+from storyseg.readers.chapters.container import keep_tag_bytes
 from storyseg.writers.chapters import Chapter
 
+log = logging.getLogger(__name__)
+
 _FRONT_COVER = 3
+_NERO_LIMIT = 255
 
 
 @contextmanager
@@ -30,11 +34,11 @@ def open_copy(
     """Yield a new file that is ready for packets, and its streams by their index in the source.
 
     `tags` are laid over the source's own, and None takes a tag away. With `encode`, the streams take
-    frames to encode with the source's codec.
+    frames to encode as FLAC.
     """
     file = f"file:{target}" if isinstance(target, Path) else target
-    options = _options(source, muxer)
-    with av.open(file, "w", muxer, container_options=options, metadata_errors="surrogateescape") as output:
+    options = _options(source, muxer, chapters)
+    with av.open(file, "w", muxer, container_options=options, **keep_tag_bytes()) as output:
         streams = {stream.index: _add_stream(output, stream, muxer, encode) for stream in source.streams}
         # FFmpeg replaces "encoder", and that would shuffle the tags, whose order matters for chapters.
         output.metadata.update((k, v) for k, v in source.container.metadata.items() if k.lower() != "encoder")
@@ -56,19 +60,34 @@ def _remove(tags: dict[str, str], names: set[str]) -> None:
         del tags[key]
 
 
-def _options(source: Source, muxer: str) -> dict[str, str]:
+def _options(source: Source, muxer: str, chapters: Sequence[Chapter]) -> dict[str, str]:
     if muxer in ("mp4", "mov"):
         brand = source.container.metadata.get("major_brand", "")
         keep = {"brand": brand} if muxer == "mp4" and brand in ("M4A ", "M4B ", "M4V ") else {}
-        return {"movflags": "+faststart", "strict": "unofficial", **keep}
+        flags = "+faststart" if _fits_nero_list(source, chapters) else "+faststart+disable_chpl"
+        return {"movflags": flags, "strict": "unofficial", **keep}
     return {"id3v2_version": "3"} if muxer == "mp3" else {}
+
+
+def _fits_nero_list(source: Source, chapters: Sequence[Chapter]) -> bool:
+    """A list that is cut short would hide the whole one, in the QuickTime track, from some players."""
+    sizes = [len(chapters), *(len(chapter.title.encode(errors="replace")) for chapter in chapters)]
+    if max(sizes) > _NERO_LIMIT:
+        log.warning(
+            "%s: a Nero list holds %d chapters of %d bytes at most, so the copy has only QuickTime chapters",
+            source.path,
+            _NERO_LIMIT,
+            _NERO_LIMIT,
+        )
+    return max(sizes) <= _NERO_LIMIT
 
 
 def _add_stream(output: OutputContainer, template: Any, muxer: str, encode: bool = False) -> Any:
     stream: Any
     if encode:
         codec = template.codec_context
-        stream = output.add_stream(codec.name, codec.rate, layout=codec.layout, format=codec.format)
+        depth = "s16" if codec.format.bits <= 16 else "s32"
+        stream = output.add_stream("flac", codec.sample_rate, layout=codec.layout, format=depth)
     else:
         stream = output.add_stream_from_template(template, opaque=True)
     stream.metadata.update(template.metadata)
@@ -87,7 +106,7 @@ def _keep_picture(codec: Any, template: Any, muxer: str) -> None:
         if codec.name != "h264":
             codec.codec_tag = template.codec_context.codec_tag  # Apple plays hvc1, not hev1
     elif muxer in ("matroska", "webm") and (shape or 1) != (codec.sample_aspect_ratio or 1):
-        logging.getLogger(__name__).warning(
+        log.warning(
             "the copy loses the aspect ratio of %s, which only its container states",
             template.display_aspect_ratio,
         )
@@ -126,6 +145,7 @@ def _picture_block(cover: Cover) -> str:
         return struct.pack(">I", len(data)) + data
 
     description = cover.stream.metadata.get("title", "").encode(errors="surrogateescape")
-    shape = struct.pack(">4I", cover.stream.width, cover.stream.height, 24, 0)
+    picture = cover.stream.codec_context
+    shape = struct.pack(">4I", picture.width, picture.height, 24, 0)
     block = struct.pack(">I", _FRONT_COVER) + sized(cover.mimetype.encode()) + sized(description)
     return base64.b64encode(block + shape + sized(cover.data)).decode()

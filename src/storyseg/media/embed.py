@@ -4,7 +4,7 @@ from os import PathLike
 from pathlib import Path
 
 from storyseg.errors import needs_extra
-from storyseg.files import refuse_overwrite
+from storyseg.outputs import Outputs
 from storyseg.readers.stories import Stories, read_stories
 from storyseg.story import Result
 from storyseg.writers.chapters import chapters_of
@@ -12,17 +12,32 @@ from storyseg.writers.formats import require_times
 
 
 def embed(
-    media: str | PathLike[str], stories: Stories, output: str | PathLike[str], *, replace: bool = False
+    media: str | PathLike[str],
+    stories: Stories,
+    output: str | PathLike[str],
+    *,
+    replace: bool = False,
+    force: bool = False,
 ) -> Path:
-    """Write a copy of `media` with the stories as its chapters, and return its path.
+    """Write a copy of a media file with the stories as its chapters. Nothing is re-encoded.
 
-    Nothing is re-encoded. Media that has chapters already is refused unless `replace` is set.
+    Args:
+        media: An MP3, MP4, Matroska, Ogg or FLAC file.
+        stories: A timed result, or the path of one, of a chapter file or of chaptered media.
+        output: The copy. Its suffix must name the same kind of container.
+        replace: Whether to accept media that has chapters already, and leave those out of the copy.
+        force: Whether to replace an `output` that storyseg did not write, or that has been changed since.
+
+    Returns:
+        The path of the copy.
     """
     media, output = Path(media), Path(output)
-    refuse_overwrite(output, [media] if isinstance(stories, Result) else [media, Path(stories)])
     result = read_stories(stories)
     require_times(result, "embedding")
+    saved = None if isinstance(stories, Result) else stories
+    outputs = Outputs([media, saved, result.source, result.media], force)
+    outputs.check(output)
     with needs_extra("audio", "embedding"):
         from storyseg.media.chaptered import write_chaptered
-    write_chaptered(media, chapters_of(result), output, replace)
+    write_chaptered(media, chapters_of(result), output, outputs, replace)
     return output

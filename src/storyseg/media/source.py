@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,10 +11,13 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition
 
+from storyseg.audio.timeline import is_picture, may_jump, timed_packets
 from storyseg.errors import InputError, OutputError
-from storyseg.readers.chapters.container import open_media
+from storyseg.readers.chapters.container import open_media, second_zero
 from storyseg.writers.chapters import Chapter
 from storyseg.writers.spelling import short_clock
+
+log = logging.getLogger(__name__)
 
 # For each of FFmpeg's readers, the writer that each suffix of its files stands for.
 MUXERS = {
@@ -39,23 +43,38 @@ class Cover(NamedTuple):
         return f"image/{'jpeg' if codec == 'mjpeg' else codec}"
 
 
-class Source(NamedTuple):
-    """What a copy needs to know before the first packet."""
+class Source:
+    """An open file, and what a copy needs to know of it before the first packet."""
 
-    path: Path
-    container: InputContainer
-    streams: list[Any]  # all but the covers and the tracks of old chapters
-    covers: list[Cover]
-    origin: float  # the timestamp of second 0
-    duration: float
-
-    @property
-    def family(self) -> str:
-        return self.container.format.name.partition(",")[0]
+    def __init__(self, path: Path, container: InputContainer) -> None:
+        self.path, self.container = path, container
+        self.family = container.format.name.partition(",")[0]
+        self.streams = _copied_streams(container, path)  # not the covers, nor the tracks of old chapters
+        self.covers = _covers(container, path)
 
     def packets(self) -> Iterator[av.Packet]:
-        timed = [stream for stream in self.streams if stream.type != "attachment"]
-        return (packet for packet in self.container.demux(timed) if packet.size)
+        """Yield the packets of `streams`, with timestamps that count from the start of playing."""
+        wanted = {stream.index for stream in self.streams}
+        return (packet for packet in timed_packets(self.container) if packet.stream_index in wanted)
+
+    @cached_property
+    def duration(self) -> float:
+        """Seconds of playing. They are counted where the stated length may be a guess or hold an offset."""
+        stated = self.container.duration
+        guessed = self.family in ("mp3", "aac", "ac3", "eac3", "amr") or may_jump(self.container)
+        if stated and not guessed and not second_zero(self.container):
+            return stated / av.time_base
+        with open_media(self.path) as container:
+            packets = (packet for packet in timed_packets(container) if packet.pts is not None)
+            return max((((p.pts or 0) + (p.duration or 0)) * float(p.time_base) for p in packets), default=0)
+
+    @cached_property
+    def is_chained_vorbis(self) -> bool:
+        """Whether Vorbis files were joined. Each has code books of its own, which a copy would lose."""
+        if self.family != "ogg" or all(stream.codec_context.name != "vorbis" for stream in self.streams):
+            return False
+        with open_media(self.path) as container:
+            return any(packet.has_sidedata("new_extradata") for packet in container.demux())
 
     def check_fits(self, chapters: Sequence[Chapter]) -> None:
         if (start := chapters[-1].start / 1000) >= self.duration:
@@ -69,46 +88,46 @@ class Source(NamedTuple):
 def open_source(path: Path) -> Iterator[Source]:
     """Open media to copy from, and turn any failure of FFmpeg's within the block into our own error."""
     try:
-        with open_media(path) as probe:
-            if not probe.streams.audio and not probe.streams.video:
-                raise InputError(f"{path}: has neither audio nor video")
-            origin = (probe.start_time or 0) / av.time_base
-            pictures = _pictures(probe)
-            duration = _duration(probe, origin)
         with open_media(path) as container:
-            covers = [Cover(container.streams[index], data) for index, data in pictures.items()]
-            yield Source(path, container, _streams(container, path), covers, origin, duration)
+            yield Source(path, container)
     except (av.FFmpegError, ValueError) as error:  # PyAV refuses a codec with a plain ValueError
         raise OutputError(f"{path}: cannot be copied: {getattr(error, 'strerror', error)}") from error
 
 
-def _pictures(container: InputContainer) -> dict[int, bytes]:
-    """Return each cover by its stream's index. FFmpeg gives them before any other packet."""
-    wanted = {stream.index for stream in container.streams if _is_cover(stream)}
-    packets = zip(wanted, container.demux(), strict=False)
-    return {packet.stream_index: bytes(packet) for _, packet in packets if packet.stream_index in wanted}
+def _covers(container: InputContainer, path: Path) -> list[Cover]:
+    """FFmpeg gives the covers before any other packet, so they are read in a pass of their own."""
+    wanted = {
+        stream.index: stream
+        for stream in container.streams
+        if is_picture(stream)
+        and stream.codec_context
+        and not stream.disposition & Disposition.timed_thumbnails
+    }
+    if not wanted:
+        return []
+    with open_media(path) as again:
+        first = [packet for _, packet in zip(wanted, again.demux(), strict=False)]
+        return [
+            Cover(wanted[packet.stream_index], bytes(packet))
+            for packet in first
+            if packet.stream_index in wanted
+        ]
 
 
-def _is_cover(stream: Any) -> bool:
-    both = Disposition.attached_pic | Disposition.timed_thumbnails
-    return bool(stream.disposition & both == Disposition.attached_pic)
-
-
-def _duration(container: InputContainer, origin: float) -> float:
-    """Count through a file that has no index, since its stated length may be a guess from the bit rate."""
-    if container.duration and container.format.name not in ("mp3", "aac"):
-        return container.duration / av.time_base
-    ends = {p.stream_index: p for p in container.demux() if p.pts is not None}.values()
-    return max((float(((p.pts or 0) + (p.duration or 0)) * p.time_base) for p in ends), default=0) - origin
-
-
-def _streams(container: InputContainer, path: Path) -> list[Any]:
-    streams = []
-    for stream in container.streams:
-        if stream.type == "data":
-            # FFmpeg writes a timecode track anew, and the text of chapters is replaced.
-            if "timecode" not in stream.metadata and not (stream.name == "bin_data" and container.chapters()):
-                logging.getLogger(__name__).warning("%s: data stream %d cannot be copied", path, stream.index)
-        elif not stream.disposition & Disposition.attached_pic:
-            streams.append(stream)
-    return streams
+def _copied_streams(container: InputContainer, path: Path) -> list[Any]:
+    """Return the streams that can be copied. A copy must not lose all of the sound, or all of the video."""
+    streams = [stream for stream in container.streams if not is_picture(stream)]
+    copied = [stream for stream in streams if stream.codec_context or stream.type == "attachment"]
+    kinds = {stream.type for stream in streams} & {"audio", "video"}
+    if not kinds:
+        raise InputError(f"{path}: has neither audio nor video")
+    if lost := kinds - {stream.type for stream in copied}:
+        raise InputError(f"{path}: cannot be copied: the codec of its {min(lost)} is unknown")
+    for stream in streams:
+        # FFmpeg writes a timecode track anew, and the text of chapters is replaced.
+        rewritten = stream.type == "data" and (
+            "timecode" in stream.metadata or (stream.name == "bin_data" and container.chapters())
+        )
+        if stream not in copied and not rewritten:
+            log.warning("%s: %s stream %d cannot be copied", path, stream.type, stream.index)
+    return copied

@@ -1,22 +1,36 @@
-"""One clip or transcript a story."""
+"""One clip or transcript per story."""
 
+import logging
 import unicodedata
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
 
 from storyseg.audio.sniff import is_recording
-from storyseg.errors import OutputError, needs_extra
-from storyseg.files import refuse_overwrite
-from storyseg.media.excerpts import EXCERPTS, with_words
-from storyseg.outputs import write_atomic
+from storyseg.errors import InputError, OutputError, needs_extra
+from storyseg.files import read_bytes
+from storyseg.outputs import Outputs
 from storyseg.readers.stories import Stories, read_stories
-from storyseg.story import Result, Story
-from storyseg.writers.chapters import chapters_of
+from storyseg.readers.transcripts import read_transcript
+from storyseg.story import Result
+from storyseg.text.sentences import split_sentences
+from storyseg.transcript import Sentence, Transcript
+from storyseg.writers.chapters import Chapter, chapters_of
 from storyseg.writers.formats import require_times
+from storyseg.writers.spelling import short_clock
+from storyseg.writers.transcript import render_srt, render_text, render_vtt
+
+log = logging.getLogger(__name__)
 
 _STEM_BYTES, _TITLE_BYTES = 120, 80
+# Each takes a story's sentences and its start. Captions count from there, so that they fit its clip.
+_RENDERERS: dict[str, Callable[[Sequence[Sentence], float], str]] = {
+    "txt": lambda sentences, _: render_text(sentences),
+    "vtt": render_vtt,
+    "srt": render_srt,
+}
 
 
 def split(
@@ -25,13 +39,31 @@ def split(
     output_dir: str | PathLike[str],
     *,
     format: str | None = None,
+    force: bool = False,
+    input_format: str | None = None,
+    encoding: str | None = None,
 ) -> list[Path]:
-    """Cut a recording into clips, or a transcript into txt, vtt or srt files, and return their paths."""
+    """Cut a recording into clips, or a transcript into smaller ones.
+
+    Args:
+        source: A recording or a transcript.
+        stories: A result, or the path of one, of a chapter file or of chaptered media.
+        output_dir: The folder for the pieces.
+        format: For a transcript, `txt` (the default), `vtt` or `srt`. Clips keep the recording's.
+        force: Whether to replace files that storyseg did not write, or that have been changed since.
+        input_format: The format of a transcript, in place of a guess.
+        encoding: The encoding of the text files that are read, in place of a guess.
+
+    Returns:
+        The paths of the pieces, in order of time.
+    """
     source = Path(source)
     result = read_stories(stories)
-    inputs = [source] if isinstance(stories, Result) else [source, Path(stories)]
-    name = partial(_paths, Path(output_dir), inputs)
-    if is_recording(source):
+    chapters = chapters_of(result)
+    saved = None if isinstance(stories, Result) else stories
+    outputs = Outputs([source, saved, result.source, result.media], force)
+    name = partial(_checked_paths, Path(output_dir), source.stem, chapters, outputs)
+    if is_recording(source) and not input_format:
         if format:
             raise OutputError(
                 f"{source}: clips keep the format of the recording; --format is for a transcript"
@@ -39,29 +71,60 @@ def split(
         require_times(result, "cutting a recording")
         with needs_extra("audio", "cutting a recording"):
             from storyseg.media.clips import write_clips
-        chapters = chapters_of(result)
-        return write_clips(source, chapters, partial(name, [chapter.story for chapter in chapters]))
-    if (format := (format or "txt").lower()) not in EXCERPTS:
-        raise OutputError(f"{format!r} is not a format of a story's transcript: choose {', '.join(EXCERPTS)}")
+        return write_clips(source, chapters, name, outputs)
+
+    format = (format or "txt").lower()
+    if format not in _RENDERERS:
+        raise OutputError(
+            f"{format!r} is not a format of a story's transcript: choose {', '.join(_RENDERERS)}"
+        )
     if format != "txt":
         require_times(result, f"the {format} format")
-    result = with_words(result, source)
-    # Numbered in order of time, as the clips are.
-    ordered = [chapter.story for chapter in chapters_of(result)]
-    paths = name(ordered, f".{format}")
-    for path, story in zip(paths, ordered, strict=True):
-        write_atomic(path, EXCERPTS[format](story.sentences, story.start or 0.0))
+    paths = name(f".{format}")
+    transcript = read_transcript(read_bytes(source), str(source), format=input_format, encoding=encoding)
+    groups = _sentences_by_chapter(transcript, source, result, chapters)
+    for path, chapter, sentences in zip(paths, chapters, groups, strict=True):
+        outputs.write(path, _RENDERERS[format](sentences, chapter.story.start or 0.0))
     return paths
 
 
-def _paths(folder: Path, inputs: Sequence[Path], stories: Sequence[Story], suffix: str) -> list[Path]:
+def _sentences_by_chapter(
+    transcript: Transcript, source: Path, result: Result, chapters: Sequence[Chapter]
+) -> Sequence[Sequence[Sentence]]:
+    """Return each story's own sentences if the transcript has those words, or else cut it by time."""
+    own = result.sentences
+    if own and _unspaced([sentence.text for sentence in own]) == _unspaced([c.text for c in transcript.cues]):
+        return [chapter.story.sentences for chapter in chapters]
+    if not (transcript.timed and result.timed):
+        cause = "does not have the words of these stories, and " if own else ""
+        raise InputError(f"{source}: {cause}cannot be cut by time unless both it and the stories have times")
+    if own:
+        log.warning("%s: has other words than the stories, so it is cut by time", source)
+    sentences = split_sentences(transcript)
+    end = max((sentence.end or 0 for sentence in sentences), default=0)
+    if chapters[-1].start / 1000 >= end:
+        log.warning("%s: ends at %s, before the last story", source, short_clock(end))
+    starts = [chapter.start / 1000 for chapter in chapters[1:]]
+    groups: list[list[Sentence]] = [[] for _ in chapters]
+    for sentence in sentences:
+        groups[bisect_right(starts, ((sentence.start or 0) + (sentence.end or 0)) / 2)].append(sentence)
+    return groups
+
+
+def _unspaced(texts: Sequence[str]) -> str:
+    return "".join(texts).replace(" ", "")
+
+
+def _checked_paths(
+    folder: Path, stem: str, chapters: Sequence[Chapter], outputs: Outputs, suffix: str
+) -> list[Path]:
     """Name each file by the input's stem, the story's number, any special kind, and the title."""
-    stem, digits = _cut(inputs[0].stem, _STEM_BYTES), max(len(str(len(stories))), 2)
+    stem, digits = _cut(stem, _STEM_BYTES), max(len(str(len(chapters))), 2)
     paths = []
-    for number, story in enumerate(stories, 1):
+    for number, story in enumerate((chapter.story for chapter in chapters), 1):
         parts = [stem, f"{number:0{digits}}", "" if story.kind == "story" else story.kind, _slug(story.title)]
         paths.append(folder / ("-".join(filter(None, parts)) + suffix))
-        refuse_overwrite(paths[-1], inputs)
+        outputs.check(paths[-1])
     return paths
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from storyseg.errors import InputError, needs_extra
 from storyseg.readers.chapters.values import kind_of
@@ -30,26 +30,55 @@ def is_container(path: Path) -> bool:
         return False  # whoever reads it next names the cause
 
 
+def keep_tag_bytes() -> dict[str, Any]:
+    """Return what `av.open` needs to read and write tags in any encoding unchanged."""
+    import av
+
+    always = int(av.__version__.partition(".")[0]) >= 19  # which has no such parameter
+    return {} if always else {"metadata_errors": "surrogateescape"}
+
+
 @contextmanager
 def open_media(path: Path) -> Iterator["InputContainer"]:
-    """Open a local file so that tags in any encoding can be written back unchanged."""
+    """Open a local audio or video file."""
     with needs_extra("audio", "reading a media file"):
         import av
+
+    def opened(**options: str) -> "InputContainer":
+        # The prefix and the list keep a name with a colon, or a playlist, from being taken for an address.
+        options["protocol_whitelist"] = "file"
+        return av.open(f"file:{path}", "r", container_options=options, **keep_tag_bytes())
+
     try:
-        container = av.open(f"file:{path}", "r", metadata_errors="surrogateescape")
+        container = opened()
+        if container.format.name == "mpegts":
+            container.close()
+            container = opened(merge_pmt_versions="1")  # joined recordings may number their streams anew
     except av.FFmpegError as error:
-        raise InputError(f"{path}: cannot be read as audio or video: {error.strerror}") from error
+        raise InputError(f"{path}: cannot be decoded as audio or video: {error.strerror}") from error
     with container:
         yield container
 
 
+def second_zero(container: "InputContainer") -> float:
+    """Return the timestamp, in seconds, at which a file starts to play."""
+    start = (container.start_time or 0) / 1e6
+    # What lies before 0 only primes the decoder, unless a broadcast's clock is about to wrap round.
+    return start if container.format.name.startswith("mpeg") else max(start, 0.0)
+
+
 def media_chapters(path: Path) -> list[Story]:
-    """Return the chapters of a media file, if it has any."""
+    """Return the chapters of a media file, if it has any, timed from where it starts to play."""
     stories = []
     with open_media(path) as container:
-        for chapter in container.chapters():
+        chapters = [chapter for chapter in container.chapters() if chapter["time_base"]]
+        spans = [[time * float(c["time_base"] or 0) for time in (c["start"], c["end"])] for c in chapters]
+        # An ID3 tag knows nothing of timestamps, and nor did a program that put a whole chapter before them.
+        zero = second_zero(container)
+        if container.format.name == "mp3" or any(start < end <= zero for start, end in spans):
+            zero = 0.0
+        for chapter, span in zip(chapters, spans, strict=True):
             tags = {key.lower(): value for key, value in chapter["metadata"].items()}
-            base = chapter["time_base"] or 0
-            start, end = (round(float(time * base), 3) for time in (chapter["start"], chapter["end"]))
+            start, end = (round(max(time - zero, 0.0), 3) for time in span)
             stories.append(Story(tags.get("title", ""), start, end, kind=kind_of(tags.get("kind"))))
     return stories

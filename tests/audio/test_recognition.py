@@ -6,8 +6,7 @@ from synthetic_sound import silence, write_media
 
 from storyseg.audio import recognise
 from storyseg.audio.settings import AsrSettings
-from storyseg.audio.voice import RATE, speech_spans
-from storyseg.audio.windows import gather, length, plan_windows, recording_time
+from storyseg.audio.voice import RATE, gather, length, plan_windows, recording_time, speech_spans
 from storyseg.transcript import Recording
 
 
@@ -47,7 +46,7 @@ def listen(monkeypatch, tmp_path, answer):
         return SimpleNamespace(text=text, words=words, tokens=[], no_speech_prob=0, avg_logprob=score), 0
 
     monkeypatch.setattr(recognise, "load_whisper", lambda *_: None)
-    monkeypatch.setattr(recognise._Listener, "_segments", lambda _, clips: map(segment, clips))
+    monkeypatch.setattr(recognise._Recogniser, "_segments", lambda _, clips: map(segment, clips))
     path = write_media(tmp_path / "a.wav", silence(1))
     return recognise.recognise(Recording(path), [[(0, 10 * RATE), (20 * RATE, 30 * RATE)]], AsrSettings())[:2]
 
