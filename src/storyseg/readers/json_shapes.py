@@ -205,6 +205,8 @@ def _listed(messages: Records, _: Any) -> Records:
     if results and "alternatives" in results[0]:
         labels = [label for one in final for label in one.get("speaker_labels") or ()]
         return _results(results, {"speaker_labels": labels})
+    if len(final) == 1 and not keys_of(tuple(final[0])).start and (inner := _known_shape(final[0])):
+        return inner
     return _as_given(final or [{}], None)
 
 

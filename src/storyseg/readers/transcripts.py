@@ -21,7 +21,10 @@ _JSON = (
     r"""(?://.*\n\s*(?=[\[{]))?[\[\s]*+(?:\{\s*+(?:["'}]|\Z)|\]\s*\Z|\Z)"""
     r"""|\[\s*+(?:"[^"]*"|[0-9]+)\s*,\s*["0-9]"""
 )
-_HTML = r"(?:<\?xml[^>]*>\s*)?<(?:!doctype html|(?:html|head|body|sami|cite|time|p|div|h[1-6])[\s>])"
+_HTML = (
+    r"(?:<\?xml[^>]*>\s*)?(?:<!--(?s:.*?)-->\s*)*+"
+    r"<(?:!doctype html|(?:html|head|meta|body|sami|article|section|cite|time|p|div|h[1-6])[\s>])"
+)
 _XML = r"<(?:\?xml|!|(?:\w+:)?(?:tt|transcript|timedtext)\b|[\w:]+\s+xmlns|\w{3,}>\s*<\w)"
 
 # The first whose signature or opening fits is taken. `guess_format` knows the others by their lines.
@@ -46,9 +49,10 @@ INPUT_FORMATS = {
     "xml": InputFormat("ttml.parse_xml_transcript", _XML),
     "ttml": InputFormat("ttml.parse_xml_transcript"),
     "stl": InputFormat("stl.parse_stl", signature=rb"[0-9 ]{3}STL[0-9]{2}\.01"),
+    "docx": InputFormat("word.parse_docx", signature=rb"PK\x03\x04"),
 }
 _UNREADABLE = {
-    b"PK\x03\x04": "a Word document or zip archive",
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office document",
     b"%PDF-": "a PDF document",
     b"{\\rtf": "an RTF document",
 }

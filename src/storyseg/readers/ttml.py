@@ -1,32 +1,41 @@
 """Captions in XML: TTML with its profiles (DFXP, EBU-TT, IMSC, Apple's), and YouTube's timed text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from storyseg.errors import InputError
 from storyseg.readers.assemble import assemble, assemble_broadcast
 from storyseg.readers.documents import parse_xml
 from storyseg.readers.markup import caption
+from storyseg.readers.parallel import without_translations
 from storyseg.readers.passage import Passage, join_pieces
-from storyseg.readers.times import clock_seconds, label_seconds, seconds
+from storyseg.readers.times import TIMECODE, label_seconds, seconds, split_timecode
 from storyseg.transcript import Timecode, Transcript
 
-_FRAMES = re.compile(r"([0-9]{1,4}:[0-9]{2}:[0-9]{2})[:;]([0-9]{1,3})(?:\.[0-9]+)?")
-_OFFSET = re.compile(r"([0-9.]+)(h|ms|m|s|f|t)")
+_TIMECODE = re.compile(TIMECODE)
 _CONTENT = ("body", "div", "p", "span")
+_RUBY_NOTES = ("text", "textContainer", "delimiter")
+_UNSAID_ROLES = ("sound", "x-translation", "x-roman")
 
 Times = tuple[float | None, float | None]
+
+
+class _Paragraph(NamedTuple):
+    element: Element
+    times: Times
+    speaker: str | None
+    language: str
 
 
 def parse_xml_transcript(text: str, name: str) -> Transcript:
     root = parse_xml(text, name)
     try:
         if root.tag == "tt":
-            document = _Document(root)
-            passages = list(document.paragraphs(root, (None, None), None))
-            return assemble_broadcast(passages, name, document.timecode, labelled=document.labelled)
+            return _Document(root).read(name)
         if root.tag in ("transcript", "timedtext"):
             return assemble(_youtube(root), name)
     except (ValueError, ArithmeticError) as error:
@@ -55,28 +64,44 @@ class _Document:
         above, below = map(int, root.get("frameRateMultiplier", "1 1").replace(":", " ").split())
         if not 1 <= rate * above / below <= 1000:
             raise ValueError(f"{rate * above / below} is not a frame rate")
-        fps = (Fraction(rate) * above / below).limit_denominator(1001)
-        self.labelled = root.get("timeBase") == "smpte"
-        ticks = float(root.get("tickRate", fps if "frameRate" in root.attrib else 1))
-        self.units = {"h": 3600, "m": 60, "s": 1, "ms": 0.001, "f": 1 / float(fps), "t": 1 / ticks}
-        start = _FRAMES.fullmatch((root.findtext(".//documentStartOfProgramme") or "").strip())
+        self.root = root
+        self.fps = (Fraction(rate) * above / below).limit_denominator(1001)
+        self.ticks = float(root.get("tickRate", self.fps if "frameRate" in root.attrib else 1))
+        self.labelled = root.get("timeBase") == "smpte"  # times are labels of frames, not lengths
+        self.has_timecode = False
+        start = (root.findtext(".//documentStartOfProgramme") or "").strip()
         self.timecode = Timecode(
-            clock_seconds(start[1]) if start else 0.0,
-            fps if "frameRate" in root.attrib or self.labelled else None,
+            float(split_timecode(start)[0]) if _TIMECODE.fullmatch(start) else 0.0,
+            self.fps if "frameRate" in root.attrib or self.labelled else None,
             root.get("dropMode", "nonDrop") != "nonDrop",
         )
         self.agents = {
             agent.get("id"): " ".join((agent.findtext("name") or "").split()) for agent in root.iter("agent")
         }
 
+    def read(self, name: str) -> Transcript:
+        """Media time counts from the start of the media, and timecode from that of its timeline."""
+        own = self.root.get("lang", "").lower()
+        paragraphs = self.paragraphs(_Paragraph(self.root, (None, None), None, own))
+        tagged = [(one.language, self.passage(one.element, one.times, one.speaker)) for one in paragraphs]
+        passages = without_translations(tagged, own, name)
+        base = self.root.get("timeBase", "smpte" if self.has_timecode else "media")
+        if base != "media" or self.timecode.origin:
+            return assemble_broadcast(passages, name, self.timecode, labelled=self.labelled)
+        return assemble(passages, name, timecode=self.timecode if self.timecode.fps else None)
+
     def time(self, value: str | None) -> float | None:
-        if found := _OFFSET.fullmatch(value := (value or "").strip()):
-            return seconds(found[1], self.units[found[2]])
-        if not (found := _FRAMES.fullmatch(value)):
+        if not (value := (value or "").strip()):
+            return None
+        if value[-1] in "tf":
+            return seconds(value[:-1], 1 / (self.ticks if value[-1] == "t" else float(self.fps)))
+        if not _TIMECODE.fullmatch(value):
             return seconds(value)
-        if self.labelled:
-            return label_seconds(clock_seconds(found[1]), int(found[2]), self.timecode)
-        return clock_seconds(found[1]) + int(found[2]) * self.units["f"]
+        self.has_timecode = True
+        whole, frames = split_timecode(value)
+        return (
+            label_seconds(whole, frames, self.timecode) if self.labelled else whole + frames / float(self.fps)
+        )
 
     def children(self, parent: Element, times: Times) -> Iterator[tuple[Element, Times]]:
         """Yield each child with the times that it gives itself, counted from the document's start."""
@@ -97,31 +122,59 @@ class _Document:
         agent = element.get("agent")
         return self.agents.get(agent) or agent or None
 
-    def paragraphs(self, parent: Element, times: Times, speaker: str | None) -> Iterator[Passage]:
-        for child, own in self.children(parent, times):
-            span, voice = times if own[0] is None else own, self.speaker(child) or speaker
-            if child.tag == "p":
-                pieces = list(self.pieces(child, span))
-                marked = any(piece.start is not None or piece.speaker for piece in pieces)
-                passage = join_pieces(pieces, *span)
-                yield passage._replace(
-                    speaker=voice or passage.speaker, marks=passage.marks if marked else ()
+    def paragraphs(self, parent: _Paragraph) -> Iterator[_Paragraph]:
+        """Yield each <p> under an element, with what it inherits."""
+        for child, own in self.children(parent.element, parent.times):
+            if child.tag in _CONTENT and child.get("role") not in _UNSAID_ROLES:
+                times, speaker = (
+                    parent.times if own[0] is None else own,
+                    self.speaker(child) or parent.speaker,
                 )
-            elif child.tag in _CONTENT:
-                yield from self.paragraphs(child, span, voice)
+                found = _Paragraph(child, times, speaker, child.get("lang", parent.language).lower())
+                yield from _by_language(found) if child.tag == "p" else self.paragraphs(found)
+
+    def passage(self, element: Element, times: Times, speaker: str | None) -> Passage:
+        if not len(element):
+            return Passage((element.text or "").replace("\n", " "), *times, speaker)
+        pieces = list(self.pieces(element, times))
+        marked = any(piece.start is not None or piece.speaker for piece in pieces)
+        passage = join_pieces(pieces, *times)
+        return passage._replace(speaker=speaker or passage.speaker, marks=passage.marks if marked else ())
 
     def pieces(self, element: Element, times: Times) -> Iterator[Passage]:
         yield Passage((element.text or "").replace("\n", " "))
         for child, own in self.children(element, times):
+            note = child.get("ruby") in _RUBY_NOTES or child.get("role") in _UNSAID_ROLES
             if child.tag == "br":
                 yield Passage("\n")
-            elif child.tag in _CONTENT and child.get("ruby") not in ("text", "textContainer", "delimiter"):
+            elif child.tag in _CONTENT and not note:
                 space = " " if "unit" in child.attrib else ""  # Apple writes none between its words
-                yield Passage(
-                    space, own[0], None if child.find("span") is not None else own[1], self.speaker(child)
-                )
+                end = None if child.find("span") is not None else own[1]
+                yield Passage(space, own[0], end, self.speaker(child))
                 yield from self.pieces(child, times if own[0] is None else own)
-            yield Passage((child.tail or "").replace("\n", " "))
+            if child.tail:
+                yield Passage(child.tail.replace("\n", " "))
+
+
+def _by_language(paragraph: _Paragraph) -> list[_Paragraph]:
+    """Part a paragraph whose rows are in different languages. A phrase within a row stays where it is."""
+    if not any("lang" in child.attrib for child in paragraph.element):
+        return [paragraph]
+    rows = [Element("span")]
+    rows[0].text = paragraph.element.text
+    for child in paragraph.element:
+        if child.tag == "br":
+            rows.append(Element("span"))
+            rows[-1].text = child.tail
+        else:
+            rows[-1].append(child)
+    parts: dict[str, Element] = defaultdict(lambda: Element("p"))
+    for row in rows:
+        languages = {span.get("lang", paragraph.language).lower() for span in row}
+        loose = "".join(filter(None, [row.text, *(span.tail for span in row)])).strip()
+        language = languages.pop() if len(languages) == 1 and not loose else paragraph.language
+        parts[language].extend([row, Element("br")])
+    return [paragraph._replace(element=element, language=language) for language, element in parts.items()]
 
 
 def _are_absolute(children: list[Times], parent: Times) -> bool:

@@ -1,13 +1,17 @@
-"""Audio channels that were recognised one by one, as one transcript that has each utterance once."""
+"""Tracks that run side by side in one file: audio channels recognised one by one, and translations."""
 
+import logging
 import re
 from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from storyseg.readers.passage import Passage
 from storyseg.readers.timing import speaking_time
+
+log = logging.getLogger(__name__)
 
 UTTERANCE_GAP = 0.4  # seconds of silence at which another channel may come in
 SAME_MOMENT = 0.3  # seconds by which two recognitions of one word may differ
@@ -87,3 +91,32 @@ def _was_heard(word: _Word, heard: Mapping[str, list[float]]) -> bool:
     times = heard.get(word.spelling, [])
     at = bisect_left(times, word.time - word.margin)
     return at < len(times) and times[at] <= word.time + word.margin
+
+
+def without_translations(captions: Sequence[tuple[str, Passage]], own: str, name: str) -> list[Passage]:
+    """Leave out each language that is shown at the same times as the main one, and so is not what is said.
+
+    Args:
+        captions: Each caption with its language tag, in lower case.
+        own: The language that the file declares. If no caption is in it, the first is the main one.
+        name: What a warning calls the file.
+    """
+    shown = defaultdict(list)
+    for language, (text, start, end, *_) in captions:
+        if start is not None and text.strip():
+            shown[language].append((start, start + 0.001 if end is None else end))
+    main = max(
+        shown, key=lambda tag: (tag == own, tag.partition("-")[0] == own.partition("-")[0]), default=""
+    )
+    spoken = sorted(shown.pop(main, []))
+    starts, reached = [start for start, _ in spoken], [0.0, *accumulate((end for _, end in spoken), max)]
+    translations = set()
+    for language, times in shown.items():
+        alongside = sum(reached[bisect_left(starts, end)] > start for start, end in times)
+        # A quotation in another language has times of its own, or comes too seldom.
+        if 2 * alongside > len(times) and 4 * alongside >= len(spoken):
+            log.warning(
+                "%s: read '%.20s' and left out '%.20s', shown at the same times", name, main, language
+            )
+            translations.add(language)
+    return [caption for language, caption in captions if language not in translations]

@@ -1,0 +1,64 @@
+"""Word documents, in which Teams, Otter, Rev and typists hand over a transcript."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from typing import Any
+
+import docx
+
+from storyseg.errors import InputError
+from storyseg.readers.transcripts import parse_transcript
+from storyseg.transcript import Transcript
+
+MAX_XML_BYTES = 64 * 2**20  # which take ten times as much memory once parsed
+MAX_PARTS = 10_000
+
+_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# Tracked deletions, settings, readings above Japanese words, and the second copy of a text box.
+_UNSEEN = ("del", "moveFrom", "pPr", "rPr", "rt", "Fallback")
+
+
+def parse_docx(data: bytes, name: str) -> Transcript:
+    """Read the body with all tracked changes accepted, and without headers, notes or comments."""
+    text = "".join(_shown(_open(data, name)))
+    return parse_transcript(text, name)
+
+
+def _open(data: bytes, name: str) -> Any:
+    """Return the document's body. The library gets no picture, and no more XML than the archive states."""
+    unpacked = io.BytesIO()
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(unpacked, "w") as copy:
+            parts = {part.filename: part for part in archive.infolist()}
+            sizes = {path: part.file_size * path.endswith((".xml", ".rels")) for path, part in parts.items()}
+            if not any(path.startswith("word/") for path in parts):
+                raise InputError(f"{name}: is a zip archive, not a Word document: give a DOCX or text file")
+            if sum(sizes.values()) > MAX_XML_BYTES or len(parts) > MAX_PARTS:
+                limit = f"{MAX_XML_BYTES // 2**20} MB of XML or {MAX_PARTS} parts"
+                raise InputError(f"{name}: unpacks to more than the limit for a Word document, {limit}")
+            for path, part in parts.items():
+                if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise ValueError("it is compressed in a way that Word never uses")
+                with archive.open(part) as file:
+                    copy.writestr(path, file.read(sizes[path]))
+        return docx.Document(unpacked).element.body
+    except InputError:
+        raise
+    except Exception as error:  # zipfile, zlib, lxml and python-docx each have several kinds
+        raise InputError(f"{name}: is a damaged Word document: {str(error)[:80]!r}") from error
+
+
+def _shown(parent: Any) -> Iterator[str]:
+    """Yield the text under an element, with a blank line after each paragraph."""
+    for element in parent:
+        tag = str(element.tag).rpartition("}")[2]
+        if tag == "t":
+            yield element.text or ""
+        elif tag in _CHARACTERS:
+            yield _CHARACTERS[tag]
+        elif tag not in _UNSEEN:
+            yield from _shown(element)
+            if tag == "p" and element.find(f"{_W}pPr/{_W}rPr/{_W}del") is None:
+                yield "\n\n"
