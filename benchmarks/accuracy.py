@@ -20,7 +20,7 @@ from storyseg.evaluation.evaluate import Score, score_model, score_stories
 from storyseg.evaluation.forms import as_file
 from storyseg.evaluation.significance import estimate
 from storyseg.models.boundary.model import story_kinds
-from storyseg.text.words import count_words
+from storyseg.vocabulary import count_words
 
 NEWS = ["cnn", "voa_newscasts", "changelog_news"]  # all that the two slowest peers are run on
 SPOKEN = ["optech", "syntax", "axrp", "talks", "ami timed", "icsi timed"]

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from processes import Run, run_storyseg
 
-from storyseg.batch.run import segment_archive
+from storyseg.archive.run import segment_archive
 from storyseg.corpus.load import load_corpus
 from storyseg.evaluation.forms import as_file, bare_text
 

@@ -14,10 +14,10 @@ from processes import run_storyseg
 
 from storyseg.corpus.load import load_corpus
 from storyseg.corpus.programme import Programme
+from storyseg.decoding.decode import Scorer as Model
 from storyseg.evaluation.evaluate import Score, score_model, score_stories
 from storyseg.evaluation.forms import as_file
 from storyseg.live.stream import LiveSegmenter
-from storyseg.models.protocol import Model
 from storyseg.models.registry import load_model
 from storyseg.writers.spelling import full_clock
 

@@ -10,11 +10,11 @@ import time
 from itertools import accumulate, cycle, islice
 
 from nltk.tokenize import TextTilingTokenizer
+from storyseg.models.protocol import Prediction
 
 from storyseg.corpus.load import load_corpus
 from storyseg.decoding.limits import Limits
 from storyseg.evaluation.evaluate import Score, score_model
-from storyseg.models.protocol import Prediction
 from storyseg.models.registry import UNTRAINED, load_model
 from storyseg.text.sentences import split_sentences
 from storyseg.text.terms import STOP_WORDS

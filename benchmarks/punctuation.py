@@ -8,8 +8,8 @@ import numpy as np
 from storyseg.corpus.load import load_corpus
 from storyseg.text.predicted_starts import choose_cuts
 from storyseg.text.punctuation import FIRST_END, MARKS, PAUSE_EDGES, bundled_punctuator, encode
-from storyseg.text.words import HAS_UNSPACED
 from storyseg.training.punctuation_data import mark_programmes
+from storyseg.vocabulary import HAS_UNSPACED
 
 CORPORA = [
     "cnn",

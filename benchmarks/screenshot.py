@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from storyseg.pipeline import segment
+from storyseg.segmenter import segment
 from storyseg.writers.review.page import render_page
 
 ROOT = Path(__file__).parents[1]

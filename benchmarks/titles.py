@@ -12,8 +12,8 @@ import numpy as np
 from storyseg.corpus.labels import label
 from storyseg.corpus.load import load_corpus
 from storyseg.text.terms import STOP_WORDS
-from storyseg.text.words import UNSPACED, count_words
 from storyseg.titles.naming import name_stories
+from storyseg.vocabulary import UNSPACED, count_words
 
 POOLED = ["syntax", "optech", "datatalks", "axrp"]
 OTHERS = ["devtools_fm", "talks", "de_kiosk", "fi_news", "zh_news"]

@@ -5,7 +5,10 @@ import random
 
 import numpy as np
 
-from storyseg.models.protocol import Prediction
+from storyseg.decoding.constraints import Constraints
+from storyseg.decoding.decode import GapScores, best_starts
+from storyseg.decoding.limits import Limits
+from storyseg.document import Document
 from storyseg.transcript import Opening
 
 SUBJECTS = [
@@ -59,13 +62,18 @@ def results_in(folder):
     return {name: path.read_bytes() for name, path in paths.items() if "/." not in f"/{name}"}
 
 
+def starts_found(model, sentences, recording=None, **limits):
+    document = Document.of(sentences)
+    return best_starts(model.score(document, recording), Constraints.of(Limits.parse(**limits), document))
+
+
 class CueWordModel:
     """Starts a story at each sentence that opens with Next, or `late` sentences after it."""
 
     def __init__(self, late=0):
         self.name, self.late, self.longest = f"late-{late}", late, 0
 
-    def predict(self, sentences, limits, recording=None):
+    def score(self, sentences, recording=None):
         self.longest = max(self.longest, len(sentences))
         cued = [s.text.lower().startswith("next") or s.opens == Opening.STORY for s in sentences]
         starts = [
@@ -74,4 +82,4 @@ class CueWordModel:
         ]
         probabilities = np.full(len(sentences), 0.1)
         probabilities[starts] = 0.8
-        return Prediction(starts, probabilities)
+        return GapScores(probabilities - 0.5, probabilities)

@@ -10,8 +10,9 @@ import pytest
 import storyseg
 
 SOURCE = Path(storyseg.__file__).parent
-ORDER = """errors files outputs progress transcript vocabulary language document story weights readers text
-    audio decoding models titles writers media pipeline segmenter batch archive live corpus evaluation training
+ORDER = """__version__ errors files
+    outputs progress threads transcript vocabulary language document story weights readers
+    text audio decoding models titles writers media segmenter batch archive live corpus evaluation training
     papers experiments cli __main__ __init__""".split()  # noqa: SIM905
 TRAINING_ONLY = {"torch", "onnx", "sklearn", "scipy", "transformers"}
 

@@ -4,21 +4,24 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+__version__ = "0.2.0"
+
 # onnxruntime reads this once, when it is first imported. Nothing is reported to its makers.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 if TYPE_CHECKING:
+    from storyseg.archive.run import segment_archive
     from storyseg.audio.settings import AsrSettings
-    from storyseg.batch.run import segment_archive
     from storyseg.corpus.load import load_corpus
+    from storyseg.document import Document
     from storyseg.errors import StorysegError
     from storyseg.evaluation.report import evaluate
     from storyseg.live.stream import LiveSegmenter
     from storyseg.media.embed import embed
     from storyseg.media.split import split
     from storyseg.models.registry import load_model
-    from storyseg.pipeline import segment
     from storyseg.readers.stories import read_stories
+    from storyseg.segmenter import Segmenter, segment, segment_texts
     from storyseg.story import Result, Story
     from storyseg.training.run import train
     from storyseg.transcript import Cue, Sentence, Transcript
@@ -40,8 +43,11 @@ else:
         "load_corpus": "corpus.load",
         "load_model": "models.registry",
         "read_stories": "readers.stories",
-        "segment": "pipeline",
-        "segment_archive": "batch.run",
+        "segment": "segmenter",
+        "segment_texts": "segmenter",
+        "Segmenter": "segmenter",
+        "Document": "document",
+        "segment_archive": "archive.run",
         "split": "media.split",
         "train": "training.run",
     }
@@ -58,8 +64,10 @@ else:
 __all__ = [
     "AsrSettings",
     "Cue",
+    "Document",
     "LiveSegmenter",
     "Result",
+    "Segmenter",
     "Sentence",
     "Story",
     "StorysegError",
@@ -72,6 +80,7 @@ __all__ = [
     "read_stories",
     "segment",
     "segment_archive",
+    "segment_texts",
     "split",
     "train",
 ]

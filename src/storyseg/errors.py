@@ -12,6 +12,10 @@ class InputError(StorysegError):
     """A transcript, recording, chapter file or corpus cannot be read."""
 
 
+class NotTranscriptError(InputError):
+    """A file is sound, but holds something other than speech, such as a catalogue record."""
+
+
 class OutputError(StorysegError):
     """A result cannot be written where or how it was asked."""
 

@@ -28,7 +28,7 @@ _SCRATCH = re.compile(r"\..*\.[0-9a-f]{8}\.part", re.DOTALL)
 class Origin(NamedTuple):
     """What a file is made from, as far as a later run needs to know."""
 
-    source: str = ""  # the input's absolute path
+    source: str = ""  # for a file of stories, the absolute path of their input
     content: str = ""  # the digest of the input
     recipe: str = ""  # the digest of the recording, the program, the models and the options
     corrected: bool = False  # it is a result that holds a person's corrections, perhaps as their only copy
@@ -49,8 +49,13 @@ class Outputs:
     """
 
     def __init__(self, inputs: Iterable[str | os.PathLike[str] | None] = (), force: bool = False) -> None:
-        self._inputs = {file_identity(path) for path in inputs if path} - {None}
+        self._inputs: set[tuple[int, int]] = set()
         self._force = force
+        self.protect(inputs)
+
+    def protect(self, inputs: Iterable[str | os.PathLike[str] | None]) -> None:
+        """Add inputs that have come to light."""
+        self._inputs.update(filter(None, map(file_identity, filter(None, inputs))))
 
     def check(self, path: Path, origin: Origin | None = None) -> None:
         """Raise `OutputError` if `path` must not or cannot be written. Call it before any long work."""

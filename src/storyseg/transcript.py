@@ -1,10 +1,13 @@
 """What a reader gives, and the sentences that every later step works on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import numpy as np
 
 
 class Opening(IntEnum):
@@ -45,6 +48,8 @@ class Transcript:
     cues: tuple[Cue, ...]
     speech_times: bool = False  # times follow the speech, so a gap between cues is a real pause
     timecode: Timecode | None = None
+    # For plain text: the offset in the input of each character of the cues that is not a space.
+    places: "np.ndarray | None" = field(default=None, compare=False, repr=False)
 
     @property
     def timed(self) -> bool:
@@ -70,3 +75,4 @@ class Sentence(NamedTuple):
     pause: float | None = None  # seconds of silence before it; None where times do not tell
     opens: Opening = Opening.SENTENCE
     certainty: float = 1.0  # that a sentence starts here; below 1 where that was predicted
+    span: tuple[int, int] | None = None  # its characters in the input, where that was plain text

@@ -7,7 +7,7 @@ import pytest
 from storyseg.audio.align import borrow, split_words
 from storyseg.audio.matching import match_words
 from storyseg.audio.pauses import SpeechClock, fit_to_speech
-from storyseg.text.joined import JoinedText
+from storyseg.document import Document
 from storyseg.transcript import Cue, Transcript
 
 
@@ -44,7 +44,7 @@ def test_a_text_that_repeats_matches_in_order():
 @pytest.mark.parametrize("seed", range(20))
 def test_splitting_into_words_keeps_the_text(seed):
     text = " ".join("".join(random.Random(seed).choices("ab2.新闻。，ก  ", k=60)).split())
-    assert JoinedText(Transcript(tuple(words_of(text)))).text == text
+    assert Document.of_transcript(Transcript(tuple(words_of(text)))).text == text
 
 
 def test_an_advert_falls_at_the_sentence_end_among_unmatched_words():

@@ -49,7 +49,6 @@ def test_a_folder_of_results_makes_one_catalogue(capsys):
     [
         ("all/a.json -o all/a.json", "is an input"),
         ("all/a.json --format json --output-dir all", "is an input"),
-        ("all --format markdown --output-dir out", "would both be written"),
         ("all --format vtt", "holds one programme"),
         ("all/a.json --format docx", "is not a format"),
         ("all/a.json --format edl --fps fast", "not a frame rate"),

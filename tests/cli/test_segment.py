@@ -63,7 +63,7 @@ def test_the_transcript_can_be_saved():
         ("a.txt -o a.txt", "is an input"),
         ("a.txt -o link.txt", "is an input"),
         ("a.txt --audio b.srt -o b.srt --format json", "is an input"),
-        ("a.txt -o edited.json", "edited by a person"),
+        ("a.txt -o edited.json", "has been edited"),
         ("a.txt -o .", "is a folder"),
         ("a.txt -o b.srt/x.json", "not a writable folder"),
         ("a.txt --output-dir b.srt", "cannot be made a folder"),
@@ -82,7 +82,7 @@ def test_the_transcript_can_be_saved():
     ],
 )
 def test_options_are_refused_before_any_work(monkeypatch, capsys, line, cause):
-    monkeypatch.setattr(type(untrained()), "predict", lambda *_: pytest.fail("the model ran"))
+    monkeypatch.setattr(type(untrained()), "score", lambda *_: pytest.fail("the model ran"))
     before = results_in(Path())
     assert segment(line) == 1
     (message,) = capsys.readouterr().err.splitlines()

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from storyseg.decoding.constraints import Constraints
+from storyseg.decoding.decode import best_starts
 from storyseg.decoding.limits import Limits
-from storyseg.decoding.viterbi import _in_best_topic, changes, topic_starts, viterbi
+from storyseg.decoding.viterbi import _in_best_topic, changes, topic_scores, viterbi
+from storyseg.document import Document
 from storyseg.transcript import Opening, Sentence
 
 
@@ -30,10 +32,12 @@ def test_the_search_under_limits_agrees_with_viterbi_where_a_mark_changes_nothin
     starts = changes(viterbi(emissions, 0.8))
     extra = next(index for index in range(40) if index not in starts)
     sentences = [Sentence("word")] * 40
-    nearly_one = Constraints.of(Limits(detail=1.0001), sentences)
-    assert topic_starts(emissions, 0.8, nearly_one) == starts
+    nearly_one = Constraints.of(Limits(detail=1.0001), Document.of(sentences))
+    assert best_starts(topic_scores(emissions, 0.8), nearly_one) == starts
     sentences[extra] = Sentence("word", opens=Opening.STORY)
-    assert extra in topic_starts(emissions, 0.8, Constraints.of(Limits(), sentences))
+    assert extra in best_starts(
+        topic_scores(emissions, 0.8), Constraints.of(Limits(), Document.of(sentences))
+    )
 
 
 def test_runs_are_scored_across_the_blocks_of_a_long_input():

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from archive_samples import CueWordModel, invent, prose, srt
 
+from storyseg.decoding.decode import GapScores
 from storyseg.errors import InputError, LimitError
-from storyseg.live import segmenter
+from storyseg.live import window
 from storyseg.live.stream import LiveSegmenter
-from storyseg.models.protocol import Prediction
-from storyseg.pipeline import segment
+from storyseg.segmenter import segment
 from storyseg.transcript import Cue, Opening
 
 
@@ -76,9 +76,9 @@ def test_the_model_runs_less_often_where_no_boundary_is_likely():
         def __init__(self, chance):
             self.chance, self.runs = chance, 0
 
-        def predict(self, sentences, limits, recording=None):
+        def score(self, sentences, recording=None):
             self.runs += 1
-            return Prediction([0], np.full(len(sentences), self.chance))
+            return GapScores(-np.ones(len(sentences)), np.full(len(sentences), self.chance))
 
     calm, doubtful = Flat(0.01), Flat(0.2)
     for model in (calm, doubtful):
@@ -95,7 +95,7 @@ def test_limits_on_length():
 
 @pytest.mark.parametrize("sentences", [8, 10**6], ids=["many stories", "one endless story"])
 def test_memory_stays_flat(monkeypatch, sentences):
-    monkeypatch.setattr(segmenter, "LONGEST_STORY", 500)
+    monkeypatch.setattr(window, "LONGEST_STORY", 500)
     model = CueWordModel()
     live, sizes = LiveSegmenter(model), []
     tracemalloc.start()
@@ -106,7 +106,7 @@ def test_memory_stays_flat(monkeypatch, sentences):
             sizes.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert sizes[2] - sizes[1] < 20_000  # 400 kept sentences would take three times this
-    assert model.longest < segmenter.CONTEXT + 20
+    assert model.longest < window.CONTEXT + 20
 
 
 def test_flush_begins_a_new_stream_and_leaves_no_thread():

@@ -3,9 +3,9 @@ from itertools import product
 
 import numpy as np
 import pytest
+from archive_samples import starts_found
 from planted_topics import planted
 
-from storyseg.decoding.limits import Limits
 from storyseg.models import ddcrp
 from storyseg.models.ddcrp import DdCrp
 from storyseg.text.terms import extract_terms
@@ -32,4 +32,4 @@ def test_a_long_input_is_sampled_in_windows_whose_edges_are_not_boundaries(monke
     monkeypatch.setattr(ddcrp, "WINDOW", 40)
     monkeypatch.setattr(ddcrp, "_MARGIN", 10)
     sentences, starts = planted(0, count=15)
-    assert DdCrp().predict(sentences, Limits()).starts == starts
+    assert starts_found(DdCrp(), sentences) == starts

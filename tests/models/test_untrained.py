@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from archive_samples import starts_found
 from planted_topics import planted
 
-from storyseg.decoding.limits import Limits
 from storyseg.errors import LimitError
 from storyseg.models.registry import UNTRAINED, load_model
 from storyseg.transcript import Opening, Sentence
@@ -11,7 +11,7 @@ from storyseg.transcript import Opening, Sentence
 @pytest.fixture(params=UNTRAINED)
 def starts_of(request):
     model = load_model(request.param)
-    return lambda sentences, **limits: list(model.predict(sentences, Limits.parse(**limits)).starts)
+    return lambda sentences, **limits: starts_found(model, sentences, **limits)
 
 
 def test_finds_planted_stories(starts_of):

@@ -11,8 +11,8 @@ from storyseg.text import predicted_starts
 from storyseg.text.predicted_starts import LONGEST_PIECE, SHORTEST_PIECE, THRESHOLD, choose_cuts
 from storyseg.text.punctuation import MARKS, bundled_punctuator, encode
 from storyseg.text.sentences import split_sentences
-from storyseg.text.words import count_words
 from storyseg.transcript import Cue, Opening, Transcript
+from storyseg.vocabulary import count_words
 
 BULLETIN = Path(__file__).parents[2] / "examples" / "bulletin.vtt"
 

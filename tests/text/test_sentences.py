@@ -4,8 +4,8 @@ import pytest
 
 from storyseg.text import predicted_starts
 from storyseg.text.sentences import split_sentences
-from storyseg.text.words import count_words, locate_words
 from storyseg.transcript import Cue, Opening, Transcript
+from storyseg.vocabulary import count_words, locate_words
 
 # Each bar is where a sentence must end.
 SPLITS = [

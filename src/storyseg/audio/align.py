@@ -8,8 +8,8 @@ import numpy as np
 
 from storyseg.audio.matching import Pair
 from storyseg.audio.pauses import break_after
-from storyseg.text.words import UNSPACED, WIDE_MARKS
 from storyseg.transcript import Cue, Opening
+from storyseg.vocabulary import UNSPACED, WIDE_MARKS
 
 # Only where sentences are later joined with the same spacing: unspaced scripts get none.
 _WIDE = f"[{UNSPACED}{WIDE_MARKS}]"

@@ -13,8 +13,8 @@ from storyseg.audio.settings import AsrSettings
 from storyseg.audio.voice import RATE, Window, gather, halves, length, levelled, recording_time
 from storyseg.audio.whisper import load_whisper
 from storyseg.errors import ModelError
-from storyseg.text.words import HAS_UNSPACED
 from storyseg.transcript import Recording
+from storyseg.vocabulary import HAS_UNSPACED
 
 Word = tuple[str, float, float]
 

@@ -28,7 +28,7 @@ def model_identity(name: str) -> tuple[Any, ...]:
 
 
 def _is_folder(name: str) -> bool:
-    return os.path.isfile(Path(name, "config.json"))  # noqa: PTH113, as pathlib raises on a very long name
+    return os.path.isfile(Path(name, "config.json"))
 
 
 def model_folder(name: str) -> Path:
@@ -62,7 +62,7 @@ def model_folder(name: str) -> Path:
 
 
 def _download(name: str, repository: str) -> Path:
-    if "/" in name and os.path.isdir(name):  # noqa: PTH112
+    if "/" in name and os.path.isdir(name):
         raise ModelError(f"{name}: is not a Whisper model: it has no config.json")
     if repository not in REVISIONS:
         return fetch_folder(repository, _PATTERNS)

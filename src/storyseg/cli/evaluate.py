@@ -6,7 +6,6 @@ from pathlib import Path
 
 import click
 
-from storyseg.batch.threads import use_one_blas_thread
 from storyseg.cli.options import (
     MODELS,
     PATH,
@@ -55,11 +54,10 @@ def command(
     write_inputs: Path | None,
 ) -> None:
     """Score models, or another system's stories, against labelled programmes."""
-    use_one_blas_thread()
-    from storyseg.batch.direct import check_output
     from storyseg.decoding.limits import Limits
     from storyseg.evaluation import report
     from storyseg.evaluation.table import render_report
+    from storyseg.outputs import Outputs
 
     if write_inputs:
         count = report.write_inputs(corpora, write_inputs, form)
@@ -71,9 +69,10 @@ def command(
     if output:
         inputs = [*corpora, *predictions]
         inside = any(output.resolve().is_relative_to(path.resolve()) for path in inputs)
-        check_output(output, [output] if inside else inputs)
+        Outputs([output] if inside else inputs).check(output)
     limits = Limits.parse(None, min_length, max_length, detail)
     found = report.evaluate(
         corpora, model, predictions=predictions, tolerance=tolerance, form=form, limits=limits
     )
-    emit(json.dumps(found, indent=1) + "\n" if format == "json" else render_report(found), output)
+    text = json.dumps(found, indent=1) + "\n" if format == "json" else render_report(found)
+    Outputs().write(output, text) if output else emit(text)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from storyseg.batch.threads import use_one_blas_thread
 from storyseg.cli.options import PATH, detail_option, max_length_option, min_length_option, model_option
 from storyseg.cli.output import emit
 from storyseg.errors import InputError
@@ -37,17 +36,15 @@ def command(
 
     INPUT holds SRT, WebVTT or lines of text. By default it is standard input.
     """
-    use_one_blas_thread()
     from storyseg.live.source import Source
     from storyseg.live.stream import LiveSegmenter
-    from storyseg.writers.json import story_to_dict
 
     live = LiveSegmenter(
         model, lookahead=lookahead, min_length=min_length, max_length=max_length, detail=detail
     )
     source, story = Source(input, follow), None
     for story in live.stories(source, source.name):
-        emit(json.dumps(story_to_dict(story), ensure_ascii=False) + "\n")
+        emit(json.dumps(story.to_dict(), ensure_ascii=False) + "\n")
     if source.signal:
         raise SystemExit(128 + source.signal)
     if story is None:

@@ -9,7 +9,9 @@ from importlib import import_module
 
 import click
 
+from storyseg import __version__
 from storyseg.errors import StorysegError
+from storyseg.threads import use_one_blas_thread
 
 COMMANDS = ("segment", "convert", "embed", "split", "live", "train", "evaluate", "reproduce")
 INTERRUPTED, BROKEN_PIPE = 130, 141
@@ -32,7 +34,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands, context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100}
 )
-@click.version_option(package_name="storyseg", message="storyseg %(version)s")
+@click.version_option(__version__, message="storyseg %(version)s")
 def _storyseg() -> None:
     """Split a news programme, podcast or meeting into titled stories."""
 
@@ -43,6 +45,7 @@ def run(arguments: Sequence[str]) -> int:
     handler.setFormatter(logging.Formatter("storyseg: %(message)s"))
     log.addHandler(handler)
     log.setLevel(logging.INFO)
+    use_one_blas_thread()
     try:
         return _storyseg.main(list(arguments) or ["--help"], "storyseg", standalone_mode=False) or 0
     except SystemExit as stop:

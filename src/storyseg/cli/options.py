@@ -4,12 +4,15 @@ from pathlib import Path
 
 import click
 
+from storyseg.readers.transcripts import INPUT_FORMATS
+from storyseg.writers.formats import FORMATS
+
 PATH = click.Path(path_type=Path, readable=False)  # whoever opens it says what is wrong with it
 MODELS = "base, large, texttiling, dp, bayesseg, ddcrp, or a folder that `train` wrote."
 
 model_option = click.option("--model", default="base", metavar="NAME|DIR", help=MODELS)
 min_length_option = click.option(
-    "--min-length", metavar="L", help="The shortest story, such as 90s, 5m or 200w."
+    "--min-length", metavar="L", help="The shortest story, such as 90s, 5m, 200w or 2000c."
 )
 max_length_option = click.option("--max-length", metavar="L", help="The longest story.")
 detail_option = click.option(
@@ -18,5 +21,14 @@ detail_option = click.option(
 output_option = click.option(
     "--output", "-o", type=PATH, metavar="FILE", help="Write here; the suffix sets the format."
 )
-fps_option = click.option("--fps", metavar="RATE", help="An EDL's frame rate, such as 25 or 29.97.")
+fps_option = click.option("--fps", metavar="RATE", help="The frame rate of timecodes, such as 25 or 29.97.")
+titles_option = click.option("--titles", default="quick", metavar="T", help="quick (the default) or none.")
+format_option = click.option("--format", "-f", metavar="F", help=", ".join(FORMATS) + ".")
+force_option = click.option(
+    "--force", is_flag=True, help="Replace a file that storyseg did not write, or that has been changed."
+)
+input_format_option = click.option(
+    "--input-format", metavar="F", help=f"Read as this, whatever it looks like: {', '.join(INPUT_FORMATS)}."
+)
+encoding_option = click.option("--encoding", metavar="E", help="Such as cp1252; by default detected.")
 training_device_option = click.option("--device", default="cpu", metavar="D", help="cpu or cuda.")

@@ -4,14 +4,14 @@ import sys
 from pathlib import Path
 
 from storyseg.errors import OutputError
-from storyseg.outputs import write_atomic
 
 
-def emit(text: str, path: Path | None = None) -> None:
-    """Write to `path`, or to standard output. Both get UTF-8, whatever the locale."""
-    if path is not None and str(path) != "-":
-        write_atomic(path, text)
-        return
+def is_standard_output(path: Path | None) -> bool:
+    return path is None or str(path) in ("-", "/dev/stdout")
+
+
+def emit(text: str) -> None:
+    """Write to standard output, as UTF-8 whatever the locale."""
     try:
         sys.stdout.buffer.write(text.encode(errors="replace"))
         sys.stdout.buffer.flush()

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from storyseg.batch.threads import use_one_blas_thread
 from storyseg.cli.options import PATH, training_device_option
 
 
@@ -23,7 +22,6 @@ def command(config: Path, output_dir: Path, device: str) -> None:
 
     CONFIG is a TOML file that names the corpora. Run it again to go on after an interruption.
     """
-    use_one_blas_thread()
     from storyseg.cli.output import emit
     from storyseg.errors import needs_extra
 

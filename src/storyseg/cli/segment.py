@@ -1,37 +1,59 @@
 """`storyseg segment`."""
 
 import logging
+import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from storyseg.audio.settings import DEFAULT_MODEL, AsrSettings
-from storyseg.batch.threads import use_one_blas_thread
 from storyseg.cli.options import (
     PATH,
     detail_option,
+    encoding_option,
+    force_option,
+    format_option,
     fps_option,
+    input_format_option,
     max_length_option,
     min_length_option,
     model_option,
     output_option,
+    titles_option,
 )
-from storyseg.cli.output import emit
-from storyseg.errors import StorysegError
-from storyseg.writers.formats import FORMATS, choose_format, parse_fps
+from storyseg.cli.output import emit, is_standard_output
+from storyseg.errors import OutputError, StorysegError
+
+if TYPE_CHECKING:
+    from storyseg.archive.work import Job
+    from storyseg.outputs import Outputs
+    from storyseg.story import Result
+
+log = logging.getLogger(__name__)
+_JOINABLE = ("table", "csv")  # formats that can hold several programmes
 
 
 @click.command()
 @click.argument("inputs", type=PATH, nargs=-1, required=True, metavar="INPUT...")
 @click.option("--audio", type=PATH, metavar="FILE", help="The transcript's recording.")
 @model_option
-@click.option("--format", "-f", metavar="F", help=", ".join(FORMATS) + ".")
+@titles_option
+@format_option
 @output_option
-@click.option("--output-dir", type=PATH, metavar="DIR", help="Write one file an input, by default as JSON.")
+@click.option("--output-dir", type=PATH, metavar="DIR", help="Write one file per input, by default as JSON.")
+@force_option
 @click.option("--stories", type=int, metavar="N", help="Make exactly this many stories.")
 @min_length_option
 @max_length_option
 @detail_option
+@click.option("--discard-edits", is_flag=True, help="Segment a corrected result afresh.")
+@input_format_option
+@encoding_option
+@click.option(
+    "--exclude", multiple=True, metavar="GLOB", help="Leave out these files or folders. Repeatable."
+)
 @click.option("--jobs", type=int, metavar="N", help="Cores for --output-dir; by default all.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @click.option(
@@ -55,71 +77,115 @@ from storyseg.writers.formats import FORMATS, choose_format, parse_fps
 def command(
     inputs: tuple[Path, ...],
     audio: Path | None,
-    model: str,
     format: str | None,
     output: Path | None,
     output_dir: Path | None,
-    stories: int | None,
-    min_length: str | None,
-    max_length: str | None,
-    detail: float,
+    force: bool,
+    exclude: tuple[str, ...],
     jobs: int | None,
     scheduler: str | None,
     asr_model: str,
     language: str | None,
     device: str,
-    audio_track: int | None,
     save_transcript: Path | None,
     fps: str | None,
+    **options: Any,
 ) -> None:
     """Split transcripts or recordings into titled stories.
 
     INPUT is a transcript, a recording, a folder of them, or - for standard input.
     """
-    use_one_blas_thread()
-    from storyseg.batch import direct
-    from storyseg.batch.job import Job
-    from storyseg.decoding.limits import Limits
+    from storyseg.archive.work import Job
+    from storyseg.outputs import Origin, Outputs
+    from storyseg.segmenter import Segmenter
+    from storyseg.writers.formats import choose_format, parse_fps
 
+    several = len(inputs) > 1 or os.path.isdir(inputs[0])
     piped = Path("-") in inputs
     for clash, message in (
         (output and output_dir, "give -o or --output-dir, not both"),
         (scheduler is not None and not output_dir, "--scheduler needs --output-dir"),
-        (piped and (output_dir or len(inputs) > 1), "standard input must be the only input: use -o for it"),
-        (audio and (len(inputs) > 1 or inputs[0].is_dir()), "--audio goes with one transcript"),
+        (piped and (output_dir or several), "standard input must be the only input: use -o for it"),
+        (audio and several, "--audio goes with one transcript"),
         (
-            save_transcript and (len(inputs) > 1 or not inputs[0].is_file()),
+            save_transcript and not (len(inputs) == 1 and os.path.isfile(inputs[0])),
             "--save-transcript needs one file",
         ),
         (
-            save_transcript and output and save_transcript.resolve() == output.resolve(),
+            save_transcript and output and os.path.realpath(save_transcript) == os.path.realpath(output),
             "--save-transcript and -o name the same file",
         ),
+        (output and os.path.isdir(output), f"{output}: is a folder: use --output-dir"),
     ):
         if clash:
             raise StorysegError(message)
-    job = Job(
-        model,
-        Limits.parse(stories, min_length, max_length, detail),
-        choose_format(format or ("json" if output_dir else None), output),
-        None if fps is None else parse_fps(fps),
-        audio_track,
-        AsrSettings(asr_model, language, device),
-    )
-    if output and str(output) != "-":
-        direct.check_output(output, [*inputs, *filter(None, [audio])])
+    segmenter = Segmenter(asr=AsrSettings(asr_model, language, device), **options)
+    format = choose_format(format or ("json" if output_dir else None), output)
+    job = Job(segmenter, format, None if fps is None else parse_fps(fps), force)
+    outputs, file = Outputs([*inputs, audio], force), None if is_standard_output(output) else output
+    origin = Origin(str(inputs[0].absolute()), corrected=True)  # until the result tells
+    if file:
+        outputs.check(file, origin)
     if save_transcript:
-        direct.save_transcript(job, inputs[0], audio, save_transcript)
+        _save_transcript(job, inputs[0], audio, save_transcript, outputs)
     if output_dir:
-        from storyseg.batch.run import run_archive
+        from storyseg.archive.run import run_archive
 
-        summary = run_archive(job, inputs, output_dir, audio, jobs, scheduler)
+        summary = run_archive(job, inputs, output_dir, audio, exclude, jobs, scheduler)
         failed = len(summary.failures)
-        if len(inputs) > 1 or inputs[0].is_dir() or not failed:
-            logging.getLogger(__name__).info("%s", summary)
+        if several or not failed:
+            log.info("%s", summary)
     else:
-        text, failed = direct.render_inputs(job, inputs, audio, output.parent if output else Path())
-        if text:
-            emit(text, output)
+        results, failed = _segment_all(job, inputs, audio, exclude)
+        text = _render_all(job, results, len(results) + failed > 1, file.parent if file else Path())
+        if text and file:
+            outputs.protect(result.media for result in results)
+            outputs.write(file, text, origin._replace(corrected=format == "json" and results[0].edited))
+        elif text:
+            emit(text)
     if failed:
         raise SystemExit(1)
+
+
+def _segment_all(
+    job: "Job", inputs: Sequence[Path], audio: Path | None, exclude: Sequence[str]
+) -> tuple[list["Result"], int]:
+    """Return the results, and how many inputs failed. One input alone raises instead."""
+    pairs = [(str(inputs[0]), str(audio) if audio else None)]
+    if len(inputs) > 1:
+        from storyseg.archive.plan import is_excluded, pair
+
+        pairs = list(pair([str(path) for path in inputs if not is_excluded(path, Path(), exclude)]))
+    if any(map(os.path.isdir, inputs)) or (len(pairs) > 1 and job.format not in _JOINABLE):
+        raise OutputError(f"a folder, or several inputs as {job.format}, need --output-dir")
+    if not pairs:
+        raise StorysegError("no input is left: each is excluded, or holds no transcript")
+    if len(pairs) == 1:
+        return [job.segment(job.segmenter, *pairs[0])], 0
+    results, _ = [], job.segmenter.scorer  # a damaged model is one error, not one per input
+    for source, recording in pairs:
+        try:
+            results.append(job.segment(job.segmenter, source, recording))
+        except StorysegError as error:
+            log.error("%s", error)
+    return results, len(pairs) - len(results)
+
+
+def _render_all(job: "Job", results: Sequence["Result"], several: bool, folder: Path) -> str:
+    if not several:
+        return job.render(results[0], folder)
+    if results and job.format == "csv":
+        from storyseg.writers.tables import render_catalogue
+
+        return render_catalogue(results)
+    return "\n".join(f"{result.source}\n{job.render(result, folder)}" for result in results)
+
+
+def _save_transcript(job: "Job", source: Path, audio: Path | None, output: Path, outputs: "Outputs") -> None:
+    """Write the words as they were heard. The recogniser's cache keeps them for the segmenting."""
+    from storyseg.writers.transcript import transcript_renderer
+
+    renderer, segmenter = transcript_renderer(output), job.segmenter
+    outputs.check(output)
+    _ = segmenter.scorer  # a damaged model is known before the long work
+    outputs.write(output, renderer(segmenter.hear(segmenter.read(source), audio)[0]))

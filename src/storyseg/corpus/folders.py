@@ -9,15 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
-from storyseg.batch.plan import TRANSCRIPT_SUFFIXES, is_media
+from storyseg.archive.plan import TRANSCRIPT_SUFFIXES, is_media
 from storyseg.corpus.programme import Programme, Segment
+from storyseg.document import Document
 from storyseg.errors import InputError
 from storyseg.files import read_text
-from storyseg.pipeline import read_source
 from storyseg.readers.chapters.container import media_chapters
 from storyseg.readers.stories import read_stories
-from storyseg.story import Result, Story
-from storyseg.text.cutting import cut_cues, ink
+from storyseg.segmenter import Segmenter
+from storyseg.story import Result, Story, slices
 from storyseg.text.sentences import split_sentences
 from storyseg.transcript import Cue, Recording, Transcript
 from storyseg.writers.formats import FORMATS
@@ -107,14 +107,15 @@ def _from_chapters(name: str, files: Sequence[Path], recording: Recording | None
     if not texts or len(files) == 1:
         return None
     texts.sort(key=lambda path: -path.stat().st_size)
-    transcript, _ = read_source(texts[0])
+    reader = Segmenter()
+    transcript, _ = reader.hear(reader.read(texts[0]))
     size = sum(len(cue.text) for cue in transcript.cues)
     named.sort(key=lambda path: path.suffix.lower() in (".md", ".markdown", ".csv"))
     chapters = list(read_stories(named[0])) if named else _chapters_in(texts[1:], size)
     if not (chapters := chapters or (media_chapters(recording.path) if recording else [])):
         return None
     if not transcript.timed and recording:
-        transcript, _ = read_source(texts[0], recording.path)
+        transcript, _ = reader.hear(transcript, recording.path)
     if not transcript.timed or any(chapter.start is None for chapter in chapters):
         raise InputError(f"{texts[0]}: it and its chapters must both have times: put the recording beside it")
     segments = _cut_at_chapters(transcript, chapters)
@@ -138,8 +139,9 @@ def _cut_at_chapters(transcript: Transcript, chapters: Sequence[Story]) -> tuple
     sentences = split_sentences(transcript)
     middles = np.maximum.accumulate([((s.start or 0.0) + (s.end or 0.0)) / 2 for s in sentences])
     firsts = np.searchsorted(middles, [chapter.start or 0.0 for chapter in chapters])
-    offsets = np.cumsum([0, *(ink(sentence.text) for sentence in sentences)])[firsts]
-    groups = cut_cues(transcript.cues, np.diff(offsets, prepend=0).tolist())
+    cues, bounds = Document.of_transcript(transcript), sentences.offsets[firsts]
+    pieces = cues.cut(np.union1d(cues.offsets, bounds)[:-1])
+    groups = [part.transcript.cues for part in slices(pieces, [0, *pieces.offsets.searchsorted(bounds)])]
     return tuple(
         Segment(tuple(cues), chapter.title or None, chapter.kind)
         for cues, chapter in zip(groups, [Story(""), *chapters], strict=True)

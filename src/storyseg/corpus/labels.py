@@ -7,7 +7,6 @@ from itertools import pairwise
 import numpy as np
 
 from storyseg.corpus.programme import Programme, Segment
-from storyseg.text.cutting import ink
 from storyseg.text.sentences import split_sentences
 from storyseg.transcript import Sentence
 
@@ -26,8 +25,8 @@ class Labelled:
 def label(programme: Programme) -> Labelled:
     """Move each reference start to the nearest sentence start; of two that meet, the later stays."""
     sentences = split_sentences(programme.transcript)
-    sentence_at = np.cumsum([0, *(ink(sentence.text) for sentence in sentences)])
-    sizes = [sum(ink(cue.text) for cue in segment.cues) for segment in programme.segments]
+    sentence_at = sentences.nonspace_offsets
+    sizes = [sum(len(cue.text.replace(" ", "")) for cue in segment.cues) for segment in programme.segments]
     middles = (sentence_at[:-1] + sentence_at[1:]) / 2
     nearest = np.searchsorted(middles, np.cumsum([0, *sizes[:-1]])).tolist()
     stories = dict(zip(nearest, programme.segments, strict=True))

@@ -4,8 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from storyseg.decoding.constraints import Constraints
-from storyseg.decoding.segments import best_segments
+from storyseg.decoding.decode import RunScores
 
 _ROWS_AT_ONCE = 512  # keeps the sums in the processor's cache
 
@@ -39,14 +38,10 @@ def changes(path: np.ndarray) -> list[int]:
     return np.flatnonzero(np.diff(path, prepend=-1)).tolist()
 
 
-def topic_starts(emissions: np.ndarray, stay: float, constraints: Constraints) -> list[int]:
-    """Return the first sentence of each story on the likeliest path that meets the limits."""
-    starts = changes(viterbi(emissions, stay))
-    as_asked = constraints.limits.detail == 1 and set(constraints.marked.tolist()) <= set(starts)
-    if as_asked and constraints.allow(starts):
-        return starts
+def topic_scores(emissions: np.ndarray, stay: float) -> RunScores:
+    """Score stories so that the best are those of the likeliest path, under any limits."""
     cost = switch_cost(stay, emissions.shape[1])
-    return best_segments(partial(_in_best_topic, emissions), cost, constraints)
+    return RunScores(partial(_in_best_topic, emissions), cost, changes(viterbi(emissions, stay)))
 
 
 def _in_best_topic(emissions: np.ndarray, width: int) -> np.ndarray:

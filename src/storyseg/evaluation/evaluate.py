@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, field, fields
-from itertools import pairwise
 
 from storyseg.corpus.programme import Programme
+from storyseg.decoding.constraints import Constraints
+from storyseg.decoding.decode import Scorer as Model
+from storyseg.decoding.decode import decode
 from storyseg.decoding.limits import Length, Limits
 from storyseg.evaluation.forms import Form, as_file
 from storyseg.evaluation.metrics import Calibration, Matches, Ratio, count_matches, matched, pk, window_diff
 from storyseg.evaluation.positions import Ruler
-from storyseg.models.protocol import Model
 from storyseg.story import Story
 from storyseg.text.sentences import split_sentences
 
@@ -70,17 +71,7 @@ def find_stories(model: Model, programme: Programme, form: Form, limits: Limits)
     sentences = split_sentences(transcript)
     if not sentences:
         return []
-    prediction = model.predict(sentences, limits, recording)
-    starts = list(prediction.starts)
-    confidences: Sequence[float | None] = prediction.confidences or (
-        [None] * len(starts)
-        if prediction.probabilities is None
-        else prediction.probabilities[starts].tolist()
-    )
-    return [
-        Story("", sentences[start].start, sentences=tuple(sentences[start:stop]), confidence=confidence)
-        for (start, stop), confidence in zip(pairwise([*starts, len(sentences)]), confidences, strict=True)
-    ]
+    return list(decode(model.score(sentences, recording), Constraints.of(limits, sentences)))
 
 
 def score_stories(programme: Programme, stories: Sequence[Story], tolerance: Length = TOLERANCE) -> Score:

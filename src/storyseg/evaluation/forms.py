@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from storyseg.corpus.programme import Programme
 from storyseg.errors import InputError
-from storyseg.text.words import count_words
+from storyseg.vocabulary import count_words
 from storyseg.writers.spelling import full_clock
 
 Form = Literal["given", "flat", "lines", "bare", "timed"]

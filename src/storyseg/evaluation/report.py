@@ -8,13 +8,13 @@ from typing import Any
 
 from storyseg.corpus.load import is_json_lines, load_corpus
 from storyseg.corpus.programme import Programme
+from storyseg.decoding.decode import Scorer as Model
 from storyseg.decoding.limits import Length, Limits
 from storyseg.errors import InputError, LimitError
 from storyseg.evaluation.evaluate import NO_LIMITS, TOLERANCE, Score, find_stories, score_stories
 from storyseg.evaluation.forms import FORMS, Form
 from storyseg.evaluation.predictions import Predictions, require_distinct, write_input
 from storyseg.evaluation.significance import estimate, paired_test
-from storyseg.models.protocol import Model
 from storyseg.models.registry import load_model
 from storyseg.progress import progress
 

@@ -13,22 +13,21 @@ import numpy as np
 from storyseg.corpus.aligned import align
 from storyseg.corpus.load import load_corpus
 from storyseg.corpus.programme import Programme
-from storyseg.decoding.limits import Limits
+from storyseg.decoding.decode import GapScores
+from storyseg.document import Document
 from storyseg.evaluation.evaluate import Score, score_model
 from storyseg.evaluation.forms import Form
 from storyseg.evaluation.metrics import Matches
 from storyseg.files import read_text
 from storyseg.models.memory import recall
-from storyseg.models.protocol import Prediction
 from storyseg.models.registry import load_model
 from storyseg.outputs import write_atomic
-from storyseg.text.words import count_words
 from storyseg.training import dnn_hmm, dp, hrnn, texttiling, unigram_hmm
 from storyseg.training.job import Job, settings_from
 from storyseg.training.run import data_stamps, train
 from storyseg.training.topics.material import load_material
 from storyseg.training.topics.tuning import steps
-from storyseg.transcript import Recording, Sentence
+from storyseg.transcript import Recording
 from storyseg.weights.folder import MANIFEST, ModelFolder
 
 log = logging.getLogger(__name__)
@@ -77,13 +76,11 @@ class EvenCuts:
     spacing: float
     name: str = EVEN
 
-    def predict(
-        self, sentences: Sequence[Sentence], limits: Limits, recording: Recording | None = None
-    ) -> Prediction:
-        words = np.array([count_words(sentence.text) for sentence in sentences])
+    def score(self, document: Document, recording: Recording | None = None) -> GapScores:
+        words = document.word_counts
         cuts = np.arange(0, max(words.sum() - self.spacing / 2, 1), self.spacing)
         starts = np.unique(np.searchsorted(np.cumsum(words) - words / 2, cuts))
-        return Prediction(starts[starts < len(words)].tolist())
+        return GapScores(np.where(np.isin(np.arange(len(words)), starts), 1.0, -1.0))
 
 
 @dataclass(frozen=True)

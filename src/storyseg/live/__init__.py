@@ -1,1 +1,1 @@
-"""The pipeline over a stream that may never end."""
+"""Segmenting a stream that may never end."""

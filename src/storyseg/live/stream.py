@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from storyseg.decoding.limits import Length, Limits
+from storyseg.decoding.decode import Scorer
+from storyseg.decoding.limits import Length
 from storyseg.errors import InputError
 from storyseg.live.pushed import PushedLines
-from storyseg.live.segmenter import Segmenter
-from storyseg.models.protocol import Model
-from storyseg.models.registry import load_model
+from storyseg.live.window import SlidingWindow
 from storyseg.readers.stream import stream_cues
+from storyseg.segmenter import Segmenter
 from storyseg.story import Story
 from storyseg.transcript import Cue
 
@@ -21,7 +21,7 @@ class LiveSegmenter:
 
     def __init__(
         self,
-        model: str | Path | Model = "base",
+        model: str | Path | Scorer = "base",
         *,
         lookahead: str | Length = "150w",
         min_length: str | Length | None = None,
@@ -29,8 +29,7 @@ class LiveSegmenter:
         detail: float = 1.0,
     ) -> None:
         self._lookahead = Length.parse(f"{lookahead}w" if str(lookahead).isdecimal() else lookahead)
-        self._limits = Limits.parse(None, min_length, max_length, detail)
-        self._model = load_model(model) if isinstance(model, str | Path) else model
+        self._segmenter = Segmenter(model, min_length=min_length, max_length=max_length, detail=detail)
         self._begin()
 
     def push(self, captions: str | Cue) -> list[Story]:
@@ -46,19 +45,19 @@ class LiveSegmenter:
     def flush(self) -> list[Story]:
         """End the stream, and return its last stories. The next push begins a new stream."""
         try:
-            return self._take(self._reader.feed(None) if self._reader else []) + self._segmenter.finish()
+            return self._take(self._reader.feed(None) if self._reader else []) + self._window.finish()
         finally:
             self._begin()
 
     def stories(self, lines: Iterable[str], name: str = "the stream") -> Iterator[Story]:
         """Yield the stories of a whole stream of lines, such as an open file, as they are settled."""
         for cue in stream_cues(lines, name):
-            yield from self._segmenter.push(cue)
+            yield from self._window.push(cue)
         yield from self.flush()
 
     def _begin(self) -> None:
-        self._segmenter = Segmenter(self._model, self._lookahead, self._limits)
+        self._window = SlidingWindow(self._segmenter, self._lookahead)
         self._reader = None
 
     def _take(self, cues: Iterable[Cue]) -> list[Story]:
-        return [story for cue in cues for story in self._segmenter.push(cue)]
+        return [story for cue in cues for story in self._window.push(cue)]

@@ -14,8 +14,8 @@ from av.stream import Disposition
 from storyseg.audio.timeline import is_picture, may_jump, timed_packets
 from storyseg.errors import InputError, OutputError
 from storyseg.readers.chapters.container import open_media, second_zero
+from storyseg.story import short_clock
 from storyseg.writers.chapters import Chapter
-from storyseg.writers.spelling import short_clock
 
 log = logging.getLogger(__name__)
 

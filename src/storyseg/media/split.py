@@ -14,12 +14,11 @@ from storyseg.files import read_bytes
 from storyseg.outputs import Outputs
 from storyseg.readers.stories import Stories, read_stories
 from storyseg.readers.transcripts import read_transcript
-from storyseg.story import Result
+from storyseg.story import Result, short_clock
 from storyseg.text.sentences import split_sentences
 from storyseg.transcript import Sentence, Transcript
 from storyseg.writers.chapters import Chapter, chapters_of
 from storyseg.writers.formats import require_times
-from storyseg.writers.spelling import short_clock
 from storyseg.writers.transcript import render_srt, render_text, render_vtt
 
 log = logging.getLogger(__name__)

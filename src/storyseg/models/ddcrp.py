@@ -6,20 +6,17 @@ share a table, whose words are Dirichlet-multinomial. A story starts where a sen
 
 import math
 import random
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from storyseg.decoding.choose import choose_starts
-from storyseg.decoding.constraints import Constraints
-from storyseg.decoding.limits import Limits
+from storyseg.decoding.decode import GapScores
+from storyseg.document import Document
 from storyseg.models.dirichlet import rising
-from storyseg.models.protocol import Prediction
 from storyseg.models.topic_hmm import slices
 from storyseg.text.terms import Terms, extract_terms
-from storyseg.transcript import Recording, Sentence
+from storyseg.transcript import Recording
 
 # A longer input is sampled in windows: over its whole vocabulary, the prior would favour one vast table.
 WINDOW, _MARGIN = 1000, 50  # sentences
@@ -92,17 +89,14 @@ class DdCrp:
     threshold: float = 0.35
     name: str = "ddcrp"
 
-    def predict(
-        self, sentences: Sequence[Sentence], limits: Limits, recording: Recording | None = None
-    ) -> Prediction:
-        constraints = Constraints.of(limits, sentences)
-        opening, log_odds = found = np.zeros((2, len(sentences)))
-        for part in slices(len(sentences), WINDOW):
-            first = max(min(part.start - _MARGIN, len(sentences) - WINDOW), 0)
-            terms = extract_terms(sentence.text for sentence in sentences[first : part.stop + _MARGIN])
+    def score(self, document: Document, recording: Recording | None = None) -> GapScores:
+        opening, log_odds = found = np.zeros((2, len(document)))
+        for part in slices(len(document), WINDOW):
+            first = max(min(part.start - _MARGIN, len(document) - WINDOW), 0)
+            terms = extract_terms(document.texts[first : part.stop + _MARGIN])
             found[:, part] = np.array(self.sample(terms))[:, part.start - first : part.stop - first]
         gains = opening - self.threshold + 1e-6 * log_odds  # the odds rank those that are all but certain
-        return Prediction(choose_starts(gains, constraints), opening)
+        return GapScores(gains, opening)
 
     def sample(self, terms: Terms) -> tuple[np.ndarray, np.ndarray]:
         """Return the posterior probability that each sentence links to itself, and its mean log odds."""

@@ -1,18 +1,17 @@
 """Dynamic programming (Yu et al. 2016, section 3.3): the stories that hold together best as a whole."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from storyseg.decoding.constraints import Constraints
-from storyseg.decoding.limits import Limits
-from storyseg.decoding.segments import best_segments, story_penalty
+from storyseg.decoding.decode import RunScores
+from storyseg.decoding.runs import story_penalty
+from storyseg.document import Document
 from storyseg.models.bands import Vectors, squared_sums, unit_rows
-from storyseg.models.protocol import Prediction
 from storyseg.models.representations import Representation, load_representation, own_tfidf
-from storyseg.transcript import Recording, Sentence
+from storyseg.transcript import Recording
 from storyseg.weights.folder import ModelFolder
 
 
@@ -48,12 +47,9 @@ class DynamicProgramme:
     penalty: float = 0.3
     name: str = "dp"
 
-    def predict(
-        self, sentences: Sequence[Sentence], limits: Limits, recording: Recording | None = None
-    ) -> Prediction:
-        constraints = Constraints.of(limits, sentences)
-        scores = partial(COSTS[self.cost], self.represent(sentences))
-        return Prediction(best_segments(scores, story_penalty(self.penalty, len(sentences)), constraints))
+    def score(self, document: Document, recording: Recording | None = None) -> RunScores:
+        scores = partial(COSTS[self.cost], self.represent(document))
+        return RunScores(scores, story_penalty(self.penalty, len(document)))
 
 
 def untrained() -> DynamicProgramme:

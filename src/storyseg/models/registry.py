@@ -1,20 +1,36 @@
 """From a name or a folder to a model."""
 
+import os
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+from storyseg.decoding.decode import Scorer
 from storyseg.errors import ModelError
-from storyseg.models.protocol import Model
 from storyseg.weights.folder import BUNDLED, ModelFolder, opening
 
-TRAINED = ("base", "large")
-UNTRAINED = ("texttiling", "dp", "bayesseg", "ddcrp")  # each module has `untrained() -> Model`
-# Each has `load(folder) -> Model` in `models`, and `train(job)` in `training`.
+TRAINED = ("base", "large", "multilingual")
+UNTRAINED = ("texttiling", "dp", "bayesseg", "ddcrp")  # each module has `untrained() -> Scorer`
+# Each has `load(folder) -> Scorer` in `models`, and `train(job)` in `training`.
 ARCHITECTURES = ("boundary", "unigram-hmm", "dnn-hmm", "hrnn", "texttiling", "dp")
 
 
-def load_model(name: str | Path = "base") -> Model:
-    """Open a bundled model, a method that needs no training, or a folder that `train` wrote."""
+def load_model(name: str | os.PathLike[str] = "base") -> Scorer:
+    """Open a model, for use in many calls. A bundled one is opened only once.
+
+    Args:
+        name: A bundled model, a method that needs no training, or a folder that `train` wrote.
+    """
+    return _open_bundled(name) if name in TRAINED else _open(name)
+
+
+def check_model(name: str | os.PathLike[str]) -> None:
+    """Raise `ModelError` if there is no such model, without opening it."""
+    if name not in UNTRAINED:
+        model_path(name)
+
+
+def _open(name: str | os.PathLike[str]) -> Scorer:
     if name in UNTRAINED:
         return import_module(f"storyseg.models.{name}").untrained()
     path = model_path(name)
@@ -27,10 +43,13 @@ def load_model(name: str | Path = "base") -> Model:
     return model
 
 
-def model_path(name: str | Path) -> Path:
+_open_bundled = cache(_open)
+
+
+def model_path(name: str | os.PathLike[str]) -> Path:
     """Return the folder that holds a trained model."""
     if name in TRAINED:
         return BUNDLED / name
-    if not Path(name).is_dir():
+    if not os.path.isdir(name):
         raise ModelError(f"{name}: no such model: name a folder, or one of {', '.join(TRAINED + UNTRAINED)}")
     return Path(name)

@@ -4,19 +4,16 @@ Blocks are whole sentences, not runs of 20 words, so that a cut needs no paragra
 place of smoothing, which shifts a cut, a valley must be the lowest point within a radius.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from storyseg.decoding.choose import choose_starts
-from storyseg.decoding.constraints import Constraints
-from storyseg.decoding.limits import Limits
+from storyseg.decoding.decode import GapScores
+from storyseg.document import Document
 from storyseg.models.bands import Vectors, squared_sums
-from storyseg.models.protocol import Prediction
 from storyseg.models.representations import Representation, load_representation, own_tfidf
-from storyseg.transcript import Recording, Sentence
+from storyseg.transcript import Recording
 from storyseg.weights.folder import ModelFolder
 
 
@@ -28,12 +25,9 @@ class TextTiling:
     slack: float = 2.0  # standard deviations below the valleys' mean depth at which one still counts
     name: str = "texttiling"
 
-    def predict(
-        self, sentences: Sequence[Sentence], limits: Limits, recording: Recording | None = None
-    ) -> Prediction:
-        constraints = Constraints.of(limits, sentences)
-        similarity = block_similarity(self.represent(sentences), self.block)
-        return Prediction(choose_starts(tiling_gains(similarity, self.radius, self.slack), constraints))
+    def score(self, document: Document, recording: Recording | None = None) -> GapScores:
+        similarity = block_similarity(self.represent(document), self.block)
+        return GapScores(tiling_gains(similarity, self.radius, self.slack))
 
 
 def block_similarity(vectors: Vectors, block: int) -> np.ndarray:

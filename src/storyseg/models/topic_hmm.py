@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from storyseg.decoding.constraints import Constraints
-from storyseg.decoding.limits import Limits
-from storyseg.decoding.viterbi import topic_starts
-from storyseg.models.protocol import Prediction
+from storyseg.decoding.decode import RunScores
+from storyseg.decoding.viterbi import topic_scores
+from storyseg.document import Document
 from storyseg.text.terms import Terms, Vocabulary, extract_terms
 from storyseg.transcript import Recording, Sentence
 from storyseg.weights.folder import ModelFolder
@@ -51,8 +50,5 @@ class TopicHmm:
     def of(cls, folder: ModelFolder, emit: Emitter) -> "TopicHmm":
         return cls(emit, folder.settings["weight"], folder.settings["stay"], folder.architecture)
 
-    def predict(
-        self, sentences: Sequence[Sentence], limits: Limits, recording: Recording | None = None
-    ) -> Prediction:
-        constraints = Constraints.of(limits, sentences)
-        return Prediction(topic_starts(self.weight * self.emit(sentences, recording), self.stay, constraints))
+    def score(self, document: Document, recording: Recording | None = None) -> RunScores:
+        return topic_scores(self.weight * self.emit(document, recording), self.stay)

@@ -5,12 +5,12 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from storyseg.errors import InputError
-from storyseg.readers.assemble import assemble, finish
+from storyseg.errors import InputError, NotTranscriptError
+from storyseg.readers.assemble import assemble
 from storyseg.readers.documents import parse_json
 from storyseg.readers.passage import Passage
 from storyseg.readers.records import Record, keys_of, read_records, time_of
-from storyseg.transcript import Cue, Opening, Transcript
+from storyseg.transcript import Transcript
 
 Records = list[Record]
 Reshape = Callable[[Records, Any], Records]  # from a list and the object around it, to segments or words
@@ -243,7 +243,9 @@ def parse_json_transcript(text: str, name: str) -> Transcript:
         text = f"[{_NEXT_DOCUMENT.sub('},', text)}]"
     data = parse_json(text, name)
     if isinstance(data, dict) and "stories" in data:
-        return _saved_result(data, name)
+        from storyseg.readers.result import saved_transcript
+
+        return saved_transcript(data, name)
     if isinstance(data, list):
         data = [item for item in data if item is not None]  # Google's Node client gives [response, null]
         if data and isinstance(data[0], list):
@@ -259,7 +261,7 @@ def parse_json_transcript(text: str, name: str) -> Transcript:
         ) from error
     if isinstance(data, dict) and isinstance(whole := data.get("text", data.get("transcript")), str):
         return assemble([Passage(whole)], name)
-    raise InputError(f"{name}: is JSON of an unknown shape, with no transcript in it")
+    raise NotTranscriptError(f"{name}: is JSON of an unknown shape, with no transcript in it")
 
 
 def _known_shape(data: Any) -> Records | None:
@@ -320,18 +322,3 @@ def _only(transcripts: list[Records], name: str) -> Records:
 
 def _are_records(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
-
-
-def _saved_result(data: Record, name: str) -> Transcript:
-    """Each sentence stays one, and the stories are forgotten."""
-    from storyseg.readers.result import result_from_dict
-
-    result = result_from_dict(data, name)
-    cues = [
-        Cue(text, sentence.start, sentence.end, sentence.speaker, Opening.SENTENCE)
-        for sentence in result.sentences
-        if (text := " ".join(sentence.text.split()))
-    ]
-    if not cues:
-        raise InputError(f"{name}: holds chapters without their sentences, so it is not a transcript")
-    return finish(cues, name, timecode=result.timecode)

@@ -1,20 +1,80 @@
 """A JSON result, as storyseg, the review page or a person with an editor left it."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import Annotated, Any, Literal
 
+import msgspec
+from msgspec import Meta, Struct
+
+from storyseg.document import Document
 from storyseg.errors import InputError
+from storyseg.readers.assemble import finish
 from storyseg.readers.documents import parse_json
 from storyseg.readers.times import MAX_SECONDS
-from storyseg.story import KINDS, Result, Story
-from storyseg.transcript import Sentence, Timecode
+from storyseg.story import EDITABLE, FORMAT_VERSION, KINDS, Editable, Kind, Result, SavedTranscript, Story
+from storyseg.transcript import Cue, Opening, Timecode
 
-FORMAT_VERSION = 1
+_Seconds = Annotated[float, Meta(ge=-MAX_SECONDS, le=MAX_SECONDS)]
+_Share = Annotated[float, Meta(ge=0, le=1)]
+_Offset = Annotated[int, Meta(ge=0, le=2**53)]
+_RATE = re.compile(r"[1-9]\d{0,8}(/[1-9]\d{0,8}|\.\d{1,15})?")
+_OPENINGS = {opening.name.lower(): int(opening) for opening in Opening}
+_JSON_PATH = re.compile(r"\.(stories|sentences)\[(\d+)\]")
 
 
-class _Invalid(Exception):
-    """A value that the schema does not allow. Each level around it adds its own place."""
+class _Sentence(Struct, gc=False):
+    text: str
+    start: _Seconds | None = None
+    end: _Seconds | None = None
+    speaker: str | None = None
+    probability: _Share | None = None
+    pause: _Seconds | None = None
+    opens: Literal["sentence", "turn", "story"] = "sentence"
+    certainty: _Share = 1.0
+    span: tuple[_Offset, _Offset] | None = None
+
+
+class _Story(Struct):
+    title: str | None = None
+    keywords: tuple[str, ...] | None = None
+    start: _Seconds | None = None
+    end: _Seconds | None = None
+    confidence: _Share | None = None
+    kind: Kind | Literal[""] | None = None
+    summary: str | None = None
+    url: str | None = None
+    image: str | None = None
+    toc: bool = True
+    extra: Any = None
+    edited: frozenset[Editable] | bool | None = None
+    checksum: str | None = None
+    sentences: list[_Sentence] | None = None
+
+
+class _Timecode(Struct):
+    origin: _Seconds | None = None
+    fps: str | int | float | None = None
+    drop_frame: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.fps is not None and not _RATE.fullmatch(str(self.fps)):
+            raise ValueError(f'\'fps\' must be a rate such as "25" or "30000/1001", not {self.fps!r:.40}')
+
+
+class _Result(Struct):
+    stories: list[_Story]
+    format_version: Any = FORMAT_VERSION
+    source: str | None = None
+    model: str | None = None
+    edited: bool | None = None
+    media: str | None = None
+    timecode: _Timecode | None = None
+    language: str | None = None
+    id: str | int | None = None
+    group: str | None = None
+    extra: Any = None
 
 
 def parse_result(text: str, name: str) -> Result:
@@ -28,84 +88,109 @@ def result_from_dict(data: Any, name: str) -> Result:
     if (version := data.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
         raise InputError(f"{name}: has format_version {version!r}, and this storyseg reads {FORMAT_VERSION}")
     try:
-        stories = _each(data, "stories", "story", _story)
-        if not stories:
-            raise _Invalid("has no stories")
-        if len({story.start is None for story in stories}) > 1:
-            number = [story.start for story in stories].index(None) + 1
-            raise _Invalid(f"story {number} has no start, though others have one")
-        return Result(
-            stories,
-            _get(data, "source", str) or "",
-            _get(data, "model", str) or "",
-            _get(data, "edited", bool) or False,
-            _get(data, "media", str),
-            _timecode(_get(data, "timecode", dict)),
-        )
-    except _Invalid as error:
-        raise InputError(f"{name}: {error}") from error
+        saved = msgspec.convert(data, _Result)
+        stories = _stories(saved)
+    except (msgspec.ValidationError, ValueError) as error:
+        raise InputError(f"{name}: {_in_plain_words(str(error))}") from error
+    clock = saved.timecode
+    rate = Fraction(str(clock.fps)) if clock and clock.fps else None
+    return Result(
+        stories,
+        source=saved.source or "",
+        model=saved.model or "",
+        edited=any(story.edited for story in stories),
+        media=saved.media,
+        timecode=Timecode(clock.origin or 0.0, rate, bool(clock.drop_frame)) if clock else None,
+        language=saved.language or None,
+        id=str(saved.id or ""),
+        group=saved.group,
+        extra=saved.extra if isinstance(saved.extra, dict) else {},
+    )
 
 
-def _story(data: dict[str, Any]) -> Story:
-    sentences = _each(data, "sentences", "sentence", _sentence)
-    start, end = _number(data, "start"), _number(data, "end")
-    if start is None and sentences:
-        start = sentences[0].start
-    if end is None:
-        end = max((sentence.end for sentence in sentences if sentence.end is not None), default=None)
-    if start is None and not sentences:
-        raise _Invalid("has neither a start nor sentences")
-    keywords = _get(data, "keywords", list) or []
-    if not all(isinstance(keyword, str) for keyword in keywords):
-        raise _Invalid("each of 'keywords' must be text")
-    if (kind := data.get("kind") or "story") not in KINDS:
-        raise _Invalid(f"'kind' must be one of {', '.join(KINDS)}, not {kind!r:.40}")
-    title = _get(data, "title", str) or ""
-    return Story(title, start, end, sentences, tuple(keywords), _number(data, "confidence", 0, 1), kind)
+def saved_transcript(data: Any, name: str) -> SavedTranscript:
+    """Return a result's words as a transcript in which each sentence stays one."""
+    result = result_from_dict(data, name)
+    tidy = [Cue(" ".join(s.text.split()), s.start, s.end, s.speaker, s.opens) for s in result.document]
+    if not (cues := [cue for cue in tidy if cue.text]):
+        raise InputError(f"{name}: holds chapters without their sentences, so it is not a transcript")
+    read = finish(cues, name, timecode=result.timecode)
+    # A result without a language has kept no pauses, and a person's changes may call for new sentences.
+    whole = result.document
+    complete = bool(result.language) and [c.text for c in cues] == whole.texts and read.timed == whole.timed
+    return SavedTranscript(read.cues, read.speech_times, read.timecode, result=result, complete=complete)
 
 
-def _sentence(data: dict[str, Any]) -> Sentence:
-    if (text := _get(data, "text", str)) is None:
-        raise _Invalid("has no 'text'")
-    start, end = _number(data, "start"), _number(data, "end")
-    return Sentence(text, start, end, _get(data, "speaker", str), _number(data, "probability", 0, 1))
+def _stories(saved: _Result) -> tuple[Story, ...]:
+    if not saved.stories:
+        raise ValueError("has no stories")
+    sentences = [sentence for story in saved.stories for sentence in story.sentences or ()]
+    document = Document.of_texts(
+        [sentence.text for sentence in sentences],
+        opens=[_OPENINGS[sentence.opens] for sentence in sentences],
+        span=[sentence.span or (-1, -1) for sentence in sentences] or -1,
+        **{
+            field: [getattr(sentence, field) for sentence in sentences]
+            for field in ("start", "end", "speaker", "probability", "pause", "certainty")
+        },
+    )
+    stories, first = [], 0
+    for number, story in enumerate(saved.stories, 1):
+        stop = first + len(story.sentences or ())
+        stories.append(_story(story, document[first:stop]))
+        first = stop
+        if stories[-1].start is None and not story.sentences:
+            raise ValueError(f"story {number}: has neither a start nor sentences")
+    starts = [story.start for story in stories]
+    if None in starts and set(starts) != {None}:
+        raise ValueError(f"story {starts.index(None) + 1} has no start, though others have one")
+    return _with_edits(stories, saved)
 
 
-def _timecode(data: dict[str, Any] | None) -> Timecode | None:
-    if data is None:
-        return None
-    fps = data.get("fps")
-    if fps is not None and not re.fullmatch(r"[1-9]\d{0,8}(/[1-9]\d{0,8}|\.\d{1,15})?", str(fps)):
-        raise _Invalid(f'\'fps\' must be a rate such as "25" or "30000/1001", not {fps!r:.40}')
-    rate = None if fps is None else Fraction(str(fps))
-    return Timecode(_number(data, "origin") or 0.0, rate, _get(data, "drop_frame", bool) or False)
+def _story(saved: _Story, sentences: Document) -> Story:
+    own = saved.sentences or []
+    start = own[0].start if saved.start is None and own else saved.start
+    end = max((s.end for s in own if s.end is not None), default=None) if saved.end is None else saved.end
+    return Story(
+        saved.title or "",
+        start,
+        end,
+        sentences,
+        saved.keywords or (),
+        saved.confidence,
+        saved.kind or "story",
+        saved.summary,
+        url=saved.url,
+        image=saved.image,
+        toc=saved.toc,
+        extra=saved.extra if isinstance(saved.extra, dict) else {},
+    )
 
 
-def _each(data: dict[str, Any], key: str, noun: str, convert: Any) -> tuple[Any, ...]:
-    converted = []
-    for number, item in enumerate(_get(data, key, list) or (), 1):
-        try:
-            if not isinstance(item, dict):
-                raise _Invalid("must be an object")
-            converted.append(convert(item))
-        except _Invalid as error:
-            raise _Invalid(f"{noun} {number}: {error}") from None
-    return tuple(converted)
+def _with_edits(stories: list[Story], saved: _Result) -> tuple[Story, ...]:
+    """Note the fields that a person set: those that are listed, and those that their checksum gives away."""
+    everything = frozenset(EDITABLE) - {"summary"}
+    tracked = any(story.checksum for story in saved.stories)
+    edits = []
+    for story, written in zip(stories, saved.stories, strict=True):
+        edited = set(everything if written.edited is True else written.edited or ())
+        if written.checksum:
+            for index, (name, checksum) in enumerate(story.checksums().items()):
+                if not written.checksum.startswith(checksum, index * len(checksum)):
+                    edited.add(name)
+        elif tracked and written.edited is None:  # typed in among those that storyseg wrote
+            edited |= everything
+        edits.append(frozenset(edited))
+    if saved.edited and not any(edits):  # it does not say what was changed, or it was approved as it stood
+        edits = [everything | ({"summary"} if story.summary else set()) for story in stories]
+    return tuple(replace(s, edited=edited) if edited else s for s, edited in zip(stories, edits, strict=True))
 
 
-def _get(data: dict[str, Any], key: str, kind: type) -> Any:
-    value = data.get(key)
-    if value is None or type(value) is kind:
-        return value
-    wanted = {str: "text", bool: "true or false", list: "a list", dict: "an object"}[kind]
-    raise _Invalid(f"'{key}' must be {wanted}, not {value!r:.40}")
-
-
-def _number(data: dict[str, Any], key: str, low: float = -MAX_SECONDS, high: float = MAX_SECONDS) -> Any:
-    value = data.get(key)
-    if value is None:
-        return None
-    if type(value) in (int, float) and low <= value <= high:
-        return float(value)
-    wanted = "a number from 0 to 1" if high == 1 else "a number of seconds"
-    raise _Invalid(f"'{key}' must be {wanted}, not {value!r:.40}")
+def _in_plain_words(message: str) -> str:
+    """Turn "fault - at `$.stories[0].start`" into "story 1: start: fault", counting as a person does."""
+    fault, _, path = message.partition(" - at `$")
+    nouns = {"stories": "story", "sentences": "sentence"}
+    place = _JSON_PATH.sub(lambda step: f".{nouns[step[1]]} {int(step[2]) + 1}", path.rstrip("`"))
+    if place.endswith(".kind"):
+        fault += f": choose one of {', '.join(KINDS)}"
+    return ": ".join([*filter(None, place.split(".")), fault[:200]])

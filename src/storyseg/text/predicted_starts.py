@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from storyseg.text.joined import JoinedText
+from storyseg.document import Document
 from storyseg.text.punctuation import FIRST_END, bundled_punctuator, encode
-from storyseg.text.words import HAS_UNSPACED, SPOKEN, UNSPACED, WORD, LazyPattern, count_words, locate_words
+from storyseg.vocabulary import HAS_UNSPACED, SPOKEN, UNSPACED, WORD, LazyPattern, count_words, locate_words
 
 # Lengths are in words, and twice as many characters of an unspaced script.
 LONGEST_SENTENCE = 150  # with commas, but no end
@@ -24,12 +24,14 @@ _WRITTEN_PAUSE = LazyPattern(rf"{_COMMA.pattern}| (?<=[{UNSPACED}] )(?=[{UNSPACE
 _WRITTEN_SECONDS = 0.5
 
 
-def predicted_starts(joined: JoinedText, marked: Sequence[int]) -> dict[int, float]:
-    """Map each predicted start to its probability. `marked` are the starts after marks, from 0 on."""
-    text = joined.text
+def predicted_starts(cues: Document, marked: Sequence[int], given: np.ndarray) -> dict[int, float]:
+    """Map each predicted start to its probability.
+
+    `marked` are the starts after marks, from 0 on, and `given` those that the cues themselves state.
+    """
+    text = cues.text
     edges = np.array([*marked, len(text)])
     starts: dict[int, float] = {}
-    given = np.array(list(joined.openings))
     sparse = len(marked) == 1 or len(text) > _SPARSE * len(marked)
     clause = LONGEST_PIECE if sparse else LONGEST_CLAUSE
     for index in np.flatnonzero(np.diff(edges) > 2 * clause).tolist():
@@ -38,7 +40,7 @@ def predicted_starts(joined: JoinedText, marked: Sequence[int]) -> dict[int, flo
         if length > LONGEST_SENTENCE or (length > clause and not _COMMA.search(text, start, stop)):
             inside = given[slice(*np.searchsorted(given, [start + 1, stop]))]
             if any(_length(text[a:b]) > LONGEST_PIECE for a, b in pairwise([start, *inside.tolist(), stop])):
-                starts.update(_predict(joined, start, stop, inside))
+                starts.update(_predict(cues, start, stop, inside))
     return starts
 
 
@@ -47,11 +49,11 @@ def _length(text: str) -> float:
     return words if text.isascii() else (words + count_words(text.rstrip(" "))) / 2
 
 
-def _predict(joined: JoinedText, start: int, stop: int, openings: np.ndarray) -> Iterator[tuple[int, float]]:
-    model, text = bundled_punctuator(), joined.text
+def _predict(cues: Document, start: int, stop: int, openings: np.ndarray) -> Iterator[tuple[int, float]]:
+    model, text = bundled_punctuator(), cues.text
     blocks = _blocks(text, start, stop, model.vocabulary)
     words, offsets, free, sizes = map(np.concatenate, zip(*blocks, strict=True))
-    pauses = joined.pauses(offsets)
+    pauses = np.nan_to_num(cues.pauses_at(offsets))
     commas = [match.end() for match in _WRITTEN_PAUSE.finditer(text, start, offsets[-1] + 1)]
     written = np.searchsorted(offsets, commas, side="right") - 1
     pauses[written] = np.maximum(pauses[written], _WRITTEN_SECONDS)

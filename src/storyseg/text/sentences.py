@@ -1,38 +1,46 @@
 """From cues to sentences. The edge of a cue means nothing unless the cue says that it does."""
 
 from collections.abc import Iterable
-from itertools import pairwise, repeat
+from itertools import pairwise
 
 import numpy as np
 
-from storyseg.text.joined import JoinedText
+from storyseg.document import Document
 from storyseg.text.predicted_starts import predicted_starts
 from storyseg.text.sentence_ends import sentence_ends
-from storyseg.text.words import SPOKEN
-from storyseg.transcript import Opening, Sentence, Transcript
+from storyseg.transcript import Opening, Transcript
+from storyseg.vocabulary import SPOKEN
 
 
-def split_sentences(transcript: Transcript) -> list[Sentence]:
-    """Return sentences that hold every word of the transcript once, in order."""
-    cues = transcript.cues
+def split_sentences(transcript: Transcript) -> Document:
+    """Return sentences that hold every word of the transcript once, in order.
+
+    Args:
+        transcript: Cues as a reader gives them: each has words, with single spaces.
+    """
+    sentences = cut_into_sentences(Document.of_transcript(transcript))
+    if transcript.places is None or not sentences:
+        return sentences
+    offsets = sentences.nonspace_offsets
+    spans = np.stack([transcript.places[offsets[:-1]], transcript.places[offsets[1:] - 1] + 1], axis=1)
+    return sentences.with_fields(span=spans)
+
+
+def cut_into_sentences(cues: Document, forced: Iterable[int] = ()) -> Document:
+    """Cut a document of cues at its sentence starts, and at the `forced` offsets whatever is there."""
     if not cues:
-        return []
-    joined = JoinedText(transcript)
-    text, openings = joined.text, joined.openings
+        return cues
+    text = cues.text
     marked = [0, *(end + (text[end] == " ") for end in sentence_ends(text) if end < len(text))]
-    predicted = predicted_starts(joined, marked)
-    starts = _with_words(text, sorted({*marked, *openings, *predicted}))
-    texts = [text[start:end].rstrip(" ") for start, end in pairwise([*starts, len(text)])]
-    offsets = np.array(starts)
-    times: Iterable[Iterable[float | None]] = (repeat(None), repeat(None))
-    if transcript.timed:
-        times = [side.tolist() for side in joined.times(offsets, list(map(len, texts)))]
-    begins, ends = times
-    speakers = [cues[index].speaker for index in joined.cues_at(offsets).tolist()]
-    pauses = joined.pauses(offsets).tolist() if transcript.timed and transcript.speech_times else repeat(None)
-    opens = map(openings.get, starts, repeat(Opening.SENTENCE))
-    certainties = map(predicted.get, starts, repeat(1.0))
-    return list(map(Sentence, texts, begins, ends, speakers, repeat(None), pauses, opens, certainties))
+    given = cues.offsets[:-1][cues.rows["opens"] > Opening.NOTHING]
+    predicted = predicted_starts(cues, marked, given)
+    starts = _with_words(text, sorted({*marked, *given.tolist(), *predicted}))
+    starts = sorted({*starts, *forced})
+    sentences = cues.cut(starts)
+    return sentences.with_fields(
+        opens=np.maximum(sentences.rows["opens"], Opening.SENTENCE),
+        certainty=[predicted.get(start, 1.0) for start in starts] if predicted else 1.0,
+    )
 
 
 def _with_words(text: str, starts: list[int]) -> list[int]:

@@ -10,7 +10,7 @@ from itertools import chain
 import numpy as np
 import Stemmer
 
-from storyseg.text.words import UNSPACED
+from storyseg.vocabulary import UNSPACED
 
 # Accents, Hebrew and Arabic vowel points and Indic vowel signs belong to a word, but not to `\w`.
 _MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"

@@ -9,9 +9,9 @@ from zlib import crc32
 import numpy as np
 from Stemmer import Stemmer
 
-from storyseg.text.words import LazyPattern
 from storyseg.titles.function_words import LANGUAGES, RANKS, UNKNOWN, function_words
 from storyseg.titles.roles import Role
+from storyseg.vocabulary import LazyPattern
 
 CHARACTERS = "characters"  # the "language" of Chinese and Japanese, which are read in pairs of characters
 KANA_HAN = "\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff"

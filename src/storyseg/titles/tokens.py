@@ -6,7 +6,6 @@ from itertools import count, groupby
 
 import numpy as np
 
-from storyseg.text.words import LazyPattern
 from storyseg.titles.function_words import guess_language
 from storyseg.titles.lexicon import Lexicon, Lexicons
 from storyseg.titles.roles import Role, Roles
@@ -22,6 +21,7 @@ from storyseg.titles.spelling import (
     spell,
 )
 from storyseg.transcript import Sentence
+from storyseg.vocabulary import LazyPattern
 
 Stories = Sequence[Sequence[Sentence]]
 _BATCH = 60  # stories that are compared with each other

@@ -10,9 +10,9 @@ import torch
 
 from storyseg.corpus.programme import Programme
 from storyseg.decoding.peaks import PeakRule
+from storyseg.document import Document
 from storyseg.errors import ModelError
 from storyseg.evaluation.evaluate import Score, score_model
-from storyseg.models.boundary.language import is_english
 from storyseg.models.boundary.model import MULTILINGUAL, BoundaryModel
 from storyseg.text.sentences import split_sentences
 from storyseg.training.boundary.batches import Batches
@@ -51,7 +51,7 @@ def train(job: Job) -> None:
         raise ModelError("adapting needs two episodes or more with their stories marked, to hold some out")
     parent = ModelFolder.open(job.parent or job.output)
     sentences = [sentence for episode in episodes for sentence in split_sentences(episode.transcript)]
-    if parent.settings.get("english_only") and not is_english(sentences):
+    if parent.settings.get("english_only") and not Document.of(sentences).language.english_throughout:
         parent = ModelFolder.open(MULTILINGUAL)
     network = load_network(parent)
     before = sum(score_model(BoundaryModel(parent), dev or episodes), Score())

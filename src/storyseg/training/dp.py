@@ -6,7 +6,8 @@ from functools import cache, partial
 
 from storyseg.decoding.constraints import Constraints
 from storyseg.decoding.limits import Limits
-from storyseg.decoding.segments import best_segments, story_penalty
+from storyseg.decoding.runs import best_runs, story_penalty
+from storyseg.document import Document
 from storyseg.errors import ModelError
 from storyseg.models.dp import COSTS
 from storyseg.training.job import Job, settings_from
@@ -37,8 +38,8 @@ def train(job: Job) -> None:
 
     def decoder(example: Example) -> Callable[[float], list[int]]:
         scores = cache(partial(COSTS[settings.cost], represent(example.sentences)))
-        free, size = Constraints.of(Limits(), example.sentences), len(example.sentences)
-        return lambda penalty: best_segments(scores, story_penalty(penalty, size), free)
+        free, size = Constraints.of(Limits(), Document.of(example.sentences)), len(example.sentences)
+        return lambda penalty: best_runs(scores, story_penalty(penalty, size), free)
 
     chosen = choose([{"penalty": penalty} for penalty in PENALTIES], decoder, material.dev_corpora)
     write_manifest(job.output, "dp", asdict(settings) | chosen)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from storyseg.corpus.programme import Programme
-from storyseg.text.joined import JoinedText
+from storyseg.document import Document
 from storyseg.text.punctuation import FIRST_END, MARKS, spelling
 from storyseg.text.sentence_ends import sentence_ends
-from storyseg.text.words import locate_words
+from storyseg.vocabulary import locate_words
 
 _ENDINGS = [
     (re.compile(pattern), MARKS.index(mark))
@@ -40,8 +40,8 @@ def mark_programmes(programmes: Iterable[Programme]) -> Marked:
 
 
 def _mark(programme: Programme, apart: bool) -> Marked:
-    joined = JoinedText(programme.transcript)
-    text = joined.text
+    cues = Document.of_transcript(programme.transcript)
+    text = cues.text
     words, offsets = locate_words(_INNER_MARK.sub(" ", text) if apart else text)
     spoken = [index for index, word in enumerate(words) if word[:1].isalnum() or spelling(word)] or [0]
     words, offsets = [words[index] for index in spoken], offsets[spoken]
@@ -54,8 +54,8 @@ def _mark(programme: Programme, apart: bool) -> Marked:
     ends = sentence_ends(text)
     marks[word_at(end - 1 for end in ends)] = [_ending(text[max(end - 3, 0) : end]) for end in ends]
     marks[-1] = max(marks[-1], FIRST_END)
-    pauses = np.roll(joined.pauses(offsets), -1)
-    pauses[word_at(start - 1 for start in joined.openings if start)] = np.inf
+    pauses = np.roll(np.nan_to_num(cues.pauses_at(offsets)), -1)
+    pauses[word_at(cues.offsets[1:-1][cues.rows["opens"][1:] > 0] - 1)] = np.inf
     return Marked(words, marks, pauses, np.full(len(words), programme.speech_times))
 
 

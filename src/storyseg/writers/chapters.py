@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from storyseg.errors import OutputError
 from storyseg.readers.times import Clock
-from storyseg.story import Result, Story
+from storyseg.story import Result, Story, short_clock
 from storyseg.transcript import Cue, Timecode
-from storyseg.writers.spelling import full_clock, one_line, short_clock, title_of
+from storyseg.writers.spelling import full_clock, one_line, title_of
 from storyseg.writers.transcript import render_vtt
 
 log = logging.getLogger(__name__)

@@ -1,57 +1,82 @@
 """Saved stories in another format."""
 
-from collections.abc import Iterable, Sequence
+import logging
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from pathlib import Path
 
-from storyseg.errors import InputError, OutputError
-from storyseg.files import refuse_overwrite
-from storyseg.outputs import write_atomic
+from storyseg.errors import InputError, OutputError, StorysegError
+from storyseg.outputs import Origin, Outputs, read_record
 from storyseg.readers.stories import Stories, read_stories
+from storyseg.story import Result
 from storyseg.writers.formats import FORMATS, choose_format, format_for, parse_fps, render
+
+Rate = str | float | Fraction
 
 
 def convert(
-    *stories: Stories, format: str, fps: str | float | Fraction | None = None, folder: Path = Path()
+    *stories: Stories,
+    format: str,
+    fps: Rate | None = None,
+    encoding: str | None = None,
+    folder: Path = Path(),
 ) -> str:
-    """Return stories as the text of a format, without segmenting again. Several make one CSV catalogue.
+    """Return stories as the text of a format, without segmenting again.
 
-    `fps` and `folder` are those of `render`.
+    Args:
+        *stories: Results, or the paths of JSON results or chapter files. Several make one CSV catalogue.
+        format: An output format, such as `youtube`.
+        fps: The frame rate of an EDL that is written, or of timecodes that are read and state none.
+        encoding: The encoding of the files. By default it is detected.
+        folder: Where a review page will lie, so that it can find its recording.
     """
-    format = choose_format(format, None)
-    rate = None if fps is None else parse_fps(fps)
-    if len(stories) == 1:
-        return render(read_stories(stories[0]), format, fps=rate, folder=folder)
-    if format != "csv":
-        raise OutputError(f"the {format} format holds one programme: use --format csv, or --output-dir")
-    from storyseg.writers.tables import render_catalogue
-
-    return render_catalogue(map(read_stories, stories))
+    results = (read_stories(each, fps=fps, encoding=encoding) for each in stories)
+    return _render(results, len(stories), choose_format(format, None), fps, folder)
 
 
-def convert_each(
-    paths: Sequence[Path], output_dir: Path, *, format: str, fps: str | float | Fraction | None = None
-) -> list[Path]:
-    """Write one file for each of `paths`, and return their paths."""
-    suffix = FORMATS[choose_format(format, None)].suffix
-    outputs = [output_dir / (path.stem + suffix) for path in paths]
-    inputs = {path.resolve() for path in paths}
-    taken: dict[str, Path] = {}
-    for path, output in zip(paths, outputs, strict=True):
-        if output.resolve() in inputs:
-            refuse_overwrite(output, paths)
-        if (other := taken.setdefault(output.name.casefold(), path)) != path:
-            raise OutputError(f"{other} and {path} would both be written to {output}")
-    for path, output in zip(paths, outputs, strict=True):
-        write_atomic(output, convert(path, format=format, fps=fps, folder=output_dir))
-    return outputs
+def convert_to_file(
+    paths: Sequence[Path], output: Path, outputs: Outputs, format: str, fps: Rate | None, encoding: str | None
+) -> None:
+    """Write stories to a file that is neither one of them nor what they were made from."""
+    origin, record = Origin(str(paths[0].absolute())), read_record(output)
+    made_here = record is not None and record.origin.source == origin.source
+
+    def read() -> Iterator[Result]:
+        nonlocal origin
+        for path in paths:
+            result = read_stories(path, fps=fps, encoding=encoding)
+            # A result names its files as they were given, which may have been from here or from beside it.
+            if not made_here:
+                outputs.protect(Path(home, name) for home in ("", path.parent) for name in result.files)
+            origin = origin._replace(corrected=result.edited and format == "json")
+            yield result
+
+    text = _render(read(), len(paths), format, fps, output.parent)
+    outputs.write(output, text, origin)
+
+
+def convert_to_folder(
+    inputs: Sequence[Path], output_dir: Path, force: bool, format: str, fps: Rate | None, encoding: str | None
+) -> int:
+    """Write one file for each result, with folders mirrored, and return how many failed."""
+    targets = _targets(inputs, output_dir, FORMATS[format].suffix)
+    outputs, failed = Outputs(targets, force), 0
+    for path, output in targets.items():
+        try:
+            convert_to_file([path], output, outputs, format, fps, encoding)
+        except StorysegError as error:
+            logging.getLogger(__name__).error("%s", error)
+            failed += 1
+    return failed
 
 
 def find_stories(paths: Iterable[Path]) -> list[Path]:
     """Replace each folder by the JSON results under it."""
     found = []
     for path in paths:
-        if not path.is_dir():
+        if not os.path.isdir(path):
             found.append(path)
             continue
         results = [
@@ -63,3 +88,38 @@ def find_stories(paths: Iterable[Path]) -> list[Path]:
             raise InputError(f"{path}: holds no JSON results")
         found += results
     return found
+
+
+def _render(results: Iterator[Result], count: int, format: str, fps: Rate | None, folder: Path) -> str:
+    rate = None if fps is None else parse_fps(fps)
+    if count == 1:
+        return render(next(results), format, fps=rate, folder=folder)
+    if format != "csv":
+        raise OutputError(f"the {format} format holds one programme: use --format csv, or --output-dir")
+    from storyseg.writers.tables import render_catalogue
+
+    return render_catalogue(results)
+
+
+def _targets(inputs: Sequence[Path], output_dir: Path, suffix: str) -> dict[Path, Path]:
+    """Put each file at the top and mirror each folder. If two would meet, mirror all from where they part."""
+    places = {
+        path: Path(path.name) if path == given else path.relative_to(given)
+        for given in inputs
+        for path in find_stories([given])
+    }
+    if _clashes(places):
+        homes = {path: Path(os.path.abspath(path)) for path in places}  # noqa: PTH100
+        common = os.path.commonpath([home.parent for home in homes.values()])
+        places = {path: home.relative_to(common) for path, home in homes.items()}
+    whole_names = _clashes(places)  # such as news.json and news.psc
+    return {
+        path: output_dir / place.parent / ((place.name if path in whole_names else place.stem) + suffix)
+        for path, place in places.items()
+    }
+
+
+def _clashes(places: dict[Path, Path]) -> set[Path]:
+    stems = {path: str(place.parent / place.stem).casefold() for path, place in places.items()}
+    uses = Counter(stems.values())
+    return {path for path, stem in stems.items() if uses[stem] > 1}

@@ -3,60 +3,27 @@
 import json
 from typing import Any
 
-from storyseg.readers.result import FORMAT_VERSION
-from storyseg.story import Result, Story
+import msgspec
 
-_NEXT_SENTENCE = ('}, {"text": ', '},\n    {"text": ')
+from storyseg.story import Result
+
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
-def story_to_dict(story: Story) -> dict[str, Any]:
-    return {
-        "title": story.title,
-        "keywords": list(story.keywords),
-        "start": story.start,
-        "end": story.end,
-        "confidence": story.confidence,
-        "kind": story.kind,
-        "sentences": [
-            {
-                "text": s.text,
-                "start": s.start,
-                "end": s.end,
-                "speaker": s.speaker,
-                "probability": s.probability,
-            }
-            for s in story.sentences
-        ],
-    }
-
-
-def result_to_dict(result: Result) -> dict[str, Any]:
-    return {**_header(result), "stories": [story_to_dict(story) for story in result]}
-
-
 def render_json(result: Result) -> str:
-    """Write a story's heading or a sentence a line. `indent=` would switch off the C encoder."""
+    """Write one line per story's heading and one per sentence, so that a file is easy to edit and compare."""
+    header = result.to_dict()
+    stories = ",\n  ".join(map(_story, header.pop("stories")))
+    return f'{_encode(header)[:-1]}, "stories": [\n  {stories}\n]}}\n'
+
+
+def _story(story: dict[str, Any]) -> str:
+    sentences = story.pop("sentences")
+    try:
+        listed = msgspec.json.format(msgspec.json.encode(sentences), indent=0).decode()
+    except UnicodeEncodeError:  # half of a surrogate pair, which only the slower encoder passes on
+        listed = _encode(sentences)
     # A quotation mark inside a string is escaped, so what is replaced here is never a user's text.
-    stories = ",\n  ".join(
-        _encode(story_to_dict(story)).replace('[{"text": ', '[\n    {"text": ').replace(*_NEXT_SENTENCE)
-        for story in result
-    )
-    return f'{_encode(_header(result))[:-1]}, "stories": [\n  {stories}\n]}}\n'
-
-
-def _header(result: Result) -> dict[str, Any]:
-    timecode = result.timecode
-    return {
-        "format_version": FORMAT_VERSION,
-        "source": result.source,
-        "model": result.model,
-        "edited": result.edited,
-        "media": result.media,
-        "timecode": timecode
-        and {
-            "origin": timecode.origin,
-            "fps": str(timecode.fps) if timecode.fps else None,
-            "drop_frame": timecode.drop_frame,
-        },
-    }
+    lines = listed[1:].replace('}, {"text": ', '},\n    {"text": ')
+    opening = "[\n    " if sentences else "["
+    return f'{_encode(story)[:-1]}, "sentences": {opening}{lines}}}'

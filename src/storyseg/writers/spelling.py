@@ -18,13 +18,6 @@ def title_of(story: Story, number: int) -> str:
     return one_line(story.title) or f"Story {number}"
 
 
-def short_clock(seconds: float) -> str:
-    """Spell whole seconds as a player does: 4:05 or 1:04:05."""
-    minutes, second = divmod(max(int(seconds), 0), 60)
-    hour, minute = divmod(minutes, 60)
-    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
-
-
 def full_clock(milliseconds: int) -> str:
     """Spell a time as 01:04:05.250."""
     seconds, rest = divmod(milliseconds, 1000)

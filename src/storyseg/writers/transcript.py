@@ -7,10 +7,11 @@ from html import escape
 from itertools import groupby, repeat
 from pathlib import Path, PurePath
 
+from storyseg.document import Document
 from storyseg.errors import OutputError
-from storyseg.story import Result, Story
+from storyseg.story import Result, Story, short_clock
 from storyseg.transcript import Cue, Sentence, Transcript
-from storyseg.writers.spelling import full_clock, one_line, short_clock, title_of
+from storyseg.writers.spelling import full_clock, one_line, title_of
 
 _PARAGRAPH_CHARACTERS = 600
 _MARKDOWN_INLINE = re.compile(r"[\\`*_\[\]<>~#]|&(?=#?\w+;)")
@@ -97,14 +98,13 @@ def _escape_markdown(text: str) -> str:
 
 def _whisper_json(transcript: Transcript) -> str:
     """Whisper's layout with one segment per sentence. It alone keeps word times, and so the pauses."""
-    from storyseg.text.joined import JoinedText
     from storyseg.text.sentences import split_sentences
 
-    joined, segments, offset = JoinedText(transcript), [], 0
-    starts = joined.cue_starts.tolist()
+    joined, segments, offset = Document.of_transcript(transcript), [], 0
+    starts = joined.offsets[:-1].tolist()
     for sentence in split_sentences(transcript):
         offset = joined.text.index(sentence.text, offset)
-        first, stop = joined.cue_starts.searchsorted([offset, offset + len(sentence.text)]).tolist()
+        first, stop = joined.offsets[:-1].searchsorted([offset, offset + len(sentence.text)]).tolist()
         offset += len(sentence.text)
         words = [
             {

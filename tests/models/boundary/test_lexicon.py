@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 
-from storyseg.models.boundary.cues import CueIndex, phrase_keys
+from storyseg.document import Document
 from storyseg.models.boundary.evidence import PAUSES, SPEAKERS, evidence
-from storyseg.models.boundary.language import is_english
 from storyseg.models.boundary.model import MULTILINGUAL, open_lexicon
-from storyseg.models.boundary.tokens import MAX_TOKENS, TAIL
+from storyseg.models.boundary.tokens import MAX_TOKENS, TAIL, CueIndex, phrase_keys
 from storyseg.models.registry import model_path
 from storyseg.transcript import Opening, Sentence
 from storyseg.weights.folder import ModelFolder
@@ -21,7 +20,7 @@ def ids(lexicon, text):
 
 
 def test_tokens_are_the_tokenizers_without_the_punctuation(lexicon):
-    rows = lexicon.words.rows(["Puffins, UNBELIEVABLY, won’t leave.", "...", "Yes!"])
+    rows = lexicon.words.rows(Document.of_texts(["Puffins, UNBELIEVABLY, won’t leave.", "...", "Yes!"]))
     expected = [ids(lexicon, "puffins unbelievably won t leave"), [], ids(lexicon, "yes")]
     assert [row[row > 0].tolist() for row in rows] == expected
 
@@ -29,20 +28,23 @@ def test_tokens_are_the_tokenizers_without_the_punctuation(lexicon):
 def test_a_long_sentence_keeps_its_start_and_end(lexicon):
     text = " ".join(map(str, range(100)))
     whole = ids(lexicon, text)
-    assert lexicon.words.rows([text])[0].tolist() == whole[: MAX_TOKENS - TAIL] + whole[-TAIL:]
+    assert (
+        lexicon.words.rows(Document.of_texts([text]))[0].tolist()
+        == whole[: MAX_TOKENS - TAIL] + whole[-TAIL:]
+    )
 
 
 def test_a_sentence_vector_points_along_the_sum_of_its_rows(lexicon):
     texts = ["the bridge is shut", "a much longer sentence about nurses and their pay", "rain"]
     table = lexicon.arrays["table"] * lexicon.arrays["scales"][:, None]
     sums = np.array([table[ids(lexicon, text)].sum(axis=0) for text in texts])
-    vectors = lexicon.read([Sentence(text) for text in texts]).vectors[:, 0]
+    vectors = lexicon.read(Document.of_texts(texts)).vectors[:, 0]
     np.testing.assert_allclose(vectors, sums / np.linalg.norm(sums, axis=1, keepdims=True), atol=1e-4)
 
 
 def test_the_table_knows_meaning(lexicon):
     texts = ["Doctors treated the patients.", "The hospital needs nurses.", "The striker scored a goal."]
-    clinic, ward, pitch = lexicon.read([Sentence(text) for text in texts]).vectors[:, 0]
+    clinic, ward, pitch = lexicon.read(Document.of_texts(texts)).vectors[:, 0]
     assert clinic @ ward > clinic @ pitch + 0.2
 
 
@@ -68,7 +70,7 @@ def test_the_table_knows_meaning(lexicon):
 )
 def test_the_multilingual_table_knows_meaning_in_languages_that_it_was_not_fitted_on(texts):
     lexicon = open_lexicon(ModelFolder.open(MULTILINGUAL))
-    clinic, ward, pitch = lexicon.read([Sentence(text) for text in texts]).vectors[:, 0]
+    clinic, ward, pitch = lexicon.read(Document.of_texts(texts)).vectors[:, 0]
     assert clinic @ pitch < 0.3 and clinic @ ward > clinic @ pitch + 0.1
 
 
@@ -84,10 +86,10 @@ def test_cues_are_the_shared_phrases():
 
 def test_evidence_is_zero_where_the_input_tells_nothing():
     sizes = np.array([3, 3, 3])
-    plain = evidence([Sentence("a b c")] * 3, sizes)
+    plain = evidence(Document.of_texts(["a b c"] * 3), sizes)
     told = [Sentence("a b c", speaker=who, pause=pause) for who, pause in (("A", 0), ("A", 0.1), ("B", 2))]
     told[2] = told[2]._replace(opens=Opening.TURN)
-    values = evidence(told, sizes)
+    values = evidence(Document.of(told), sizes)
     assert not plain[:, PAUSES].any() and not plain[:, SPEAKERS].any()
     assert (values[:, PAUSES][:, 1] > 0).tolist() == [False, False, True]
     assert (values[:, SPEAKERS][:, 1] > 0).tolist() == [False, False, True]
@@ -111,4 +113,4 @@ GERMAN = [
     ],
 )
 def test_english_is_told_from_other_languages(sentences, english):
-    assert is_english(sentences) == english
+    assert Document.of(sentences).language.english_throughout == english

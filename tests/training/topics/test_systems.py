@@ -5,12 +5,12 @@ import shutil
 
 import numpy as np
 import pytest
+from archive_samples import starts_found
 from planted_topics import TOPICS, WORDS, planted, planted_stories, write_corpus
 
 from storyseg.cli.main import run
 from storyseg.corpus.labels import label
 from storyseg.corpus.load import load_corpus
-from storyseg.decoding.limits import Limits
 from storyseg.errors import ModelError
 from storyseg.models.registry import load_model
 from storyseg.training.checkpoint import Checkpoint
@@ -54,12 +54,12 @@ def fit(corpora, folder, architecture, settings):
 def test_recovers_planted_topics_and_travels_as_a_folder(corpus, tmp_path, architecture, settings):
     folder = fit([corpus], tmp_path / "model", architecture, settings)
     sentences, starts = planted(99)
-    assert load_model(folder).predict(sentences, Limits()).starts == starts
+    assert starts_found(load_model(folder), sentences) == starts
     model = load_model(shutil.move(folder, tmp_path / "moved"))
-    assert model.predict(sentences, Limits()).starts == starts
-    assert len(model.predict(sentences, Limits(stories=9)).starts) == 9
+    assert starts_found(model, sentences) == starts
+    assert len(starts_found(model, sentences, stories=9)) == 9
     for texts in (["Hello."], ["Unheard vocabulary.", "So it is."] * 5):
-        assert model.predict([Sentence(text) for text in texts], Limits()).starts == [0]
+        assert starts_found(model, [Sentence(text) for text in texts]) == [0]
 
 
 def test_each_cluster_lists_the_words_of_one_topic(corpus, tmp_path):
@@ -78,7 +78,7 @@ def test_a_fusion_trains_on_mixed_data_and_listens(corpus, heard, tmp_path, arch
     (programme,) = load_corpus(write_corpus(tmp_path / "test.jsonl", [99], sound=True))
     labelled = label(programme)
     for recording in (programme.recording, None):
-        starts = model.predict(labelled.sentences, Limits(), recording).starts
+        starts = starts_found(model, labelled.sentences, recording)
         assert starts == pytest.approx(labelled.starts, abs=1)
     change = model.emit(labelled.sentences, programme.recording) - model.emit(labelled.sentences, None)
     assert np.abs(change).max() > 0.01
@@ -87,7 +87,7 @@ def test_a_fusion_trains_on_mixed_data_and_listens(corpus, heard, tmp_path, arch
 def test_a_fusion_that_never_met_text_alone_refuses_it(heard, tmp_path):
     model = load_model(fit([heard], tmp_path / "model", "dnn-hmm", DNN | {"fusion": "statistics"}))
     with pytest.raises(ModelError, match="--audio"):
-        model.predict(planted(99)[0], Limits())
+        starts_found(model, planted(99)[0])
 
 
 @pytest.mark.parametrize(("architecture", "settings"), [("dnn-hmm", DNN), ("hrnn", HRNN)])
@@ -116,7 +116,7 @@ def test_dev_is_held_out_of_one_programme_or_of_articles(tmp_path, as_articles):
     (tmp_path / "c.jsonl").write_text("\n".join(map(json.dumps, lines)))
     model = load_model(fit([tmp_path / "c.jsonl"], tmp_path / "model", "unigram-hmm", {}))
     sentences, starts = planted(99)
-    assert model.predict(sentences, Limits()).starts == starts
+    assert starts_found(model, sentences) == starts
 
 
 @pytest.mark.parametrize(

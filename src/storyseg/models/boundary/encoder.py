@@ -28,7 +28,6 @@ class Encoder:
 
     def __init__(self, name: str) -> None:
         self.tokenizer = open_tokenizer(fetch(name, "tokenizer.json"))
-        self.tokenizer.enable_truncation(MAX_TOKENS)
         self._open(name)
 
     def _open(self, name: str) -> None:
@@ -41,7 +40,8 @@ class Encoder:
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """Return an array of sentences x 2 x width."""
         encodings = self.tokenizer.encode_batch_fast([text.lower() for text in texts])
-        return self.encode_ids([encoding.ids for encoding in encodings])
+        tokens = [encoding.ids for encoding in encodings]
+        return self.encode_ids([[*ids[:-1][: MAX_TOKENS - 1], ids[-1]] for ids in tokens])  # the last ends it
 
     def encode_ids(self, tokens: Sequence[Sequence[int]]) -> np.ndarray:
         order = np.argsort([len(ids) for ids in tokens], kind="stable")

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from storyseg.transcript import Opening, Sentence
+from storyseg.document import Document
+from storyseg.transcript import Opening
 
 SHAPE, PAUSES, SPEAKERS = slice(0, 3), slice(3, 7), slice(7, 16)
 WIDTH = SPEAKERS.stop
@@ -12,16 +13,17 @@ _SHORTEST_PAUSE = 0.2  # a shorter gap shows only that a cue ended there
 _MAX_SPEAKERS = 12
 
 
-def evidence(sentences: Sequence[Sentence], sizes: np.ndarray) -> np.ndarray:
-    """Return sentences x WIDTH. The columns of what the input does not tell are zero."""
-    texts, _, _, speakers, _, pauses, opens, certainty = zip(*sentences, strict=True)
-    values = np.zeros((len(sentences), WIDTH), np.float32)
-    asks = ["?" in text[-3:] or "？" in text[-3:] for text in texts]
-    values[:, SHAPE] = np.array([np.log1p(sizes) - 2.5, asks, 2 - 2 * np.array(certainty)]).T
-    if any(pauses):
-        values[:, PAUSES] = pause_columns(np.nan_to_num(np.array(pauses, float)))
-    if max(opens[1:], default=0) >= Opening.TURN:
-        values[:, SPEAKERS] = _speakers(speakers, np.array(opens) >= Opening.TURN, sizes + 1.0)
+def evidence(document: Document, sizes: np.ndarray) -> np.ndarray:
+    """Return sentences x WIDTH, given their sizes in tokens. What the input does not tell is zero."""
+    rows, values = document.rows, np.zeros((len(document), WIDTH), np.float32)
+    endings = [text[-3:] for text in document.texts]
+    asks = ["?" in ending or "？" in ending for ending in endings]
+    values[:, SHAPE] = np.array([np.log1p(sizes) - 2.5, asks, 2 - 2 * rows["certainty"]]).T
+    if (rows["pause"] > 0).any():
+        values[:, PAUSES] = pause_columns(np.nan_to_num(rows["pause"]))
+    turns = rows["opens"] >= Opening.TURN
+    if turns[1:].any():
+        values[:, SPEAKERS] = _speakers(document.column("speaker"), turns, sizes + 1.0)
     return values
 
 

@@ -1,17 +1,16 @@
 """What a model knows of words, and each sentence as read with it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from storyseg.models.boundary.cues import CueIndex
+from storyseg.document import Document
 from storyseg.models.boundary.encoder import Encoder
 from storyseg.models.boundary.evidence import evidence
 from storyseg.models.boundary.similarity import unit
-from storyseg.models.boundary.tokens import WordTokens
-from storyseg.transcript import Sentence
+from storyseg.models.boundary.tokens import CueIndex, WordPieces
 
 
 class Reading(NamedTuple):
@@ -37,25 +36,24 @@ class Lexicon:
     def __init__(
         self, tokenizer: Tokenizer, arrays: Mapping[str, np.ndarray], encoder: Encoder | None
     ) -> None:
-        self.words, self.arrays, self.encoder = WordTokens(tokenizer), arrays, encoder
+        self.words, self.arrays, self.encoder = WordPieces(tokenizer), arrays, encoder
         self._cues = CueIndex(arrays["cues"])
 
-    def read(self, sentences: Sequence[Sentence], encoded: np.ndarray | None = None) -> Reading:
+    def read(self, document: Document, encoded: np.ndarray | None = None) -> Reading:
         """`encoded` is the encoder's output for these sentences, if it is at hand."""
-        texts = [sentence.text for sentence in sentences]
-        tokens = self.words.rows(texts)
+        tokens = self.words.rows(document)
         sizes = np.count_nonzero(tokens, axis=1)
         if self.encoder is None:
             vectors = unit(self._sum_rows(tokens, sizes))[:, None]
         else:
-            encoded = self.encoder.encode(texts) if encoded is None else encoded
+            encoded = self.encoder.encode(document.texts) if encoded is None else encoded
             views = zip(
                 encoded.transpose(1, 0, 2), self.arrays["mean"], self.arrays["projection"], strict=True
             )
             vectors = np.stack([project(*view) for view in views], axis=1)
         terms = self.arrays["terms"].take(tokens)
         return Reading(
-            vectors, terms, self._cues.find(self.arrays["classes"].take(tokens)), evidence(sentences, sizes)
+            vectors, terms, self._cues.find(self.arrays["classes"].take(tokens)), evidence(document, sizes)
         )
 
     def _sum_rows(self, tokens: np.ndarray, sizes: np.ndarray) -> np.ndarray:

@@ -1,42 +1,46 @@
-"""Sentences as rows of token ids, blind to case and punctuation."""
+"""Sentences as rows of token ids, blind to case and punctuation, and the cue phrases in those rows.
+
+A cue phrase is a run of one to three tokens near a sentence's start or end.
+"""
 
 import re
-from array import array
-from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from tokenizers import Tokenizer
 
+from storyseg.document import Document
+from storyseg.vocabulary import ListColumn
+
 MAX_TOKENS = 64  # of a sentence: a longer one keeps its start and its end
 TAIL = 6
 PADDING = 0  # a special token in every vocabulary, so no word has it
-_BREAK = -1
-_MAX_CACHED = 300_000
+PHRASE_TOKENS = 20  # of a sentence, in which cue phrases are looked for
 _MAX_WORD = 400
 _MARKS = re.compile(r"[!-/:-@\[-`{-¿\u2000-\u206f\u3001-\u303f\uff01-\uff0f\uff1a-\uff20\u060c\u061f\u0964]+")
+_SLOT_BITS = 18
+_EDGE = 2**20  # stands before the first token and after the last
+_MIX = np.uint32(2654435761)
 
 
-class WordTokens(dict[str, bytes]):
-    """Maps a word to its packed token ids, tokenising each distinct word once."""
+class WordPieces:
+    """A tokenizer as a column of the vocabulary."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
+        self._column = ListColumn(partial(_word_pieces, tokenizer))
 
-    def __missing__(self, word: str) -> bytes:
-        if len(self) > _MAX_CACHED:
-            self.clear()
-        plain = _MARKS.sub(" ", word[:_MAX_WORD]).strip()
-        ids = [_BREAK] if word == "\n" else self.tokenizer.encode(plain, add_special_tokens=False).ids
-        self[word] = packed = array("i", ids).tobytes()
-        return packed
-
-    def rows(self, texts: Sequence[str]) -> np.ndarray:
+    def rows(self, document: Document) -> np.ndarray:
         """Return sentences x MAX_TOKENS ids, padded on the right."""
-        words = (" \n ".join(texts) + " \n").lower().split(" ")
-        flat = np.frombuffer(b"".join(map(self.__getitem__, words)), np.int32)
-        stops = np.flatnonzero(flat == _BREAK)
-        starts = np.r_[0, stops[:-1] + 1]
-        return clip_rows(flat, starts, stops - starts, MAX_TOKENS)
+        tokens, starts = document.words.expand(self._column)
+        return clip_rows(np.append(tokens, np.int32(PADDING)), starts[:-1], np.diff(starts), MAX_TOKENS)
+
+
+def _word_pieces(tokenizer: Tokenizer, spellings: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    plain = [_MARKS.sub(" ", spelling.lower()[:_MAX_WORD]).strip() for spelling in spellings]
+    encoding = tokenizer.encode(plain, is_pretokenized=True, add_special_tokens=False)
+    sizes = np.bincount(np.array(encoding.word_ids, np.intp), minlength=len(spellings))
+    return np.array(encoding.ids, np.int32), sizes
 
 
 def clip_rows(flat: np.ndarray, starts: np.ndarray, sizes: np.ndarray, width: int) -> np.ndarray:
@@ -45,3 +49,38 @@ def clip_rows(flat: np.ndarray, starts: np.ndarray, sizes: np.ndarray, width: in
     at = starts[:, None] + columns
     at[:, -TAIL:] += np.maximum(sizes - width, 0)[:, None]
     return flat.take(at, mode="clip") * (columns < sizes[:, None])
+
+
+def phrase_keys(tokens: np.ndarray) -> np.ndarray:
+    """Return a hash of each phrase of each row, and 0 where the sentence has ended."""
+    count, sizes = len(tokens), np.count_nonzero(tokens, axis=1)
+    edged = np.zeros((count, PHRASE_TOKENS + 2), np.uint32)
+    edged[:, 1:-1] = clip_rows(tokens.ravel(), np.arange(count) * tokens.shape[1], sizes, PHRASE_TOKENS)
+    edged[:, 0] = edged[np.arange(count), np.minimum(sizes, PHRASE_TOKENS) + 1] = _EDGE
+    present = edged != PADDING
+    ones = edged * _MIX
+    twos = (_spread(ones[:, :-1]) + edged[:, 1:]) * _MIX
+    threes = (_spread(twos[:, :-1]) + edged[:, 2:]) * _MIX
+    return np.hstack([ones[:, 1:-1] * present[:, 2:], twos * present[:, 1:], threes * present[:, 2:]])
+
+
+def _spread(keys: np.ndarray) -> np.ndarray:
+    return keys ^ (keys >> 15)
+
+
+def slots(keys: np.ndarray) -> np.ndarray:
+    return keys >> (32 - _SLOT_BITS)
+
+
+class CueIndex:
+    """Numbers the known phrases from 1. No two of `keys` share a slot."""
+
+    def __init__(self, keys: np.ndarray) -> None:
+        self._keys = np.r_[np.uint32(0), keys]
+        self._numbers = np.zeros(2**_SLOT_BITS, np.int32)
+        self._numbers[slots(keys)] = np.arange(1, len(keys) + 1)
+
+    def find(self, tokens: np.ndarray) -> np.ndarray:
+        keys = phrase_keys(tokens)
+        numbers = self._numbers.take(slots(keys))
+        return numbers * (self._keys.take(numbers) == keys)

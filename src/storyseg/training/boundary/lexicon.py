@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from storyseg.document import Document
 from storyseg.models.boundary.encoder import Encoder
 from storyseg.models.boundary.lexicon import Lexicon, Reading, project
 from storyseg.models.boundary.model import LEXICON, TOKENIZER
-from storyseg.models.boundary.tokens import WordTokens
+from storyseg.models.boundary.tokens import WordPieces
 from storyseg.outputs import write_atomic
 from storyseg.training.boundary.pool import Pool
 from storyseg.training.boundary.recipe import Recipe
@@ -39,7 +40,7 @@ def fit_lexicon(pool: Pool, recipe: Recipe, cache: Path, output: Path) -> None:
     tokenizer, old_ids = smaller_vocabulary(encoder.tokenizer, recipe.vocabulary)
     shelves = [shelf for (_, bare), shelf in pool.shelves.items() if not bare]
     texts = [[pool.sentences[row].text for rows in shelf.programmes for row in rows] for shelf in shelves]
-    tokens = list(map(WordTokens(tokenizer).rows, texts))
+    tokens = list(map(WordPieces(tokenizer).rows, map(Document.of_texts, texts)))
     chosen = _even_sample([len(corpus) for corpus in texts], recipe.table_sentences)
     sample = [corpus[row] for corpus, rows in zip(texts, chosen, strict=True) for row in rows]
     encoded = cached_vectors(encoder, sample, cache)
@@ -75,6 +76,6 @@ def read_pool(pool: Pool, lexicon: Lexicon, cache: Path) -> Reading:
     readings = []
     for rows in pool.programmes:
         span = slice(rows.start, rows.stop)
-        reading = lexicon.read(pool.sentences[span], None if encoded is None else encoded[span])
+        reading = lexicon.read(Document.of(pool.sentences[span]), None if encoded is None else encoded[span])
         readings.append(reading._replace(vectors=reading.vectors.astype(np.float16)))
     return Reading(*map(np.concatenate, zip(*readings, strict=True)))

@@ -9,9 +9,9 @@ import torch
 from storyseg.corpus.load import load_corpus
 from storyseg.corpus.programme import Programme
 from storyseg.decoding.peaks import PeakRule
+from storyseg.document import Document
 from storyseg.errors import ModelError
 from storyseg.evaluation.evaluate import Score, score_model
-from storyseg.models.boundary.language import is_english
 from storyseg.models.boundary.model import LEXICON, MULTILINGUAL, BoundaryModel, open_lexicon
 from storyseg.models.registry import model_path
 from storyseg.training.boundary.batches import Batches, Reader
@@ -80,7 +80,7 @@ def _lexicon_folder(pool: Pool, recipe: Recipe, job: Job) -> ModelFolder:
     """Put a lexicon into the output folder, unless an interrupted run already has."""
     english = recipe.english_only
     if recipe.vectors == "bundled":
-        english = is_english(pool.sentences)
+        english = Document.of(pool.sentences).language.english_throughout
         copy_lexicon(model_path("base") if english else MULTILINGUAL, job.output)
     elif not (job.output / LEXICON).exists():
         fit_lexicon(pool, recipe, _cache(recipe.encoder, recipe, job), job.output)

@@ -8,7 +8,7 @@ import Stemmer
 from sklearn.cluster import KMeans
 from tokenizers import Tokenizer
 
-from storyseg.models.boundary.cues import phrase_keys, slots
+from storyseg.models.boundary.tokens import phrase_keys, slots
 
 _COMMON = 0.015  # a term in more of a corpus's sentences than this says nothing about the subject
 _LANGUAGES = 20  # that share a multilingual vocabulary, in effect

@@ -8,8 +8,8 @@ import numpy as np
 
 from storyseg.evaluation.metrics import Matches, count_matches
 from storyseg.progress import progress
-from storyseg.text.words import count_words
 from storyseg.training.topics.material import Example
+from storyseg.vocabulary import count_words
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,6 @@ from pathlib import Path, PureWindowsPath
 from string import Template
 
 from storyseg.story import KINDS, Result
-from storyseg.writers.json import result_to_dict
 
 STYLES = ("frame.css", "transcript.css")
 # The scripts share one scope. Each uses only those before it.
@@ -36,7 +35,7 @@ def render_page(result: Result, folder: Path = Path()) -> str:
     """
     name = _file_name(result.source)
     media = _way_to(result.media, folder) if result.media else None
-    content = result_to_dict(replace(result, source=name, media=media))
+    content = replace(result, source=name, media=media).to_dict()
     style, script = _read(*STYLES), _read(*SCRIPTS)
     page = Template(_read("page.html")).substitute(
         name=escape(name or "Stories"),

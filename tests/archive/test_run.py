@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 from archive_samples import prose, results_in
 
-from storyseg.batch import job, work
-from storyseg.batch.run import Summary, segment_archive
+from storyseg import segmenter
+from storyseg.archive import work
+from storyseg.archive.run import Summary, segment_archive
 from storyseg.cli.main import run
 from storyseg.errors import ModelError
 from storyseg.weights.folder import BUNDLED
@@ -82,8 +83,8 @@ def test_a_rerun_redoes_only_what_has_changed():
 
 
 def test_a_model_is_known_by_its_files_and_loaded_once(monkeypatch):
-    loads, load = [], job.load_model
-    monkeypatch.setattr(job, "load_model", lambda name: loads.append(name) or load("texttiling"))
+    loads, load = [], segmenter.load_model
+    monkeypatch.setattr(segmenter, "load_model", lambda name: loads.append(name) or load("texttiling"))
     Path("own").mkdir()
     for version, summary in (("1", Summary(6)), ("1", Summary(unchanged=6)), ("2", Summary(6))):
         Path("own/model.json").write_text(version)
@@ -124,9 +125,9 @@ def test_an_edited_result_is_never_replaced(format, name):
 
 def test_an_edit_saved_during_the_work_is_kept(monkeypatch):
     again()
-    render = job.Job.render
+    render = work.Job.render
     monkeypatch.setattr(
-        job.Job, "render", lambda *args: (OUT / "p0.json").write_text("mine") and render(*args)
+        work.Job, "render", lambda *args: (OUT / "p0.json").write_text("mine") and render(*args)
     )
     assert again(stories=2).kept == 1
     assert (OUT / "p0.json").read_text() == "mine"
@@ -139,7 +140,7 @@ def test_without_records_only_identical_results_are_taken_over():
     (OUT / "p2.json").write_text(json.dumps({"edited": True}))
     before, summary = results_in(OUT), again()
     assert (summary.written, summary.unchanged, summary.kept) == (1, 3, 1)
-    assert "p0.json exists" in summary.failures[0]
+    assert "p0.json: exists" in summary.failures[0]
     assert results_in(OUT) == before
 
 
@@ -199,9 +200,9 @@ pathlib.Path.replace = fatal"""
 def test_a_worker_that_dies_costs_only_the_file_that_kills_it():
     fault = """
 import multiprocessing
-from storyseg.batch import pool, work
+from storyseg.archive import work, workers
 context = multiprocessing.get_context("fork")
-pool.multiprocessing.get_context = lambda method: context
+workers.multiprocessing.get_context = lambda method: context
 real = work._work
 work._work = lambda job, task: os._exit(9) if "p2" in task.source else real(job, task)"""
     ended = with_fault(fault, "--jobs=2")

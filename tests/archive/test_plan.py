@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from storyseg.batch.plan import plan
+from storyseg.archive.plan import plan
 
 
 @pytest.fixture

@@ -1,21 +1,41 @@
-"""Worker processes on this machine."""
+"""Keeping workers busy: the processes of this machine, or any executor."""
 
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from queue import SimpleQueue
 
-from storyseg.batch.feed import feed
-from storyseg.batch.job import Job, Outcome, Task
+from storyseg.archive.work import Job, Outcome, Task, work
 from storyseg.errors import StorysegError
 
-TASKS_A_WORKER = 3  # in flight, so that a worker never waits for its next
+TASKS_PER_WORKER = 3  # in flight, so that a worker never waits for its next
+WINDOWS_WORKERS = 61  # the most processes that one pool can wait for there
+
+
+def feed(
+    executor: Executor, run: Callable[[Task], Outcome], waiting: deque[Task], window: Callable[[], int]
+) -> Iterator[tuple[Task, Future[Outcome]]]:
+    """Yield each task as it ends. If the executor breaks, the tasks not yet sent stay in `waiting`."""
+    flying: dict[Future[Outcome], Task] = {}
+    ended: SimpleQueue[Future[Outcome]] = SimpleQueue()
+    while True:
+        with suppress(BrokenExecutor):
+            while waiting and len(flying) < window():
+                future = executor.submit(run, waiting[0])
+                flying[future] = waiting.popleft()
+                future.add_done_callback(ended.put)
+        if not flying:
+            return
+        future = ended.get()
+        yield flying.pop(future), future
 
 
 def run_in_pool(job: Job, tasks: Sequence[Task], workers: int) -> Generator[Outcome | None, None, None]:
@@ -24,6 +44,8 @@ def run_in_pool(job: Job, tasks: Sequence[Task], workers: int) -> Generator[Outc
     A process that dies breaks the whole pool, which does not tell whose task it was. So lost tasks
     are sent again, and those that may have been running at two deaths are run last, one at a time.
     """
+    if sys.platform == "win32":
+        workers = min(workers, WINDOWS_WORKERS)
     waiting, suspects, struck = deque(tasks), deque[Task](), set[Task]()
     while waiting or suspects:
         alone = not waiting
@@ -31,8 +53,10 @@ def run_in_pool(job: Job, tasks: Sequence[Task], workers: int) -> Generator[Outc
         lost = []
         with _pool(size) as pool:
             yield None
-            window = 1 if alone else TASKS_A_WORKER * size
-            for task, future in feed(pool, job, suspects if alone else waiting, partial(int, window)):
+            window = 1 if alone else TASKS_PER_WORKER * size
+            for task, future in feed(
+                pool, partial(work, job), suspects if alone else waiting, partial(int, window)
+            ):
                 if isinstance(future.exception(), BrokenExecutor):
                     lost.append(task)
                 else:

@@ -1,42 +1,47 @@
 """Stories of a stream, each given once the look-ahead has passed its end."""
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
-from storyseg.decoding.limits import Length, Limits
+import numpy as np
+
+from storyseg.decoding.constraints import extent
+from storyseg.decoding.limits import Length
+from storyseg.document import Document
 from storyseg.errors import InputError, LimitError
 from storyseg.live.tail import Tail
-from storyseg.models.protocol import Model, Prediction
-from storyseg.pipeline import make_stories
-from storyseg.story import Kind, Story
-from storyseg.text.cutting import ink
-from storyseg.text.words import count_words
+from storyseg.segmenter import Segmenter
+from storyseg.story import Kind, Result, Story, slices
 from storyseg.transcript import Cue, Opening, Sentence
+from storyseg.vocabulary import count_words
 
 CONTEXT = 120  # closed sentences that the model sees before the open ones
 PATIENCE = 0.8  # the share of the look-ahead that follows a possible boundary before it is settled
 GLIMPSE = 0.2  # the share that is enough where a boundary is unlikely, which spares most runs of the model
 UNLIKELY = 0.05
 LONGEST_STORY = 10_000  # words, so that memory stays bounded
+_ROUNDING = 1e-6
 _QUICKEST_WORD = 0.05  # seconds: keeps a look-ahead in time running when the stream's clock stands
 
+_Extents = dict[str, tuple[np.ndarray, np.ndarray]]
 
-class Segmenter:
+
+class SlidingWindow:
     """Runs a model on a window that slides over cues, whenever an unsettled place falls due."""
 
-    def __init__(self, model: Model, lookahead: Length, limits: Limits) -> None:
+    def __init__(self, segmenter: Segmenter, lookahead: Length) -> None:
         if lookahead.amount <= 0:
             raise LimitError("the look-ahead must be above 0")
-        self._model, self._lookahead, self._limits = model, lookahead, limits
+        self._lookahead, self._limits = lookahead, segmenter.limits
+        # A window cuts through stories, so the limits on their length are applied here instead.
+        self._segmenter = replace(segmenter, model=segmenter.scorer, min_length=None, max_length=None)
         self._tail = Tail()
-        self._closed: list[Sentence] = []  # the context, and all of the open story that is closed
+        self._closed = Document.of(())  # the context, and all of the open story that is closed
         self._starts = [0]  # of the stories in `_closed`; the last is the open story's
         self._confidence: float | None = 1.0  # of the open story
         self._unsettled = 0.0  # how much of the stream's end no boundary has been decided for
-        self._head_ink = 0  # the size of the first open sentence when its start was settled
+        self._head_words = 0  # the size of the first open sentence when its start was settled
         self._last: Cue | None = None
 
     def push(self, cue: Cue) -> list[Story]:
@@ -68,6 +73,8 @@ class Segmenter:
         words = count_words(text)
         if self._lookahead.unit == "words":
             return words
+        if self._lookahead.unit == "characters":
+            return len(text) + 1
         return max((until or 0.0) - (since or 0.0), words * _QUICKEST_WORD)
 
     def _settle(self, wait: float | None, final: bool = False) -> list[Story]:
@@ -75,33 +82,32 @@ class Segmenter:
         if not (tail := self._tail.sentences()):
             return []
         first, low = len(self._closed), max(len(self._closed) - CONTEXT, 0)
-        prediction = self._model.predict([*self._closed[low:], *tail], Limits(detail=self._limits.detail))
-        if prediction.probabilities is not None:
-            chances = prediction.probabilities[first - low :].astype(float).round(4).tolist()
-            chances[0] = (tail[0].probability if first else 1.0) or 0.0
-            tail = [sentence._replace(probability=p) for sentence, p in zip(tail, chances, strict=True)]
+        found = self._segmenter.divide(self._closed[low:] + tail)
+        chances = found.document[first - low :].column("probability")
+        if first and chances[0] is not None:
+            chances[0] = tail[0].probability or 0.0
+        tail = [sentence._replace(probability=p) for sentence, p in zip(tail, chances, strict=True)]
         behind = self._behind(tail)
         if wait is None:
             wait = behind[max((at for at, s in enumerate(tail) if s.opens == Opening.STORY), default=0)]
         due, unsettled = self._due(tail, behind, wait)
-        sentences, starts = [*self._closed, *tail], [low + start for start in prediction.starts]
-        sure: Sequence[float | None] = prediction.confidences or [sentences[at].probability for at in starts]
-        proposed = dict(zip(starts, sure, strict=True))
-        stories = []
+        document = self._closed + tail
+        proposed = {low + start: story.confidence for start, story in zip(found.starts, found, strict=True)}
+        extents, stories = self._extents(document), []
         for at in range(first + 1, first + due + 1):
             # A sentence end that is found late, in what was one settled sentence, may be past its time.
-            self._head_ink -= ink(sentences[at - 1].text)
-            timely = self._head_ink <= 0 or behind[at - first] < self._unsettled
-            if self._cuts(sentences, at, timely and at in proposed, final):
-                stories.append(self._story(sentences, at, prediction, low))
+            self._head_words -= document.word_counts[at - 1]
+            timely = self._head_words <= 0 or behind[at - first] < self._unsettled
+            if self._cuts(extents, at, timely and at in proposed, final):
+                stories.append(self._story(document, at, found, low))
                 self._starts.append(at)
-                self._confidence = proposed.get(at, sentences[at].probability)
+                self._confidence = proposed.get(at, chances[at - first])
         if final:
-            return [*stories, self._story(sentences, len(sentences), prediction, low)]
-        self._unsettled, self._head_ink = min(unsettled, self._unsettled), ink(tail[due].text)
-        self._tail.close(tail[:due], tail[due])
+            return [*stories, self._story(document, len(document), found, low)]
+        self._unsettled, self._head_words = min(unsettled, self._unsettled), count_words(tail[due].text)
+        self._tail.close(due, tail[due])
         drop = min(max(first + due - CONTEXT, 0), self._starts[-1])
-        self._closed = sentences[drop : first + due]
+        self._closed = document[drop : first + due]
         self._starts = [0, *(start - drop for start in self._starts if start > drop)]
         return stories
 
@@ -123,30 +129,43 @@ class Segmenter:
                 return at - 1, max(behind[at], glimpse)
         return len(tail) - 1, glimpse
 
-    def _cuts(self, sentences: Sequence[Sentence], at: int, wanted: bool, final: bool) -> bool:
+    def _extents(self, document: Document) -> _Extents:
+        """Return where each sentence starts and ends, in each unit that a limit has."""
+        limits = filter(None, (self._limits.min_length, self._limits.max_length))
+        extents: _Extents = {
+            unit: extent(document, unit) for unit in {"words", *(limit.unit for limit in limits)}
+        }
+        if "seconds" in extents:  # a clock may start again: count only its steps forward
+            starts, ends = extents["seconds"]
+            elapsed = np.r_[0, np.diff(starts).clip(0).cumsum()]
+            extents["seconds"] = elapsed, elapsed + (ends - starts).clip(0)
+        return extents
+
+    def _cuts(self, extents: _Extents, at: int, wanted: bool, final: bool) -> bool:
+        """Tell whether a story starts at a sentence: because it must, or as the model wants and may."""
         low, high, start = self._limits.min_length, self._limits.max_length, self._starts[-1]
         for limit in filter(None, (high, Length(LONGEST_STORY, "words"))):
-            if _size(sentences[start : at + 1], limit.unit) > limit.amount:
+            starts, ends = extents[limit.unit]
+            if ends[at] - starts[start] > limit.amount + _ROUNDING:
                 return True
-        parts = [sentences[start:at], *([sentences[at:]] if final else [])]
-        return wanted and not (low and any(_size(p, low.unit) < low.amount for p in parts))
+        if not (wanted and low):
+            return wanted
+        starts, ends = extents[low.unit]
+        sizes = [ends[at - 1] - starts[start], *([ends[-1] - starts[at]] if final else [])]
+        return min(sizes) >= low.amount - _ROUNDING
 
-    def _story(self, sentences: Sequence[Sentence], stop: int, prediction: Prediction, low: int) -> Story:
+    def _story(self, document: Document, stop: int, found: Result, low: int) -> Story:
         """Title the open story among its neighbours, so that the title says what sets it apart."""
         start = self._starts[-1]
-        after = sentences[stop : stop + CONTEXT]
-        before = [each for each in self._starts if each >= start - CONTEXT]
-        starts = [each - before[0] for each in [*before, *([stop] if after else [])]]
-        story = make_stories([*sentences[before[0] : stop], *after], Prediction(starts))[len(before) - 1]
-        votes, kinds = Counter[Kind](), prediction.kinds or ["story"] * len(prediction.starts)
-        for at in range(max(start, low), stop):
-            votes[kinds[bisect_right(prediction.starts, at - low) - 1]] += len(sentences[at].text)
-        sure = prediction.probabilities is not None or prediction.confidences
-        return replace(story, confidence=self._confidence if sure else None, kind=votes.most_common(1)[0][0])
-
-
-def _size(sentences: Sequence[Sentence], unit: str) -> float:
-    if unit == "words":
-        return sum(count_words(sentence.text) for sentence in sentences)
-    clock = [*(sentence.start or 0.0 for sentence in sentences), sentences[-1].end or 0.0]
-    return sum(max(after - before, 0) for before, after in pairwise(clock))  # a clock may start again
+        bounds = [at for at in self._starts if at >= start - CONTEXT] + [stop] * (stop < len(document))
+        nearby = Document.of(list(document[bounds[0] : stop + CONTEXT]))
+        neighbours = tuple(map(Story.of, slices(nearby, [at - bounds[0] for at in bounds])))
+        story = self._segmenter.title(Result(neighbours))[bounds.index(start)]
+        votes = Counter[Kind]()
+        for other in found:
+            shared = range(
+                max(start - low, other.sentences.range.start), min(stop - low, other.sentences.range.stop)
+            )
+            votes[other.kind] += sum(len(found.document.texts[at]) for at in shared)
+        confidence = None if found[0].confidence is None else self._confidence
+        return replace(story, confidence=confidence, kind=votes.most_common(1)[0][0])

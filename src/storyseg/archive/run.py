@@ -10,19 +10,18 @@ from fractions import Fraction
 from itertools import chain
 from os import PathLike
 from pathlib import Path
+from typing import Unpack
 
-from storyseg.audio.settings import AsrSettings
-from storyseg.batch.job import Job, Outcome, Task
-from storyseg.batch.plan import is_media, plan
-from storyseg.batch.records import sweep
-from storyseg.batch.threads import cores, limited_threads
-from storyseg.batch.work import work
-from storyseg.decoding.limits import Length, Limits
+from storyseg.archive.plan import is_media, plan
+from storyseg.archive.work import Job, Outcome, Task, fingerprint, work
 from storyseg.errors import InputError, LimitError, OutputError
+from storyseg.outputs import sweep
 from storyseg.progress import progress
+from storyseg.segmenter import Options, Segmenter
+from storyseg.threads import cores, limited_threads
 from storyseg.writers.formats import FORMATS, choose_format, parse_fps
 
-BYTES_A_WORKER = 300_000  # of transcripts: less is done sooner than another worker starts
+BYTES_PER_WORKER = 300_000  # of transcripts: less is done sooner than another worker starts
 REPORT_SECONDS = 60
 
 log = logging.getLogger(__name__)
@@ -41,7 +40,7 @@ class Summary:
             "unchanged": self.unchanged,
             "kept as edited": self.kept,
             "failed": len(self.failures),
-            "ignored (not named as a transcript or a recording)": self.ignored,
+            "ignored (not a transcript or a recording, or excluded)": self.ignored,
         }
         return ", ".join([f"{self.written} written", *(f"{n} {what}" for what, n in counts.items() if n)])
 
@@ -50,24 +49,33 @@ def segment_archive(
     inputs: str | PathLike[str] | Iterable[str | PathLike[str]],
     output_dir: str | PathLike[str],
     *,
-    model: str | Path = "base",
     format: str = "json",
-    stories: int | None = None,
-    min_length: str | Length | None = None,
-    max_length: str | Length | None = None,
-    detail: float = 1.0,
     fps: str | float | Fraction | None = None,
-    audio_track: int | None = None,
-    asr: AsrSettings | None = None,
+    exclude: str | Iterable[str] = (),
+    force: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
+    **options: Unpack[Options],
 ) -> Summary:
-    """Write one result an input under `output_dir`. A bad file is logged and listed, and the rest go on."""
+    """Write one result per input, where there is none or it is out of date. A bad file stops nothing else.
+
+    Args:
+        inputs: Transcripts, recordings and folders of them.
+        output_dir: The folder for the results, which mirrors the folders among the inputs.
+        format: An output format.
+        fps: The frame rate of an EDL, where the source has none.
+        exclude: Shell patterns for files and folders to leave out, such as `*.notes.txt` or `drafts`.
+        force: Also replace files that storyseg did not write, or that have been changed since.
+        jobs: The number of cores to use. By default it is all of them.
+        scheduler: The address of a Dask cluster to run on.
+        **options: Those of `Segmenter`, with the model given by name or folder.
+    """
     paths = [Path(inputs)] if isinstance(inputs, str | PathLike) else list(map(Path, inputs))
-    limits = Limits.parse(stories, min_length, max_length, detail)
-    rate = None if fps is None else parse_fps(fps)
-    job = Job(str(model), limits, choose_format(format, None), rate, audio_track, asr or AsrSettings())
-    return run_archive(job, paths, Path(output_dir), None, jobs, scheduler)
+    job = Job(
+        Segmenter(**options), choose_format(format, None), None if fps is None else parse_fps(fps), force
+    )
+    patterns = [exclude] if isinstance(exclude, str) else list(exclude)
+    return run_archive(job, paths, Path(output_dir), None, patterns, jobs, scheduler)
 
 
 def run_archive(
@@ -75,13 +83,14 @@ def run_archive(
     inputs: Sequence[Path],
     output_dir: Path,
     audio: Path | None = None,
+    exclude: Sequence[str] = (),
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Summary:
     if jobs is not None and (jobs < 1 or scheduler is not None):
         raise LimitError("jobs must be 1 or more, and cannot be set with a scheduler, whose workers decide")
-    began, job = time.time(), job.pinned()
-    planned = plan(inputs, output_dir, FORMATS[job.format].suffix, audio)
+    began, job = time.time(), replace(job, fingerprint=fingerprint(job.segmenter.model))
+    planned = plan(inputs, output_dir, FORMATS[job.format].suffix, audio, exclude)
     tasks, failures = planned.tasks, planned.failures
     if not tasks:
         raise InputError(failures[0] if failures else f"{_names(inputs)}: holds no transcript or recording")
@@ -107,7 +116,10 @@ def run_archive(
                     due = time.monotonic() + REPORT_SECONDS
     for folder in {Path(task.output).parent for task in tasks}:
         sweep(folder, began)
-    return Summary(counts["written"], counts["unchanged"], counts["kept"], tuple(failures), planned.ignored)
+    if counts["ignored"] == len(tasks) and not failures:
+        raise InputError(f"{_names(inputs)}: holds no transcript or recording")
+    ignored = planned.ignored + counts["ignored"]
+    return Summary(counts["written"], counts["unchanged"], counts["kept"], tuple(failures), ignored)
 
 
 def _names(inputs: Sequence[Path]) -> str:
@@ -119,7 +131,7 @@ def _outcomes(
 ) -> Generator[Outcome | None, None, None]:
     """Yield each task's outcome, and None whenever workers have been started."""
     if scheduler is not None:
-        from storyseg.batch.cluster import run_on_cluster
+        from storyseg.archive.cluster import run_on_cluster
 
         yield from run_on_cluster(job, tasks, scheduler)
         return
@@ -128,7 +140,7 @@ def _outcomes(
     with limited_threads(max((jobs or cores()) // workers, 1)):
         # A decoder can crash on a damaged recording, so that several are never read in this process.
         if workers > 1 or (spoken and len(tasks) > 1):
-            from storyseg.batch.pool import run_in_pool
+            from storyseg.archive.workers import run_in_pool
 
             yield from run_in_pool(job, tasks, workers)
         else:
@@ -138,11 +150,12 @@ def _outcomes(
 
 def _useful_workers(job: Job, tasks: Sequence[Task], spoken: bool) -> int:
     if spoken:
-        return cores() if job.asr.device == "cpu" else 1  # each worker would put a recogniser on the GPU
-    size, enough = 0, cores() * BYTES_A_WORKER
+        asr = job.segmenter.asr
+        return 1 if asr and asr.device != "cpu" else cores()  # each worker would put a recogniser on the GPU
+    size, enough = 0, cores() * BYTES_PER_WORKER
     for task in tasks:
         with suppress(OSError):
             size += Path(task.source).stat().st_size
         if size >= enough:
             break
-    return max(min(size, enough) // BYTES_A_WORKER, 1)
+    return max(min(size, enough) // BYTES_PER_WORKER, 1)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from archive_samples import prose, results_in
 
-from storyseg.batch.run import segment_archive
+from storyseg.archive.run import segment_archive
 from storyseg.cli.main import run
 
 distributed = pytest.importorskip("distributed")
@@ -48,7 +48,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_files_of_a_local_run(cluster, t
             seen.append((len(results_in(Path("out"))), len(scheduler.scheduler.tasks)))
         return True
 
-    monkeypatch.setattr(logging.getLogger("storyseg.batch.run"), "filters", [kill_a_worker])
+    monkeypatch.setattr(logging.getLogger("storyseg.archive.run"), "filters", [kill_a_worker])
     command = [
         "segment",
         "in",
@@ -69,7 +69,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_files_of_a_local_run(cluster, t
 
 
 def test_no_scheduler_is_one_line(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("storyseg.batch.cluster.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("storyseg.archive.cluster.CONNECT_SECONDS", 0.2)
     (tmp_path / "a.txt").write_text(prose(0))
     with socket.socket() as ours:  # bound but not listening, so nothing else can answer
         ours.bind(("127.0.0.1", 0))

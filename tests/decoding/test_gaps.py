@@ -3,9 +3,10 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from storyseg.decoding.choose import choose_starts
 from storyseg.decoding.constraints import Constraints
+from storyseg.decoding.gaps import choose_starts
 from storyseg.decoding.limits import Length, Limits
+from storyseg.document import Document
 from storyseg.errors import LimitError
 from storyseg.transcript import Opening, Sentence
 
@@ -19,7 +20,9 @@ def sentences_of(sizes):
 
 
 def choose(gains, sentences, **limits):
-    return choose_starts(np.array(gains, float), Constraints.of(Limits.parse(**limits), sentences))
+    return choose_starts(
+        np.array(gains, float), Constraints.of(Limits.parse(**limits), Document.of(sentences))
+    )
 
 
 @pytest.mark.parametrize("seed", range(300))

@@ -6,9 +6,10 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from functools import partial
 
-from storyseg.batch.feed import feed
-from storyseg.batch.job import Job, Outcome, Task
+from storyseg.archive.work import Job, Outcome, Task, work_remotely
+from storyseg.archive.workers import feed
 from storyseg.errors import StorysegError, needs_extra
 
 with needs_extra("cluster", "--scheduler"):
@@ -16,7 +17,7 @@ with needs_extra("cluster", "--scheduler"):
 
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 5
-TASKS_A_THREAD = 4
+TASKS_PER_THREAD = 4
 MIN_IN_FLIGHT = 16  # also what tells an adaptive cluster with no workers that some are wanted
 
 log = logging.getLogger(__name__)
@@ -33,7 +34,7 @@ def run_on_cluster(job: Job, tasks: Sequence[Task], address: str) -> Generator[O
     with _quiet(logging.getLogger("distributed.client")), client:
         try:
             executor = client.get_executor(pure=False)
-            for task, future in feed(executor, job, deque(tasks), _Window(client)):
+            for task, future in feed(executor, partial(work_remotely, job), deque(tasks), _Window(client)):
                 if isinstance(future.exception(), KilledWorker):
                     yield Outcome("failed", f"{task.source}: its workers died, perhaps for want of memory")
                 else:
@@ -65,6 +66,6 @@ class _Window:
             threads = sum(self._client.nthreads().values())
             if not threads and not self._size:
                 log.info("the cluster has no workers yet: waiting for some")
-            self._size = max(TASKS_A_THREAD * threads, MIN_IN_FLIGHT)
+            self._size = max(TASKS_PER_THREAD * threads, MIN_IN_FLIGHT)
             self._due = time.monotonic() + RECOUNT_SECONDS
         return self._size

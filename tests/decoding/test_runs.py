@@ -3,10 +3,11 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from storyseg.decoding import segments
+from storyseg.decoding import runs
 from storyseg.decoding.constraints import Constraints
 from storyseg.decoding.limits import Limits
-from storyseg.decoding.segments import best_segments
+from storyseg.decoding.runs import best_runs
+from storyseg.document import Document
 from storyseg.errors import LimitError
 from storyseg.transcript import Opening, Sentence
 
@@ -33,12 +34,14 @@ def test_equals_brute_force_under_any_limits(seed):
 
     every = [[0, *cuts] for n in range(size) for cuts in combinations(range(1, size), n)]
     expected = max(filter(allowed, every), key=worth, default=None)
-    constraints = Constraints.of(Limits.parse(count, low and f"{low}w", high and f"{high}w"), sentences)
+    constraints = Constraints.of(
+        Limits.parse(count, low and f"{low}w", high and f"{high}w"), Document.of(sentences)
+    )
     if expected is None:
         with pytest.raises(LimitError, match="cannot be cut"):
-            best_segments(lambda width: scores[:, :width], penalty, constraints)
+            best_runs(lambda width: scores[:, :width], penalty, constraints)
     else:
-        assert best_segments(lambda width: scores[:, :width], penalty, constraints) == expected
+        assert best_runs(lambda width: scores[:, :width], penalty, constraints) == expected
 
 
 SPANS = (1, 4), (2, 4), (4, 8)
@@ -46,13 +49,13 @@ SPANS = (1, 4), (2, 4), (4, 8)
 
 def test_limits_may_call_for_stories_longer_than_the_usual_longest():
     def decode(**limits):
-        constraints = Constraints.of(Limits.parse(**limits), [Sentence("word")] * 900)
-        return best_segments(lambda width: np.zeros((900, width)), 1, constraints)
+        constraints = Constraints.of(Limits.parse(**limits), Document.of([Sentence("word")] * 900))
+        return best_runs(lambda width: np.zeros((900, width)), 1, constraints)
 
     assert decode(stories=1) == decode(min_length="500w") == decode(detail=0.01) == [0]
 
 
 def test_too_large_a_search_is_refused_before_any_score_is_computed(monkeypatch):
-    monkeypatch.setattr(segments, "MAX_RUNS", 1000)
+    monkeypatch.setattr(runs, "MAX_RUNS", 1000)
     with pytest.raises(LimitError, match="50 sentences are too many"):
-        best_segments(None, 1, Constraints.of(Limits(), [Sentence("word")] * 50))
+        best_runs(None, 1, Constraints.of(Limits(), Document.of([Sentence("word")] * 50)))

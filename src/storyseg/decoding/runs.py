@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from storyseg.decoding.choose import trace_back
 from storyseg.decoding.constraints import Constraints
+from storyseg.decoding.gaps import trace_back
 from storyseg.errors import LimitError
 
 LONGEST_STORY = 200  # sentences, unless the limits call for more
@@ -15,7 +15,7 @@ MAX_STEPS = 2_000_000_000  # runs times stories, where their number is fixed
 _BISECTIONS = 24
 
 # Given a width, returns `scores`: `scores[j, d]` is for sentences `j - d` to `j`, with `d < width`.
-RunScores = Callable[[int], np.ndarray]
+RunScorer = Callable[[int], np.ndarray]
 
 
 def story_penalty(weight: float, sentences: int) -> float:
@@ -23,7 +23,7 @@ def story_penalty(weight: float, sentences: int) -> float:
     return weight * float(np.log(np.clip(sentences, 30, 1000)))
 
 
-def best_segments(run_scores: RunScores, penalty: float, constraints: Constraints) -> list[int]:
+def best_runs(run_scores: RunScorer, penalty: float, constraints: Constraints) -> list[int]:
     """Return the first sentences of the stories whose scores, less `penalty` each, have the largest sum.
 
     A start that the source marks outweighs all scores, and gives way only to a limit.
@@ -50,7 +50,7 @@ def best_segments(run_scores: RunScores, penalty: float, constraints: Constraint
 
 def _width(constraints: Constraints) -> int:
     """Return the most sentences that a story may have in the search."""
-    size, limits = len(constraints.words), constraints.limits
+    size, limits = len(constraints.document), constraints.limits
     stops = np.arange(size + 1)
     width = min(
         max(

@@ -1,0 +1,1 @@
+"""Many inputs, one result each, on all cores or on a cluster."""

@@ -1,0 +1,230 @@
+"""From the inputs that a user names to tasks: walking folders, pairing recordings, naming results."""
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fnmatch import fnmatch
+from itertools import chain
+from pathlib import Path
+
+from storyseg.archive.work import Task
+from storyseg.audio.sniff import MEDIA_SUFFIXES
+from storyseg.errors import NotTranscriptError, StorysegError
+from storyseg.files import read_bytes
+from storyseg.outputs import RECORDS, digest, file_identity, read_record
+from storyseg.readers.transcripts import read_transcript
+
+TRANSCRIPT_SUFFIXES = frozenset(
+    """.as1 .ass .ctm .dfxp .docx .itt .json .json3 .lrc .mpl .sami .sbv .scc .sgm .smi .srt .srv1 .srv2 .srv3
+    .ssa .stl .stm .sub .text .tkn .tsv .ttml .txt .vtt .webvtt .xml""".split()  # noqa: SIM905
+)
+# Chapter files, what yt-dlp writes beside a download, and the papers that come with any folder of data.
+_SIDE_FILE = re.compile(
+    r".*\.(chapters\.(json|vtt|txt|xml)|labels\.txt|youtube\.txt|agenda\.txt|info\.json|live_chat\.json)"
+    r"|(_*\d*_*read[ _-]?me([ ._-].*)?|licen[cs]e|copying|copyright|notice|changelog|robots|requirements"
+    r"|manifest(-\w+)?|checksums?|(md5|sha\d*)(sums?)?)\.(txt|docx)|~\$.*",
+    re.IGNORECASE | re.DOTALL,
+)
+_RESULT_HEAD = re.compile(rb'\W*"format_version"(?:\s*:\s*\d+\s*,\s*"source"\s*:\s*("(?:[^"\\]|\\.)*"))?')
+_TAG = re.compile(r"\.[^\W\d_][\w-]*$")  # the ".en" of talk.en.vtt, or the ".mp4" of talk.mp4.srt
+_NAMINGS = 9  # ways to name a result, each longer than the one before
+
+Pair = tuple[str, str | None]  # a transcript with its recording, or either alone
+
+
+@dataclass
+class Plan:
+    tasks: list[Task] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)  # one line each
+    ignored: int = 0  # files in the folders that are neither transcripts nor recordings, or are excluded
+
+
+def plan(
+    inputs: Sequence[Path],
+    output_dir: Path,
+    suffix: str,
+    audio: Path | None = None,
+    exclude: Sequence[str] = (),
+) -> Plan:
+    """Give each input a result of its own.
+
+    Files go to the top of `output_dir`, and so do the contents of a single folder. Several folders
+    are mirrored from the folder that they have in common.
+    """
+    made = Plan()
+    folders = [path for path in inputs if os.path.isdir(path)]
+    top = [str(path) for path in inputs if path not in folders and not is_excluded(path, Path(), exclude)]
+    named, groups = set(top), {output_dir: top}
+    common = os.path.commonpath([os.path.abspath(folder) for folder in folders]) if folders else ""  # noqa: PTH100
+    seen = {os.path.realpath(output_dir)} - {os.path.realpath(folder) for folder in folders}
+    for root in sorted(folders, key=lambda folder: len(folder.resolve().parts)):
+        for folder, files in _walk(root, seen, exclude, made):
+            groups.setdefault(output_dir / os.path.relpath(folder, common), []).extend(files)
+    top[:] = {_entry(path): path for path in top}.values()
+    taken = set(map(file_identity, chain(*groups.values(), [str(audio or "")]))) - {None}
+    for place, files in groups.items():
+        pairs: list[Pair] = [(path, str(audio)) for path in files] if audio else list(pair(files))
+        made.ignored += len(set(files).difference(*pairs))
+        for (source, recording), name in zip(pairs, _names(pairs, place, suffix, taken), strict=True):
+            made.tasks.append(Task(source, recording, str(place / name), source in named))
+    return made
+
+
+def pair(paths: Sequence[str]) -> Iterator[Pair]:
+    """Yield each transcript with the recording of its stem, if any, and then each recording left over."""
+    recordings = {_stem(path): path for path in sorted(filter(is_media, paths), reverse=True)}
+    stems, used = Counter(map(_stem, paths)), set()
+    for path in paths:
+        if not is_media(path):
+            stem = _stem(path)
+            audio = recordings.get(stem) or recordings.get(_TAG.sub("", stem))
+            if not ((audio or stems[stem] > 1) and _is_metadata(path)):
+                used.add(audio)
+                yield path, audio
+    yield from ((path, None) for path in paths if is_media(path) and path not in used)
+
+
+def is_media(path: str) -> bool:
+    return path[len(_stem(path)) :].lower() in MEDIA_SUFFIXES
+
+
+def is_excluded(path: Path, root: Path, patterns: Iterable[str]) -> bool:
+    """Match each pattern against a file or folder's name, its path under `root`, and its path as given."""
+    return any(
+        fnmatch(spelling, pattern.removeprefix("./").rstrip("/"))
+        for pattern in patterns
+        for spelling in (path.name, os.path.relpath(path, root), str(path))
+    )
+
+
+def _is_metadata(path: str) -> bool:
+    """Tell whether a JSON or XML file only describes the programme that it is named after."""
+    if path.lower().endswith((".json", ".xml")) and file_identity(path):
+        try:
+            read_transcript(read_bytes(Path(path)), path)
+        except StorysegError as error:  # any other fault is left for its task to name
+            return isinstance(error, NotTranscriptError)
+    return False
+
+
+def _stem(path: str) -> str:
+    return os.path.splitext(path)[0]  # noqa: PTH122
+
+
+def _entry(path: str) -> str:
+    """Spell a path so that the same directory entry is always spelt alike."""
+    folder, name = os.path.split(path)
+    return os.path.realpath(folder) + os.sep + name
+
+
+def _walk(root: Path, seen: set[str], exclude: Sequence[str], made: Plan) -> Iterator[tuple[str, list[str]]]:
+    """Follow links, but enter no folder twice. Hidden files and our own results are not inputs."""
+
+    def report(error: OSError) -> None:
+        made.failures.append(f"{error.filename}: cannot be read: {error.strerror}")
+
+    for folder, children, names in os.walk(root, onerror=report, followlinks=True):
+        if (real := os.path.realpath(folder)) in seen:
+            children.clear()
+            continue
+        seen.add(real)
+        paths = [Path(folder, name) for name in sorted(names) if not name.startswith(".")]
+        if RECORDS in children:
+            paths = [path for path in paths if not _is_our_result(path)]
+        children[:] = sorted(
+            child
+            for child in children
+            if not (child.startswith(".") or is_excluded(Path(folder, child), root, exclude))
+        )
+        files = [str(path) for path in paths if _is_input(path) and not is_excluded(path, root, exclude)]
+        made.ignored += len(paths) - len(files)
+        yield folder, files
+
+
+def _is_our_result(path: Path) -> bool:
+    """Stories have an origin on record. A saved transcript, a clip or a copy with chapters is an input."""
+    record = read_record(path)
+    return bool(record and record.origin.source)
+
+
+def _is_input(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    if (suffix not in TRANSCRIPT_SUFFIXES and suffix not in MEDIA_SUFFIXES) or _SIDE_FILE.fullmatch(
+        path.name
+    ):
+        return False
+    with suppress(OSError):  # the task names the cause
+        if path.exists() and not path.is_file():
+            return False
+    return not (suffix == ".json" and _result_head(path))
+
+
+def _result_head(path: Path) -> re.Match[bytes] | None:
+    with suppress(OSError), path.open("rb") as file:
+        return _RESULT_HEAD.match(file.read(4096))
+    return None
+
+
+def _names(
+    pairs: Sequence[Pair], folder: Path, suffix: str, inputs: set[tuple[int, int] | None]
+) -> list[str]:
+    """Name each result by its input's stem, adding to the name only where it would meet another or an input.
+
+    An input that already has a result keeps that name, so that a new neighbour never sidelines corrections.
+    """
+    present: set[str] = set()
+    with suppress(OSError):
+        present = set(os.listdir(folder))  # noqa: PTH208
+    blocked = {name.casefold() for name in present if file_identity(folder / name) in inputs}
+    names: dict[int, str] = {}
+    for at, both in enumerate(pairs if present else ()):
+        for name in _earlier_names(both, folder, suffix, present):
+            if name.casefold() not in blocked:
+                names[at] = name
+                blocked.add(name.casefold())
+                break
+    waiting = [at for at in range(len(pairs)) if at not in names]
+    for level in range(_NAMINGS):
+        proposed = {at: _name(pairs[at][0], level) + suffix for at in waiting}
+        uses = Counter(name.casefold() for name in proposed.values())
+        waiting = [
+            at for at, name in proposed.items() if uses[name.casefold()] > 1 or name.casefold() in blocked
+        ]
+        blocked.update(uses)
+        names |= proposed
+    return [names[at] for at in range(len(pairs))]
+
+
+def _earlier_names(both: Pair, folder: Path, suffix: str, present: set[str]) -> Iterator[str]:
+    """Yield the results in `folder` that were made from this transcript or its recording."""
+    for path in filter(None, both):
+        for level in range(4):
+            if (name := _name(path, level) + suffix) in present:
+                if _was_made_from(folder / name, path):
+                    yield name
+            elif level and _name(path, 0) + suffix in present:
+                break
+
+
+def _was_made_from(result: Path, source: str) -> bool:
+    if record := read_record(result):
+        earlier = record.origin.source
+    elif (head := _result_head(result)) and head[1]:
+        earlier = json.loads(head[1].decode(errors="replace"), strict=False)
+    else:
+        return False
+    if identity := file_identity(earlier):
+        return identity == file_identity(source)
+    return Path(earlier).name == Path(source).name  # the archive has been moved
+
+
+def _name(source: str, level: int) -> str:
+    path = Path(source)
+    if level < 2:
+        return path.name if level else path.stem
+    entry = Path(_entry(source))
+    return f"{path.name}.{entry.parent.name if level == 2 else digest(os.fsencode(entry))[: 4 * level]}"

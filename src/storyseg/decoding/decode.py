@@ -1,0 +1,91 @@
+"""What a model gives, and the one decoder that turns it into stories within the user's limits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from storyseg.decoding.constraints import Constraints
+from storyseg.decoding.gaps import choose_starts
+from storyseg.decoding.runs import RunScorer, best_runs
+from storyseg.document import Document
+from storyseg.story import KINDS, Kind, Result, Story, slices
+from storyseg.transcript import Recording
+
+_SHORTEST_VOTE, _EVEN_VOTE = 15, 600  # words: a segment of _EVEN_VOTE is a story on a simple majority
+
+
+@dataclass(frozen=True)
+class GapScores:
+    """A score for the gap before each sentence, on its own. Each array has a row per sentence."""
+
+    gains: np.ndarray  # positive where the model wants a story to start
+    probabilities: np.ndarray | None = None  # that a story starts on that very sentence
+    confidences: np.ndarray | None = None  # that one starts near it; by default the probabilities
+    kinds: np.ndarray | None = None  # the probability of each of KINDS
+    model: str = ""  # the model that ran, if the scorer passed the text on to another
+
+
+@dataclass(frozen=True)
+class RunScores:
+    """A score for each run of sentences as one story."""
+
+    score: RunScorer
+    penalty: float  # for each story
+    best: Sequence[int] | None = None  # the best starts under no limit, if the model has found them anyway
+
+
+Scores = GapScores | RunScores
+
+
+class Scorer(Protocol):
+    """A model. It knows nothing of limits, and is safe in threads."""
+
+    name: str
+
+    def score(self, document: Document, recording: Recording | None = None) -> Scores:
+        """Score the places where a story could start, in a document of one sentence or more."""
+        ...
+
+
+def best_starts(scores: Scores, constraints: Constraints) -> list[int]:
+    """Return the first sentence of each story, or raise `LimitError` if no stories meet the limits."""
+    if isinstance(scores, GapScores):
+        return choose_starts(scores.gains, constraints)
+    if scores.best is not None and constraints.limits.detail == 1:
+        keeps_marks = set(constraints.marked.tolist()) <= set(scores.best)
+        if keeps_marks and constraints.allow(scores.best):
+            return list(scores.best)
+    return best_runs(scores.score, scores.penalty, constraints)
+
+
+def decode(scores: Scores, constraints: Constraints) -> Result:
+    """Return the best stories that the constraints allow, without titles."""
+    starts, document = best_starts(scores, constraints), constraints.document
+    probabilities: np.ndarray | None = None
+    confidences: list[float | None] = [None] * len(starts)
+    kinds, model = list(KINDS[:1]) * len(starts), ""
+    if isinstance(scores, GapScores):
+        model = scores.model
+        if scores.probabilities is not None:
+            probabilities = np.r_[1.0, scores.probabilities[1:].astype(float).round(4)]
+            confidences = (probabilities if scores.confidences is None else scores.confidences)[
+                starts
+            ].tolist()
+        if scores.kinds is not None:
+            kinds = story_kinds(scores.kinds, document.word_counts, starts)
+    document = document.with_fields(probability=probabilities)
+    stories = tuple(
+        Story.of(sentences, confidence=confidence, kind=kind)
+        for sentences, confidence, kind in zip(slices(document, starts), confidences, kinds, strict=True)
+    )
+    return Result(stories, model=model)
+
+
+def story_kinds(kinds: np.ndarray, words: np.ndarray, starts: Sequence[int]) -> list[Kind]:
+    """Let each story's words vote. The network leans to `story`, most of all in a short segment."""
+    votes = np.add.reduceat(kinds * words[:, None], starts)
+    sizes, others = votes.sum(axis=1), votes[:, 1:]
+    is_story = votes[:, 0] * np.maximum(sizes, _SHORTEST_VOTE) > _EVEN_VOTE * others.sum(axis=1)
+    return [KINDS[index] for index in np.where(is_story, 0, 1 + others.argmax(axis=1))]

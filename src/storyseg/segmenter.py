@@ -1,0 +1,299 @@
+"""The steps in order: read, sentences, scores, boundaries, titles. Every front end comes through here."""
+
+import logging
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass, fields, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+import numpy as np
+
+from storyseg.audio.settings import AsrSettings
+from storyseg.audio.sniff import is_recording
+from storyseg.decoding.constraints import Constraints
+from storyseg.decoding.decode import Scorer, decode
+from storyseg.decoding.limits import Length, Limits
+from storyseg.document import Document
+from storyseg.errors import InputError, LimitError, about
+from storyseg.files import read_bytes, read_stdin
+from storyseg.models.registry import check_model, load_model
+from storyseg.readers.assemble import finish
+from storyseg.readers.transcripts import check_options, parse_transcript, read_transcript
+from storyseg.story import Result, SavedTranscript, Story
+from storyseg.text.sentences import split_sentences
+from storyseg.threads import cores
+from storyseg.titles.titler import Titler, load_titler
+from storyseg.transcript import Recording, Transcript
+
+log = logging.getLogger(__name__)
+Source = os.PathLike[str] | Transcript
+
+
+@dataclass(frozen=True)
+class Segmenter:
+    """Splits programmes into titled stories, with one set of models and options.
+
+    It opens its models on first use, is safe in threads, and can be pickled if they are given by name.
+
+    Args:
+        model: `base`, `large`, a method that needs no training, a folder that `train` wrote, or what
+            `load_model` returned.
+        titles: `quick` for a phrase from each story, or `none` for neither titles nor keywords.
+        stories: Make exactly this many stories.
+        min_length: The shortest story: `90s`, `5m`, `1h`, `200w` (words) or `2000c` (characters).
+        max_length: The longest story, in the same units.
+        detail: Make this many times as many stories as the model would choose.
+        input_format: Read transcripts as this format, such as `text` or `srt`, whatever they look like.
+        encoding: The encoding of transcript files. By default it is detected.
+        audio_track: The audio track to hear, counted from 0. By default it is the one flagged so.
+        asr: The recogniser, the spoken language and the device, for a recording.
+        discard_edits: Segment a corrected result afresh. By default its corrected stories stay.
+    """
+
+    model: str | os.PathLike[str] | Scorer = "base"
+    _: KW_ONLY
+    titles: str | Titler = "quick"
+    stories: int | None = None
+    min_length: str | Length | None = None
+    max_length: str | Length | None = None
+    detail: float = 1.0
+    input_format: str | None = None
+    encoding: str | None = None
+    audio_track: int | None = None
+    asr: AsrSettings | None = None
+    discard_edits: bool = False
+
+    def __post_init__(self) -> None:
+        """Refuse a wrong option before any work."""
+        _ = self.limits, self.titler
+        check_options(self.input_format, self.encoding)
+        if isinstance(self.model, str | os.PathLike):
+            check_model(self.model)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def limits(self) -> Limits:
+        return Limits.parse(self.stories, self.min_length, self.max_length, self.detail)
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        return load_model(self.model) if isinstance(self.model, str | os.PathLike) else self.model
+
+    @cached_property
+    def titler(self) -> Titler:
+        return load_titler(self.titles) if isinstance(self.titles, str) else self.titles
+
+    def segment(
+        self,
+        source: Source | None = None,
+        *,
+        text: str | None = None,
+        audio: str | os.PathLike[str] | None = None,
+    ) -> Result:
+        """Split one programme into titled stories.
+
+        Args:
+            source: The `Path` of a transcript, a recording or a JSON result, or a `Transcript`.
+            text: In place of `source`, a transcript in any input format. A bare string is never taken for
+                either.
+            audio: The recording of the transcript, which then gives the times and pauses.
+        """
+        if isinstance(source, str) or (source is None) == (text is None):
+            raise TypeError("pass a file as segment(Path(...)), or a transcript as segment(text=...)")
+        if source is None:
+            return self.run(self._parse(text, "text"), "text", audio)
+        if isinstance(source, Transcript):
+            return self.run(_tidied(source), "text", audio)
+        if not isinstance(source, os.PathLike):
+            raise InputError(f"the source must be a Path or a Transcript, not {type(source).__name__}")
+        return self.run(self.read(Path(source)), input_name(Path(source)), audio)
+
+    def segment_texts(self, texts: Iterable[str], *, jobs: int | None = None) -> list[Result]:
+        """Split many transcripts that are held in memory, and return their results in the same order.
+
+        Args:
+            texts: Transcripts in any input format. An error names one by its index, as `text 0`.
+            jobs: The number of threads. By default there is one per core.
+        """
+        from concurrent.futures import ThreadPoolExecutor
+
+        if isinstance(texts, str | bytes):
+            raise InputError("segment_texts takes a list of texts: for one, use segment(text=...)")
+        if jobs is not None and jobs < 1:
+            raise LimitError(f"jobs must be 1 or more, not {jobs}")
+
+        def segment_one(numbered: tuple[int, str]) -> Result:
+            name = f"text {numbered[0]}"
+            return self.run(self._parse(numbered[1], name), name)
+
+        with ThreadPoolExecutor(jobs or cores()) as pool:
+            return list(pool.map(segment_one, enumerate(texts)))
+
+    def run(
+        self, given: Transcript | Recording, name: str, audio: str | os.PathLike[str] | None = None
+    ) -> Result:
+        """Run every step on what `read` gave. `name` stands for it in the result and errors."""
+        scorer = self.scorer  # a damaged model is known before the long work
+        transcript, recording = self.hear(given, audio)
+        document = sentences_of(transcript)
+        if not document:
+            raise InputError(f"{name}: has no words")
+        saved = given.result if isinstance(given, SavedTranscript) else Result(())
+        corrected = {} if self.discard_edits else _corrected_stories(saved, document, name)
+        with about(name, LimitError):
+            result = self.title(self.divide(document, recording, kept=list(corrected)))
+        return replace(
+            result,
+            stories=tuple(_with_corrections(s, corrected.get(s.sentences.range)) for s in result),
+            source=name,
+            model=result.model or scorer.name,
+            edited=bool(corrected),
+            media=str(recording.path) if recording else saved.media,
+            timecode=transcript.timecode,
+            language=document.language.code,
+            extra=saved.extra,
+        )
+
+    def read(self, path: Path) -> Transcript | Recording:
+        """Read a transcript, from standard input for `-`. A recording is only named."""
+        if not self.input_format and is_recording(path):
+            return Recording(path, self.audio_track)
+        data = read_stdin() if str(path) == "-" else read_bytes(path)
+        return read_transcript(data, input_name(path), format=self.input_format, encoding=self.encoding)
+
+    def hear(
+        self, source: Transcript | Recording, audio: str | os.PathLike[str] | None = None
+    ) -> tuple[Transcript, Recording | None]:
+        """Return the words of a transcript, a recording or both, and the recording if there is one."""
+        if isinstance(source, Recording):
+            if audio is not None:
+                raise InputError(f"{source.path}: is a recording, but --audio pairs one with a transcript")
+            transcript, recording = None, source
+        elif audio is None:
+            return source, None
+        else:
+            transcript, recording = source, Recording(Path(audio), self.audio_track)
+        from storyseg.audio.speech import hear
+
+        return hear(recording, transcript, self.asr or AsrSettings()), recording
+
+    def divide(
+        self, document: Document, recording: Recording | None = None, *, kept: Sequence[range] = ()
+    ) -> Result:
+        """Return a document's stories, without titles. Each range of sentences in `kept` stays one story."""
+        constraints = Constraints.of(self.limits, document, kept)
+        return decode(self.scorer.score(document, recording), constraints)
+
+    def title(self, result: Result) -> Result:
+        """Return a result with new titles, keywords and summaries."""
+        stories = (
+            replace(story, title=heading.title, keywords=heading.keywords, summary=heading.summary)
+            for story, heading in zip(result, self.titler.headings(result.stories), strict=True)
+        )
+        return replace(result, stories=tuple(stories))
+
+    def _parse(self, text: object, name: str) -> Transcript:
+        if not isinstance(text, str):
+            remedy = "decode it first" if isinstance(text, bytes) else "for several, use segment_texts"
+            raise InputError(f"{name}: must be a string, not {type(text).__name__}: {remedy}")
+        return parse_transcript(text, name, format=self.input_format)
+
+
+class Options(TypedDict, total=False):
+    """The arguments of `Segmenter`."""
+
+    model: str | os.PathLike[str] | Scorer
+    titles: str | Titler
+    stories: int | None
+    min_length: str | Length | None
+    max_length: str | Length | None
+    detail: float
+    input_format: str | None
+    encoding: str | None
+    audio_track: int | None
+    asr: AsrSettings | None
+    discard_edits: bool
+
+
+def segment(
+    source: Source | None = None,
+    *,
+    text: str | None = None,
+    audio: str | os.PathLike[str] | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """Split a programme into titled stories.
+
+    Args:
+        source: The `Path` of a transcript, a recording or a JSON result, or a `Transcript`.
+        text: In place of `source`, a transcript in any input format. A bare string is never taken for either.
+        audio: The recording of the transcript, which then gives the times and pauses.
+        **options: Those of `Segmenter`: `model`, `titles`, `stories`, `min_length`, `max_length`, `detail`,
+            `input_format`, `encoding`, `audio_track`, `asr` and `discard_edits`.
+    """
+    return Segmenter(**options).segment(source, text=text, audio=audio)
+
+
+def segment_texts(
+    texts: Iterable[str], *, jobs: int | None = None, **options: Unpack[Options]
+) -> list[Result]:
+    """Split many transcripts that are held in memory, and return their results in the same order.
+
+    Args:
+        texts: Transcripts in any input format. An error names one by its index, as `text 0`.
+        jobs: The number of threads. By default there is one per core.
+        **options: Those of `Segmenter`.
+    """
+    return Segmenter(**options).segment_texts(texts, jobs=jobs)
+
+
+def input_name(path: Path) -> str:
+    return "standard input" if str(path) == "-" else str(path)
+
+
+def sentences_of(transcript: Transcript) -> Document:
+    """Split a transcript into sentences, unless it is a saved result that has kept them whole."""
+    if isinstance(transcript, SavedTranscript) and transcript.complete:
+        return transcript.result.document
+    return split_sentences(transcript)
+
+
+def _tidied(transcript: Transcript) -> Transcript:
+    """Hold a caller's own cues to what a reader guarantees."""
+    if not all(isinstance(getattr(cue, "text", None), str) for cue in transcript.cues):
+        raise InputError("a transcript holds cues, and the text of each is a string")
+    cues = [cue._replace(text=text) for cue in transcript.cues if (text := " ".join(cue.text.split()))]
+    return finish(cues, "text", speech_times=transcript.speech_times, timecode=transcript.timecode)
+
+
+def _corrected_stories(saved: Result, document: Document, name: str) -> dict[range, Story]:
+    """Find the sentences of `document` in each story of a saved result that a person has corrected."""
+    if not saved.edited:
+        return {}
+    places = saved.document.nonspace_offsets[[*saved.starts, -1]]
+    bounds = np.searchsorted(document.nonspace_offsets, places).tolist()
+    corrected = {}
+    for index, story in enumerate(saved):
+        if story.edited:
+            if not (sentences := range(bounds[index], bounds[index + 1])):
+                raise InputError(
+                    f"{name}: story {index + 1} has corrections but no words: use --discard-edits"
+                )
+            corrected[sentences] = story
+    log.info("%s: %d corrected stories stay as they are (see --discard-edits)", name, len(corrected))
+    return corrected
+
+
+def _with_corrections(story: Story, corrected: Story | None) -> Story:
+    if corrected is None:
+        return story
+    kept = (*corrected.edited, "edited", "confidence", "url", "image", "toc", "extra")
+    values = {name: getattr(corrected, name) for name in kept}
+    for name in ("start", "end"):  # a story that was corrected without times may have gained some
+        if values.get(name) is None:
+            values.pop(name, None)
+    return replace(story, **values)
