@@ -15,7 +15,7 @@ READABLE = sorted(PRECISION)
 
 
 def outline(text):
-    return [(story.start, story.title) for story in parse_stories(text, "x")]
+    return [(story.start, story.title) for story in parse_stories(text, "x") if story.toc]
 
 
 @pytest.mark.parametrize("format", READABLE)

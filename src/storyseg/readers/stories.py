@@ -2,43 +2,50 @@
 
 import logging
 import re
-from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 from os import PathLike
 from pathlib import Path
 
 from storyseg.errors import InputError, about
-from storyseg.files import read_text
+from storyseg.files import decode, read_stdin, read_text
 from storyseg.readers.chapters.container import is_container, media_chapters
-from storyseg.readers.chapters.csv import parse_csv
-from storyseg.readers.chapters.edl import parse_edl
-from storyseg.readers.chapters.feeds import podcast_chapters, podlove_chapters
-from storyseg.readers.chapters.notes import parse_description, parse_markdown
-from storyseg.readers.chapters.tracks import parse_audacity, parse_ffmetadata, parse_vtt
 from storyseg.readers.documents import parse_json, parse_xml
 from storyseg.readers.result import parse_result, result_from_dict
-from storyseg.story import Result, Story
+from storyseg.readers.times import parse_fps
+from storyseg.story import Result
 
 Stories = Result | str | PathLike[str]
 
 _PAGE_DATA = re.compile(r'<script[^<>]{0,80} type="application/json"[^<>]{0,80}>([^<]*)')
 
 
-def read_stories(path: Stories) -> Result:
-    """Return the stories that a file holds. A result that is already open passes through."""
+def read_stories(
+    path: Stories, *, fps: str | float | Fraction | None = None, encoding: str | None = None
+) -> Result:
+    """Return the stories that a file holds.
+
+    Args:
+        path: A JSON result, a chapter file or chaptered media. `-` is standard input. A result that is
+            already open passes through.
+        fps: The frame rate of an EDL or a marker list that does not state its own, such as `29.97`.
+        encoding: The name of the text's encoding, such as `cp1252`. By default it is detected.
+    """
+    rate = None if fps is None else parse_fps(fps, InputError)
     if isinstance(path, Result):
         return path
-    path = Path(path)
     if str(path) == "-":
-        return parse_stories(read_text(Path("/dev/stdin")), "standard input")
+        return parse_stories(decode(read_stdin(), "standard input", encoding), "standard input", rate)
+    path = Path(path)
     if not is_container(path):
-        return parse_stories(read_text(path), str(path))
-    stories = media_chapters(path)
+        return parse_stories(read_text(path, encoding), str(path), rate)
+    result = Result(tuple(media_chapters(path)), str(path), media=str(path))
     with about(str(path), InputError):
-        return Result(_complete(stories), str(path), media=str(path))
+        return _complete(result)
 
 
-def parse_stories(text: str, name: str) -> Result:
+def parse_stories(text: str, name: str, fps: Fraction | None = None) -> Result:
+    """Read the text of a result or a chapter file. The readers of chapters are imported only for those."""
     opening = text.lstrip()[:1]
     if not opening:
         raise InputError(f"{name}: is empty")
@@ -46,8 +53,10 @@ def parse_stories(text: str, name: str) -> Result:
         data = parse_json(text, name)
         if "stories" in data or "chapters" not in data:
             return result_from_dict(data, name)
+        from storyseg.readers.chapters.feeds import podcast_chapters
+
         with about(name, InputError):
-            return Result(_complete(podcast_chapters(data["chapters"])), name)
+            return _complete(podcast_chapters(data, name))
     if opening == "<" and (page := _PAGE_DATA.search(text)):
         logging.getLogger(__name__).warning(
             "%s: read as it was written; edits made in the browser are only in the JSON that it saves", name
@@ -55,35 +64,47 @@ def parse_stories(text: str, name: str) -> Result:
         result = parse_result(page[1], name)
         return replace(result, media=result.media and str(Path(name).parent / result.media))
     if opening == "<":
+        from storyseg.readers.chapters.feeds import xml_chapters
+
         root = parse_xml(text, name)
         with about(name, InputError):
-            return Result(_complete(podlove_chapters(root)), name)
+            return _complete(Result(tuple(xml_chapters(root)), name))
     with about(name, InputError):
-        return _parse_chapters(text, name)
+        return _complete(_parse_chapters(text, name, fps))
 
 
-def _parse_chapters(text: str, name: str) -> Result:
+def _parse_chapters(text: str, name: str, fps: Fraction | None) -> Result:
     """Try the formats that have a signature before those that are known by the shape of their lines."""
-    for parse in (parse_vtt, parse_ffmetadata, parse_audacity, parse_markdown):
+    from storyseg.readers.chapters import csv, edl, notes, tracks
+
+    for parse in (
+        tracks.parse_vtt,
+        tracks.parse_ffmetadata,
+        tracks.parse_audacity,
+        notes.parse_markdown,
+        tracks.parse_cue_sheet,
+        tracks.parse_ogm,
+    ):
         if (stories := parse(text.strip())) is not None:
-            return Result(_complete(stories), name)
-    if edl := parse_edl(text):
-        return Result(_complete(edl[0]), name, timecode=edl[1])
-    if table := parse_csv(text):
-        return Result(_complete(table[0]), table[1] or name)
-    if stories := parse_description(text):
-        return Result(_complete(stories), name)
+            return Result(tuple(stories), name)
+    for parse_timeline in (edl.parse_edl, csv.parse_csv):
+        if (result := parse_timeline(text, name, fps)) is not None:
+            return result
+    if stories := notes.parse_description(text):
+        return Result(tuple(stories), name)
     raise InputError(
         "is neither a JSON result nor a list of chapters with times: run `segment` on a transcript"
     )
 
 
-def _complete(stories: Sequence[Story]) -> tuple[Story, ...]:
-    """Put chapters in order, and end each one that has no end of its own where the next starts."""
-    if not stories:
+def _complete(result: Result) -> Result:
+    """Put chapters in order, and end each listed one that has no end of its own where the next starts."""
+    if not result.stories:
         raise InputError("has no chapters")
-    stories = sorted(stories, key=lambda story: story.start or 0.0)
-    return tuple(
-        story if (story.end or 0.0) > (story.start or 0.0) else replace(story, end=next_start)
-        for story, next_start in zip(stories, [*(story.start for story in stories[1:]), None], strict=True)
-    )
+    stories, next_start = [], None
+    for story in sorted(result, key=lambda story: story.start or 0.0)[::-1]:
+        if (story.end or 0.0) <= (story.start or 0.0):
+            story = replace(story, end=next_start if story.toc else None)
+        next_start = story.start if story.toc else next_start
+        stories.append(story)
+    return replace(result, stories=tuple(reversed(stories)))

@@ -17,7 +17,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple, Self
 
-from storyseg.errors import InputError
+from storyseg.errors import InputError, OutputError, StorysegError
 from storyseg.transcript import Timecode
 
 DAY = 86400.0
@@ -76,6 +76,20 @@ class Clock(NamedTuple):
         seconds, frames = divmod(frame, self.rate)
         mark = ";" if self.dropped else ":"
         return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{mark}{frames:02}"
+
+
+def parse_fps(text: str | float | Fraction, error: type[StorysegError] = OutputError) -> Fraction:
+    """Read `25`, `30000/1001`, or `29.97`, which stands for it. Anything else raises `error`."""
+    top, _, bottom = str(text).partition("/")
+    try:
+        rate = float(top) / float(bottom or 1)
+    except (ValueError, ZeroDivisionError):
+        rate = 0
+    if 1 <= rate <= 100:  # a timecode has two digits for the frame
+        for exact in (Fraction(round(rate)), Fraction(round(rate) * 1000, 1001)):
+            if abs(exact - rate) < 0.005:
+                return exact
+    raise error(f"'{text}' is not a frame rate of a timecode, such as 24, 25, 29.97 or 30000/1001")
 
 
 def split_timecode(label: str) -> tuple[int, int]:

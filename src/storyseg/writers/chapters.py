@@ -6,14 +6,15 @@ import math
 import re
 from fractions import Fraction
 from html import escape
+from operator import itemgetter
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from storyseg.errors import OutputError
 from storyseg.readers.times import Clock
 from storyseg.story import Result, Story, short_clock
 from storyseg.transcript import Cue, Timecode
-from storyseg.writers.spelling import full_clock, one_line, title_of
+from storyseg.writers.spelling import full_clock, listed, one_line, title_of
 from storyseg.writers.transcript import render_vtt
 
 log = logging.getLogger(__name__)
@@ -34,7 +35,7 @@ class Chapter(NamedTuple):
 
 def chapters_of(result: Result) -> list[Chapter]:
     """Return the chapters of a timed result. None is empty, even where the source's times run backwards."""
-    stories = sorted(result, key=lambda story: story.start or 0.0)
+    stories = sorted(listed(result), key=lambda story: story.start or 0.0)
     edges = [-1]
     for story in stories:
         edges.append(max(round((story.start or 0.0) * 1000), edges[-1] + 1))
@@ -87,25 +88,41 @@ def _long_enough(chapters: list[Chapter]) -> list[Chapter]:
 
 
 def render_podcast(result: Result) -> str:
-    """Write Podcasting 2.0 JSON chapters, version 1.2."""
-    chapters = [
-        {"startTime": start / 1000, **({} if story.end is None else {"endTime": end / 1000}), "title": title}
-        for title, start, end, story in chapters_of(result)
-    ]
-    return json.dumps({"version": "1.2.0", "chapters": chapters}, ensure_ascii=False, indent=2) + "\n"
+    """Write Podcasting 2.0 JSON chapters, version 1.2, with all that such a file had said."""
+    entries = []
+    for title, start, end, story in chapters_of(result) if any(story.toc for story in result) else ():
+        # A story of a transcript runs up to the next. A chapter keeps the end that its file gave it.
+        own_end = None if story.end is None else end / 1000 if story.sentences else story.end
+        entries.append(_podcast_entry(story, start / 1000, own_end, title))
+    for story in result:
+        if not story.toc:
+            entries.append(_podcast_entry(story, story.start or 0.0, story.end, one_line(story.title)))
+    entries.sort(key=itemgetter("startTime"))
+    document = {"version": "1.2.0", **result.extra, "chapters": entries}
+    return json.dumps(document, ensure_ascii=False, indent=2) + "\n"
+
+
+def _podcast_entry(story: Story, start: float, end: float | None, title: str) -> dict[str, Any]:
+    known = {"endTime": end, "title": title, "img": story.image, "url": story.url}
+    entry = {"startTime": start, **{key: value for key, value in known.items() if value}}
+    return (
+        entry
+        | ({} if story.toc else {"toc": False})
+        | {key: story.extra[key] for key in story.extra if key not in entry}
+    )
 
 
 def render_podlove(result: Result) -> str:
     """Write Podlove Simple Chapters, version 1.2."""
-    chapters = "".join(
-        f'  <psc:chapter start="{full_clock(chapter.start)}" title="{escape(chapter.title)}"/>\n'
-        for chapter in chapters_of(result)
-    )
-    return (
-        '<?xml version="1.0" encoding="UTF-8"?>\n'
-        '<psc:chapters version="1.2" xmlns:psc="http://podlove.org/simple-chapters">\n'
-        f"{chapters}</psc:chapters>\n"
-    )
+    lines = [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        '<psc:chapters version="1.2" xmlns:psc="http://podlove.org/simple-chapters">',
+    ]
+    for title, start, _, story in chapters_of(result):
+        values = {"start": full_clock(start), "title": title, "href": story.url, "image": story.image}
+        attributes = " ".join(f'{key}="{escape(one_line(value))}"' for key, value in values.items() if value)
+        lines.append(f"  <psc:chapter {attributes}/>")
+    return "\n".join([*lines, "</psc:chapters>\n"])
 
 
 def render_vtt_chapters(result: Result) -> str:

@@ -3,10 +3,13 @@
 from fractions import Fraction
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from storyseg.errors import OutputError
-from storyseg.story import Result
+from storyseg.readers.times import parse_fps
+
+if TYPE_CHECKING:  # `--help` imports this module, and must not wait for NumPy
+    from storyseg.story import Result
 
 
 class Format(NamedTuple):
@@ -55,21 +58,9 @@ def choose_format(format: str | None, output: Path | None) -> str:
     return format.lower()
 
 
-def parse_fps(text: str | float | Fraction) -> Fraction:
-    """Read `25`, `30000/1001`, or `29.97`, which stands for it."""
-    top, _, bottom = str(text).partition("/")
-    try:
-        rate = float(top) / float(bottom or 1)
-    except (ValueError, ZeroDivisionError):
-        rate = 0
-    if 1 <= rate <= 100:  # a timecode has two digits for the frame
-        for exact in (Fraction(round(rate)), Fraction(round(rate) * 1000, 1001)):
-            if abs(exact - rate) < 0.005:
-                return exact
-    raise OutputError(f"'{text}' is not a frame rate of a timecode, such as 24, 25, 29.97 or 30000/1001")
-
-
-def render(result: Result, format: str, *, fps: Fraction | None = None, folder: Path = Path()) -> str:
+def render(
+    result: "Result", format: str, *, fps: str | float | Fraction | None = None, folder: Path = Path()
+) -> str:
     """Return a result as the text of a format.
 
     `fps` is the frame rate of an EDL. `folder` is where a page will lie, so that it can find its media.
@@ -79,11 +70,11 @@ def render(result: Result, format: str, *, fps: Fraction | None = None, folder: 
     if chosen.needs_times:
         require_times(result, f"the {name} format")
     writer = getattr(import_module(f"storyseg.writers.{chosen.module}"), chosen.function)
-    options: dict[str, list[object]] = {"edl": [fps], "html": [folder]}
+    options: dict[str, list[object]] = {"edl": [fps and parse_fps(fps)], "html": [folder]}
     return writer(result, *options.get(name, []))
 
 
-def require_times(result: Result, purpose: str) -> None:
+def require_times(result: "Result", purpose: str) -> None:
     if not result.timed:
         raise OutputError(
             f"{result.source or 'the transcript'}: has no times, which {purpose} needs: "

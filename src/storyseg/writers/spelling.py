@@ -1,11 +1,37 @@
-"""How times and users' text are spelt in more than one format."""
+"""What several formats share: which stories are listed, and how times and users' text are spelt."""
 
 import re
+from dataclasses import replace
+from itertools import accumulate
 
-from storyseg.story import Story
+from storyseg.document import concatenate
+from storyseg.errors import OutputError
+from storyseg.story import Result, Story
 
 # Control characters, overrides of the writing direction, and what XML cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def listed(result: Result) -> Result:
+    """Return the result without the chapters that a player must not list, such as a change of picture.
+
+    Any words of such a chapter go to the story before it, or to the first.
+    """
+    if all(story.toc for story in result):
+        return result
+    stories = [story for story in result if story.toc]
+    if not stories:
+        raise OutputError(f"{result.source}: has no chapters but those marked `toc: false`")
+    groups: list[list[Story]] = [[] for _ in stories]
+    for story, count in zip(result, accumulate(story.toc for story in result), strict=True):
+        groups[max(count - 1, 0)].append(story)
+    for at, group in enumerate(groups):
+        if any(story.sentences and not story.toc for story in group):
+            end = max((story.end for story in group if story.end is not None), default=None)
+            stories[at] = replace(
+                stories[at], sentences=concatenate([one.sentences for one in group]), end=end
+            )
+    return replace(result, stories=tuple(stories))
 
 
 def one_line(text: str) -> str:

@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from storyseg.readers.chapters.csv import FORMULA
 from storyseg.story import Result
 from storyseg.vocabulary import count_words
-from storyseg.writers.spelling import one_line
+from storyseg.writers.spelling import listed, one_line
 
 COLUMNS = ("source", "story", "start", "end", "duration", "kind", "title", "keywords", "confidence", "words")
 
 
 def render_table(result: Result) -> str:
     """Write one story per line, leaving out any column that is empty throughout."""
-    rows = result.table()
+    rows = listed(result).table()
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     # The title comes last and unpadded, so that a wide script never shifts a column.
     return "".join(
@@ -31,7 +31,7 @@ def render_catalogue(results: Iterable[Result]) -> str:
     buffer = io.StringIO()
     writer = csv.writer(buffer)
     writer.writerow(COLUMNS)
-    for result in results:
+    for result in map(listed, results):
         for number, story in enumerate(result, 1):
             duration = None if story.start is None or story.end is None else story.end - story.start
             times = [None if time is None else round(time, 3) for time in (story.start, story.end, duration)]

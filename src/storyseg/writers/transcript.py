@@ -11,7 +11,7 @@ from storyseg.document import Document
 from storyseg.errors import OutputError
 from storyseg.story import Result, Story, short_clock
 from storyseg.transcript import Cue, Sentence, Transcript
-from storyseg.writers.spelling import full_clock, one_line, title_of
+from storyseg.writers.spelling import full_clock, listed, one_line, title_of
 
 _PARAGRAPH_CHARACTERS = 600
 _MARKDOWN_INLINE = re.compile(r"[\\`*_\[\]<>~#]|&(?=#?\w+;)")
@@ -75,7 +75,7 @@ def _paragraphs(sentences: Iterable[Sentence]) -> Iterator[tuple[str, str]]:
 def render_markdown(result: Result) -> str:
     """Write the transcript under its titles, as CommonMark."""
     blocks = [f"# {_escape_markdown(one_line(PurePath(result.source).name)) or 'Stories'}"]
-    for number, story in enumerate(result, 1):
+    for number, story in enumerate(listed(result), 1):
         blocks.append(f"## {_escape_markdown(title_of(story, number))}")
         if details := _details(story):
             blocks.append(f"*{details}*")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from storyseg.errors import InputError, needs_extra
-from storyseg.readers.chapters.values import kind_of
+from storyseg.readers.chapters import kind_of
 from storyseg.story import Story
 
 if TYPE_CHECKING:

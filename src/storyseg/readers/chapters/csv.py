@@ -1,70 +1,148 @@
-"""A table of stories, as storyseg writes it and as a spreadsheet saves it again."""
+"""Tables of chapters: storyseg's, a spreadsheet's, and the marker lists of Audition, Premiere and Resolve."""
 
 import csv
 import io
 import re
+from collections.abc import Iterator
+from fractions import Fraction
 
-from storyseg.errors import InputError
-from storyseg.readers.chapters.values import kind_of
-from storyseg.readers.times import required_seconds
-from storyseg.story import Story
+from storyseg.errors import InputError, about
+from storyseg.readers.chapters import kind_of
+from storyseg.readers.chapters.edl import Timeline, after_pre_roll
+from storyseg.readers.times import TIMECODE, parse_fps, required_seconds, split_timecode
+from storyseg.story import Result, Story
 
 FORMULA = re.compile(r"'*[-=+@]")  # text that is written after an apostrophe
+LATEST_FIRST_MARKER = 900  # seconds past the hour at which a sequence that usually starts at zero starts
+
 _HEADER_LINES = 20
+# Columns in order of preference.
+_START = ("record in", "start tc", "start", "start time", "in")
+_END = ("record out", "end tc", "end", "end time", "out")
+_TITLE = ("title", "marker name", "name")
+_NOTES = ("notes", "description", "comments")  # the title of a marker that has no name
+_EXCEL_QUOTED = re.compile(r'"(?=.*(?:""|,))((?:[^"]|"")*+)"')
+
+Row = dict[str, str]
 
 
-def parse_csv(text: str) -> tuple[list[Story], str] | None:
-    """Return the stories under a header that has `start` and `title`, and their programme's name."""
+def parse_csv(text: str, name: str, fps: Fraction | None) -> Result | None:
+    """Read the rows under a header that names a start and a title. `fps` serves if no rate is stated."""
     lines = text.split("\n", _HEADER_LINES)
     for index, line in enumerate(lines[:_HEADER_LINES]):
         for delimiter in ",;\t|":
-            names = [name.strip().strip('"').strip().lower() for name in line.split(delimiter)]
-            if {"start", "title"} <= set(names):
-                return _rows("\n".join(lines[index + 1 :]), names, delimiter, index + 1)
+            names = [" ".join(name.replace('"', "").lower().split()) for name in line.split(delimiter)]
+            transcript = "text" in names and "title" not in names
+            if set(names) & set(_START) and set(names) & set(_TITLE) and not transcript:
+                # Editors quote nothing, not even a name that starts with a quotation mark.
+                bare = delimiter == "\t" and "title" not in names and '"' not in line
+                rows = dict(_rows("\n".join(lines[index + 1 :]), names, delimiter, bare, index + 1))
+                return _result(rows, name, fps, decimal_comma=delimiter != ",")
     return None
 
 
-def _rows(text: str, names: list[str], delimiter: str, header_line: int) -> tuple[list[Story], str]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    stories, sources = [], set()
+def _rows(text: str, names: list[str], delimiter: str, bare: bool, above: int) -> Iterator[tuple[str, Row]]:
+    """Yield each row's place, such as `line 3`, and its cells. `above` counts the lines before the text."""
+    quoting = csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL
+    reader = csv.reader(
+        io.StringIO(text), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True
+    )
     try:
         for cells in reader:
-            place = f"line {header_line + reader.line_num}"
-            cells = [_unguard(cell.strip()) for cell in cells]
+            place = f"line {above + reader.line_num}"
+            cells = [_cell(cell.strip(), bare) for cell in cells]
             if any(cells[len(names) :]):
                 raise InputError(
                     f"{place}: has more cells than the header: quote any text with a {delimiter}"
                 )
             if any(cells):
-                row = dict(zip(names, cells, strict=False))
-                stories.append(_story(row, place, delimiter))
-                sources.add(row.get("source", ""))
+                yield place, dict(zip(names, cells, strict=False))
     except csv.Error as error:
-        raise InputError(f"line {header_line + reader.line_num}: is not valid CSV: {error}") from error
-    if len(sources := sources - {""}) > 1:
+        raise InputError(f"line {above + reader.line_num}: is not valid CSV: {error}") from error
+
+
+def _cell(text: str, bare: bool) -> str:
+    if bare and (quoted := _EXCEL_QUOTED.fullmatch(text)):
+        text = quoted[1].replace('""', '"')
+    return text.removeprefix("'") if FORMULA.match(text) else text
+
+
+def _first(row: Row, columns: tuple[str, ...]) -> str:
+    return next(filter(None, map(row.get, columns)), "")
+
+
+def _result(rows: dict[str, Row], name: str, fps: Fraction | None, *, decimal_comma: bool) -> Result:
+    sources = {row.get("source") for row in rows.values() if "title" in row} - {None, ""}
+    if len(sources) > 1:
         raise InputError(f"is a catalogue of {len(sources)} programmes, where one is needed")
-    return stories, "".join(sources)
+    timeline = _timeline(list(rows.values()), fps)
+    if len(rows) > 1 and len({row.get("name") for row in rows.values()}) == 1:  # the name of the clip
+        rows = {
+            place: row | {"name": _first(row, (*_NOTES, "name"))} if "name" in row else row
+            for place, row in rows.items()
+        }
+    stories = [_story(row, place, timeline, decimal_comma) for place, row in rows.items()]
+    source = sources.pop() if sources else None
+    return Result(
+        tuple(after_pre_roll(stories, name)), source or name, timecode=timeline and timeline.timecode
+    )
 
 
-def _story(row: dict[str, str], place: str, delimiter: str) -> Story:
-    if delimiter == "," and re.search(r"(?m)^\d+,\d{3}$", f"{row.get('start')}\n{row.get('end')}"):
-        raise InputError(
-            f"{place}: the comma in a time could mark thousands or decimals: write 1234 or 1.234"
-        )
-    if not row.get("start"):
+def _timeline(rows: list[Row], fps: Fraction | None) -> Timeline | None:
+    """Audition states a rate as its time format. Resolve's is that of a clip, so it yields to the user's."""
+    starts = [start for row in rows if re.fullmatch(TIMECODE, start := _first(row, _START))]
+    if not starts:
+        return None
+    time_format = rows[0].get("time format", "").lower()
+    if stated := re.search(r"([0-9.]+) ?fps", time_format):
+        fps = parse_fps(stated[1], InputError)
+    elif fps is None and len(rates := {row.get("fps") for row in rows}) == 1 and (rate := rates.pop()):
+        fps = parse_fps(rate, InputError)
+    timeline = Timeline.of(starts, fps, drop_frame=bool(re.search(r"(?<!non.)\bdrop", time_format)))
+    from_resolve = "record in" in rows[0] or "start tc" in rows[0]
+    late = min(map(split_timecode, starts))[0] - timeline.origin >= LATEST_FIRST_MARKER
+    return timeline._replace(origin=0) if late and not from_resolve else timeline
+
+
+def _story(row: Row, place: str, timeline: Timeline | None, decimal_comma: bool) -> Story:
+    def time(cell: str, timeline: Timeline | None = timeline) -> float:
+        if not decimal_comma and re.fullmatch(r"\d+,\d{3}", cell):
+            raise InputError(
+                f"{place}: the comma in a time could mark thousands or decimals: write 1234 or 1.234"
+            )
+        if timeline and re.fullmatch(TIMECODE, cell):
+            with about(place, InputError):
+                return timeline.seconds(cell)
+        return _audition_seconds(cell, row.get("time format") or "decimal", place)
+
+    if not _first(row, _START):
         raise InputError(f"{place}: has no start time; only a JSON result keeps untimed stories")
-    if "title" not in row:
+    if not row.keys() & set(_TITLE):
         raise InputError(f"{place}: ends before its title")
+    start = time(_first(row, _START))
+    end = time(_first(row, _END)) if _first(row, _END) else None
+    if end is None and row.get("duration") and "time format" in row:
+        end = round(start + time(row["duration"], timeline and timeline._replace(origin=0)), 3)
+    if end is not None and timeline and end - start < 1.5 / timeline.fps:  # a point is one frame long
+        end = None
     confidence = row.get("confidence", "").replace(",", ".")
     return Story(
-        row["title"],
-        required_seconds(row["start"], place),
-        required_seconds(row["end"], place) if row.get("end") else None,
+        row["title"] if "title" in row else _first(row, _TITLE + _NOTES),
+        start,
+        end,
         keywords=tuple(filter(None, map(str.strip, row.get("keywords", "").split(",")))),
         confidence=float(confidence) if re.fullmatch(r"0(\.\d*)?|1(\.0*)?", confidence) else None,
         kind=kind_of(row.get("kind")),
     )
 
 
-def _unguard(cell: str) -> str:
-    return cell.removeprefix("'") if FORMULA.match(cell) else cell
+def _audition_seconds(cell: str, time_format: str, place: str) -> float:
+    """Read a time that is not timecode. Audition may count samples, or bars and beats."""
+    if re.match(r"d[eé][cz]imal", time_format, re.IGNORECASE):
+        return required_seconds(cell, place)
+    rate = re.search(r"([1-9][0-9]{0,6}) ?hz", time_format, re.IGNORECASE)
+    if rate and re.fullmatch(r"[0-9]{1,12}", cell):
+        return round(int(cell) / int(rate[1]), 3)
+    raise InputError(
+        f"{place}: {cell!r:.40} in the time format {time_format!r:.40} cannot be read: export decimal times"
+    )

@@ -1,49 +1,143 @@
-"""A CMX 3600 edit decision list that states its frame rate, as storyseg's do."""
+"""An editor's timeline, and the CMX 3600 edit decision list of its clips or markers."""
 
+import logging
 import re
+from collections.abc import Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from storyseg.errors import InputError
-from storyseg.readers.chapters.values import kind_of
-from storyseg.readers.times import Clock
-from storyseg.story import Story
+from storyseg.readers.chapters import kind_of
+from storyseg.readers.times import TIMECODE, Clock, parse_fps, split_timecode
+from storyseg.story import Result, Story
 from storyseg.transcript import Timecode
 
-_LABEL = r"\d\d:\d\d:\d\d[:;.]\d\d"
-_EVENT = re.compile(rf"^\d{{3,6}}[ \t].{{1,60}}?({_LABEL})[ \t]+({_LABEL})[ \t]+{_LABEL}", re.MULTILINE)
-_NUMBERED = re.compile(r"^\d{3,6}[ \t]", re.MULTILINE)
+PRE_ROLL = 300  # seconds before the hour in which bars and a clock may come before a programme
+
+_LABEL = r"\d\d[:;]\d\d[:;]\d\d[:;.,]\d\d"
+_EVENT = re.compile(
+    r"^\d{1,6}[ \t]+(?P<reel>\S.{0,200}?)[ \t]+(?P<track>\S+)[ \t]+(?:C|D|W\d{3}|K[BO]?)[ \t].*", re.MULTILINE
+)
+_RECORD_TIMES = re.compile(rf"(?:[ \t]+{_LABEL}){{2}}[ \t]+({_LABEL})[ \t]+({_LABEL})")
+_NUMBERED = re.compile(r"^\d{3,6}[ \t](?!.*\|[CM]:)", re.MULTILINE)
+_MARKER = re.compile(r"\|M:(.*?)(?:\|D:(\d{1,8})\s*)?$", re.MULTILINE)  # DaVinci Resolve's
 
 
-def parse_edl(text: str) -> tuple[list[Story], Timecode] | None:
-    """Return a story an event, timed by its source timecode, and the timecode of second 0."""
-    _, *parts = _EVENT.split(text)
-    if not parts:
+class Timeline(NamedTuple):
+    """Turns timecode into seconds of the programme."""
+
+    clock: Clock
+    fps: Fraction
+    origin: float  # what the clock reads at second 0, in seconds
+
+    @classmethod
+    def of(cls, starts: Sequence[str], fps: Fraction | None, *, drop_frame: bool = False) -> "Timeline":
+        """Count from the hour in which the first of `starts` lies, or from the next if it is a pre-roll."""
+        if fps is None:
+            raise InputError("is in timecode and does not state its frame rate: give one, as in --fps 25")
+        drop_frame = drop_frame or any(";" in label for label in starts)
+        clock = Clock.of(fps, drop_frame)
+        if drop_frame and not clock.dropped and any(";" in label for label in starts):
+            raise InputError(
+                f"has drop-frame timecode, so its frame rate is 29.97 or 59.94, not {float(fps):g}"
+            )
+        readings = [split_timecode(label) for label in starts]
+        first = readings[0][0] if max(readings)[0] - min(readings)[0] > 12 * 3600 else min(readings)[0]
+        next_hour = (first // 3600 + 1) * 3600
+        pre_roll = next_hour - first <= PRE_ROLL and (next_hour, 0) in readings
+        return cls(clock, fps, next_hour if pre_roll else next_hour - 3600)
+
+    @property
+    def timecode(self) -> Timecode:
+        return Timecode(float(self.origin), self.fps, bool(self.clock.dropped))
+
+    def seconds(self, label: str, frames: int = 0) -> float:
+        """Return the time of the frame that comes `frames` after `label`. It is negative in the pre-roll."""
+        if not re.fullmatch(TIMECODE, label) or split_timecode(label)[1] >= self.clock.rate:
+            raise InputError(f"{label!r:.40} is not a timecode at a frame rate of {float(self.fps):g}")
+        early = PRE_ROLL * self.clock.rate
+        count = self.clock.frame_of(label) + frames - self.clock.frame_at(self.origin)
+        return round(float(((count + early) % self.clock.frames_a_day - early) / self.fps), 3)
+
+
+class _Event(NamedTuple):
+    reel: str
+    video: bool
+    start: str  # in record timecode
+    end: str
+    notes: str  # the lines up to the next event
+
+
+def parse_edl(text: str, name: str, fps: Fraction | None) -> Result | None:
+    """Return a story per clip or marker, timed by its record timecode. `fps` serves if no rate is stated."""
+    if not (events := _events(text)):
         return None
-    if len(_NUMBERED.findall(text)) * 3 != len(parts):
-        raise InputError("an event of this EDL lacks its timecodes")
-    rate = _comment(text, "FRAME RATE")
-    if not re.fullmatch(r"[1-9]\d{0,5}(/[1-9]\d{0,3}|\.\d{1,3})?", rate):
-        raise InputError("this EDL does not state its frame rate: add a line such as '* FRAME RATE: 25'")
-    fps = Fraction(rate)
-    clock = Clock.of(fps, bool(re.search(r"^FCM: *DROP", text, re.MULTILINE)))
-    zero = _comment(text, "ORIGIN") or f"{parts[0][:2]}:00:00:00"
-    if not re.fullmatch(_LABEL, zero):
-        raise InputError(f"the origin of this EDL, {zero!r:.40}, is not a timecode")
-
-    def since_origin(label: str) -> float:
-        return round(float((clock.frame_of(label) - clock.frame_of(zero)) % clock.frames_a_day / fps), 3)
-
-    stories = [
-        Story(
-            _comment(comments, "FROM CLIP NAME"),
-            since_origin(first),
-            since_origin(stop),
-            kind=kind_of(_comment(comments, "KIND")),
-        )
-        for first, stop, comments in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+    stated = _comment(text, "FRAME RATE").lower().removesuffix("fps")
+    drop_frame = bool(re.search(r"^FCM:\s*DROP", text, re.MULTILINE))
+    rate = parse_fps(stated, InputError) if stated else fps
+    timeline = Timeline.of([event.start for event in events], rate, drop_frame=drop_frame)
+    if origin := _comment(text, "ORIGIN"):
+        if not re.fullmatch(TIMECODE, origin):
+            raise InputError(f"the origin of this EDL, {origin!r:.40}, is not a timecode")
+        whole, frames = split_timecode(origin)
+        timeline = timeline._replace(origin=whole + frames / timeline.clock.rate)
+    # Black is a gap, and an event of no length is the clip that a dissolve leaves.
+    events = [
+        event
+        for event in events
+        if "|M:" in event.notes
+        or (event.reel.upper() not in ("BL", "BLK", "BLACK") and event.start != event.end)
     ]
-    origin = clock._replace(dropped=0).frame_of(zero) / clock.rate
-    return stories, Timecode(origin, fps, bool(clock.dropped))
+    stories = _without_sound_edits([(event.video, _story(event, timeline)) for event in events])
+    return Result(tuple(after_pre_roll(stories, name)), name, timecode=timeline.timecode)
+
+
+def after_pre_roll(stories: Sequence[Story], name: str) -> list[Story]:
+    for story in stories:
+        if (story.start or 0.0) < 0:
+            logging.getLogger(__name__).warning(
+                "%s: left out '%.40s', before the programme", name, story.title
+            )
+    return [story for story in stories if (story.start or 0.0) >= 0]
+
+
+def _events(text: str) -> list[_Event]:
+    lines = [line for line in _EVENT.finditer(text) if "|M:" not in line[0]]
+    times = [_RECORD_TIMES.search(line[0]) for line in lines]
+    if not any(times):
+        return []
+    if not all(times) or len(_NUMBERED.findall(text)) > len(lines):
+        raise InputError("an event of this EDL lacks its timecodes")
+    stops = [*(line.start() for line in lines[1:]), len(text)]
+    events = []
+    for line, record, stop in zip(lines, filter(None, times), stops, strict=True):
+        start, end = (re.sub("[.,]", ":", label) for label in record.groups())  # these mark a second field
+        video = "V" in line["track"] or line["track"] == "B"
+        events.append(_Event(line["reel"], video, start, end, text[line.end() : stop]))
+    return events
+
+
+def _story(event: _Event, timeline: Timeline) -> Story:
+    start = timeline.seconds(event.start)
+    if marker := _MARKER.search(event.notes):
+        frames = int(marker[2] or 1)
+        return Story(marker[1].strip(), start, timeline.seconds(event.start, frames) if frames > 1 else None)
+    title = _comment(event.notes, "TO CLIP NAME") or _comment(event.notes, "FROM CLIP NAME")
+    return Story(title, start, timeline.seconds(event.end), kind=kind_of(_comment(event.notes, "KIND")))
+
+
+def _without_sound_edits(clips: Sequence[tuple[bool, Story]]) -> list[Story]:
+    """Each track has its own events. The picture decides, and sound only where there is none."""
+    stories: list[Story] = []
+    pictures = iter(sorted((story.start or 0.0, story.end or 0.0) for video, story in clips if video))
+    picture = next(pictures, None)
+    for video, story in sorted(clips, key=lambda clip: (clip[1].start or 0.0, not clip[0])):
+        while picture and picture[1] <= (story.start or 0.0):
+            picture = next(pictures, None)
+        under_picture = not video and picture and picture[0] < (story.end or 0.0)
+        if not (under_picture or (stories and stories[-1].start == story.start)):
+            stories.append(story)
+    return stories
 
 
 def _comment(text: str, key: str) -> str:

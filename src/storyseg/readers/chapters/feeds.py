@@ -1,41 +1,96 @@
-"""The chapters of podcast feeds: Podcasting 2.0 JSON and Podlove Simple Chapters."""
+"""Chapters in JSON and XML: Podcasting 2.0, Podlove Simple Chapters and Matroska."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
+
+import msgspec
 
 from storyseg.errors import InputError
 from storyseg.readers.times import required_seconds
-from storyseg.story import Story
+from storyseg.story import Result, Story
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 
-def podcast_chapters(chapters: Any) -> list[Story]:
-    """Read the `chapters` array. An entry with `"toc": false` only changes the picture, and is no story."""
-    if not isinstance(chapters, list) or not all(isinstance(chapter, dict) for chapter in chapters):
-        raise InputError("'chapters' must be a list of objects")
-    return [
-        Story(
-            str(chapter.get("title") or ""),
-            required_seconds(chapter.get("startTime"), f"the startTime of chapter {number}"),
-            required_seconds(chapter["endTime"], f"the endTime of chapter {number}")
-            if chapter.get("endTime")
-            else None,
+class _Chapter(msgspec.Struct, rename="camel"):
+    start_time: float | str
+    end_time: float | str | None = None
+    title: str | int | None = None
+    url: str | None = None
+    img: str | None = None
+    toc: bool | None = None
+
+
+class _Chapters(msgspec.Struct):
+    chapters: list[_Chapter]
+
+
+def podcast_chapters(data: dict[str, Any], name: str) -> Result:
+    """Read Podcasting 2.0 chapters. Keys that a story has no field for, such as `location`, are its extra."""
+    try:
+        chapters = msgspec.convert(data, _Chapters).chapters
+    except msgspec.ValidationError as error:
+        raise InputError(f"invalid chapters: {error}") from error
+    stories = []
+    for number, (chapter, given) in enumerate(zip(chapters, data["chapters"], strict=True), 1):
+        start = required_seconds(chapter.start_time, f"the startTime of chapter {number}")
+        end = (
+            required_seconds(chapter.end_time, f"the endTime of chapter {number}")
+            if chapter.end_time
+            else None
         )
-        for number, chapter in enumerate(chapters, 1)
-        if chapter.get("toc") is not False
-    ]
+        extra = {key: value for key, value in given.items() if key not in _Chapter.__struct_encode_fields__}
+        title, toc = "" if chapter.title is None else str(chapter.title), chapter.toc is not False
+        stories.append(Story(title, start, end, url=chapter.url, image=chapter.img, toc=toc, extra=extra))
+    extra = {key: value for key, value in data.items() if key not in ("version", "chapters")}
+    return Result(tuple(stories), name, extra=extra)
 
 
-def podlove_chapters(root: "Element") -> list[Story]:
-    """Read a `.psc` file, or a feed in which one episode has chapters."""
+def xml_chapters(root: "Element") -> list[Story]:
+    """Read Matroska's chapters, a `.psc` file, or a feed in which one episode has chapters."""
+    if editions := root.findall("EditionEntry"):
+        edition = max(
+            editions, key=lambda one: (_flag(one, "EditionFlagDefault"), not _flag(one, "EditionFlagHidden"))
+        )
+        return list(_matroska(edition))
     lists = [chapters for element in root.iter("chapters") if (chapters := element.findall("chapter"))]
     if len(lists) > 1:
         raise InputError(f"holds the chapters of {len(lists)} programmes, where one is needed")
     return [
         Story(
-            chapter.get("title", ""), required_seconds(chapter.get("start"), f"the start of chapter {number}")
+            chapter.get("title", ""),
+            required_seconds(chapter.get("start"), f"the start of chapter {number}"),
+            url=chapter.get("href"),
+            image=chapter.get("image"),
         )
         for chapters in lists
         for number, chapter in enumerate(chapters, 1)
     ]
+
+
+def _matroska(parent: "Element") -> Iterator[Story]:
+    """Yield nested chapters too. One that starts with its parent shares a story, as `Part 1: Intro`."""
+    for atom in parent.findall("ChapterAtom"):
+        if not _flag(atom, "ChapterFlagEnabled", "1"):
+            continue
+        title = (atom.findtext("ChapterDisplay/ChapterString") or "").strip()
+        place, end = f"chapter {title!r:.40}", atom.findtext("ChapterTimeEnd")
+        start = required_seconds(atom.findtext("ChapterTimeStart", ""), place)
+        story = Story(
+            title,
+            start,
+            required_seconds(end, place) if end else None,
+            toc=not _flag(atom, "ChapterFlagHidden"),
+        )
+        inner = list(_matroska(atom))
+        if inner and inner[0].start == start and inner[0].toc:
+            inner[0] = replace(inner[0], title=": ".join(filter(None, [title * story.toc, inner[0].title])))
+        else:
+            yield replace(story, end=None) if any(one.toc for one in inner) else story
+        yield from inner
+
+
+def _flag(element: "Element", name: str, default: str = "0") -> bool:
+    return element.findtext(name, default).strip() == "1"

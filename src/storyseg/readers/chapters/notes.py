@@ -3,7 +3,7 @@
 import re
 
 from storyseg.errors import InputError
-from storyseg.readers.chapters.values import kind_of
+from storyseg.readers.chapters import kind_of
 from storyseg.readers.times import required_seconds
 from storyseg.story import Story
 

@@ -1,18 +1,23 @@
-"""Chapter tracks for players and editors: WebVTT, FFmpeg's metadata file and Audacity's labels."""
+"""Chapters for players and editors: WebVTT, FFmpeg's metadata, Audacity's labels, OGM, cue sheets."""
 
 import re
 
 from storyseg.errors import InputError
-from storyseg.readers.chapters.values import kind_of
+from storyseg.readers.chapters import kind_of
 from storyseg.readers.markup import unescape
 from storyseg.readers.times import required_seconds
 from storyseg.story import KINDS, Story
 
 MANY_CUES, CAPTION_SECONDS = 12, 8.0  # so many unnamed cues, most of them shorter than this, are captions
+CD_FRAMES = 75  # per second
 
 _TIMING = re.compile(r"([\d:.,]+)[ \t]*-->[ \t]*([\d:.,]+)(?:[ \t].*)?")
 _LABEL = re.compile(r"([\d.,]+)\t([\d.,]+)(?:\t(.*))?")
 _METADATA_LINE = re.compile(r"^(?![;#])(?:[^\\\n]|\\.)++", re.DOTALL | re.MULTILINE)
+_OGM_LINE = re.compile(r"(?im)^[ \t]*CHAPTER([0-9]{1,6})([A-Z]*)[ \t]*=(.*)")
+_CUE_TRACK = re.compile(r"(?im)^[ \t]*TRACK[^\S\n]+[0-9]+[^\S\n]+[A-Z]\S*[^\S\n]*$")
+_CUE_TITLE = re.compile(r"(?im)^[^\S\n]*TITLE[^\S\n](.*)")
+_CUE_INDEX = re.compile(r"(?im)^[^\S\n]*INDEX\s+0?1\s+([0-9]{1,5}):([0-5]?[0-9]):([0-9]{1,2})[^\S\n]*$")
 
 
 def parse_vtt(text: str) -> list[Story] | None:
@@ -78,4 +83,41 @@ def parse_audacity(text: str) -> list[Story] | None:
             raise InputError(f"line {number}: is not a start, an end and a title with tabs between them")
         start, end = (required_seconds(time, f"line {number}") for time in label.groups()[:2])
         stories.append(Story((label[3] or "").strip(), start, end))
+    return stories
+
+
+def parse_ogm(text: str) -> list[Story] | None:
+    """Read `CHAPTER01=` and `CHAPTER01NAME=`, as mkvextract writes them and Ogg comments hold them."""
+    chapters: dict[int, dict[str, str]] = {}
+    for number, key, value in _OGM_LINE.findall(text):
+        fields = chapters.setdefault(int(number), {})
+        if key.upper() in fields:
+            raise InputError(f"CHAPTER{number}{key} is given twice")
+        fields[key.upper()] = value.strip()
+    return [
+        Story(
+            fields.get("NAME", ""),
+            required_seconds(fields.get("", ""), f"chapter {number}"),
+            url=fields.get("URL"),
+        )
+        for number, fields in chapters.items()
+    ] or None
+
+
+def parse_cue_sheet(text: str) -> list[Story] | None:
+    """A track starts at its INDEX 01, which counts minutes, seconds and a CD's frames."""
+    _, *tracks = _CUE_TRACK.split(text)
+    if not (tracks and re.search(r"(?im)^[ \t]*INDEX\s", text)):
+        return None
+    if len(files := re.findall(r"(?im)^[ \t]*FILE\s", text)) > 1:
+        raise InputError(
+            f"is a cue sheet of {len(files)} files, each with its own times, where one is needed"
+        )
+    stories = []
+    for number, track in enumerate(tracks, 1):
+        index, title = _CUE_INDEX.search(track), _CUE_TITLE.search(track)
+        if not index or int(index[3]) >= CD_FRAMES:
+            raise InputError(f"track {number}: needs a line such as INDEX 01 04:05:74, with frames below 75")
+        start = 60 * int(index[1]) + int(index[2]) + round(int(index[3]) / CD_FRAMES, 3)
+        stories.append(Story(re.sub(r'^"(.*)"$', r"\1", title[1].strip()) if title else "", start))
     return stories

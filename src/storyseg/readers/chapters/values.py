@@ -1,8 +1,0 @@
-"""The values that chapter files share."""
-
-from storyseg.story import KINDS, Kind
-
-
-def kind_of(text: str | None) -> Kind:
-    """Return the kind that `text` names. Other programs' labels count as stories."""
-    return next((kind for kind in KINDS if kind == (text or "").strip().lower()), "story")
