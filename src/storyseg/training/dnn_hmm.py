@@ -12,8 +12,8 @@ from storyseg.models.fusion import WIDTHS
 from storyseg.models.memory import remembering
 from storyseg.models.topic_hmm import slices
 from storyseg.text.terms import ranges
-from storyseg.training.export import export_onnx
 from storyseg.training.job import Job, settings_from
+from storyseg.training.loop import export_onnx
 from storyseg.training.topics.descent import descend, scaled_sound
 from storyseg.training.topics.hmm import finish_hmm, log_priors
 from storyseg.training.topics.material import Material, Stories, load_material

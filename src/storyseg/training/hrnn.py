@@ -12,8 +12,8 @@ from storyseg.models.hrnn import FRAMES, WORDS, Hrnn
 from storyseg.models.memory import remembering
 from storyseg.models.sequences import POOLINGS, Sequences
 from storyseg.text.terms import ranges
-from storyseg.training.export import export_onnx
 from storyseg.training.job import Job, settings_from
+from storyseg.training.loop import export_onnx
 from storyseg.training.precision import fast_precision
 from storyseg.training.topics.descent import descend, scaled_sound
 from storyseg.training.topics.hierarchy import Hierarchy

@@ -21,8 +21,8 @@ from storyseg.text.punctuation import (
     spelling,
 )
 from storyseg.training.checkpoint import Checkpoint
-from storyseg.training.export import export_onnx
 from storyseg.training.job import Job, settings_from
+from storyseg.training.loop import export_onnx
 from storyseg.training.punctuation_data import Marked, mark_programmes
 from storyseg.training.script import corpus_shares, run_script
 from storyseg.weights.folder import write_arrays, write_manifest

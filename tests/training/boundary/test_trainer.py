@@ -16,7 +16,7 @@ from storyseg.models.boundary.inputs import network_inputs
 from storyseg.models.boundary.model import open_lexicon
 from storyseg.training.boundary import batches, fit
 from storyseg.training.boundary.store import load_network
-from storyseg.training.export import export_onnx
+from storyseg.training.loop import export_onnx
 from storyseg.weights.folder import ModelFolder
 
 SUBJECTS = [

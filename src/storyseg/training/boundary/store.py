@@ -11,7 +11,7 @@ from storyseg.decoding.peaks import PeakRule
 from storyseg.errors import ModelError
 from storyseg.training.boundary.batches import Tensors
 from storyseg.training.boundary.network import INPUTS, OUTPUTS, Ensemble, Shape
-from storyseg.training.export import export_onnx
+from storyseg.training.loop import export_onnx
 from storyseg.weights.folder import ModelFolder, opening, write_arrays, write_manifest
 
 WEIGHTS = "weights.safetensors"  # what adapting and teaching start from; inference reads the ONNX file
