@@ -6,7 +6,7 @@ import random
 import pytest
 from readers.transcript_samples import LINES, SAMPLES, TEXT, WORDS, cpp, google, items, ms, watson, word_list
 
-from storyseg.errors import InputError
+from storyseg.errors import InputError, NotTranscriptError
 from storyseg.readers.transcripts import parse_transcript
 
 
@@ -48,9 +48,19 @@ def test_a_batch_of_two_recordings_is_refused():
         read({"results": files})
 
 
-def test_an_unfinished_operation_is_no_transcript():
-    with pytest.raises(InputError, match="no transcript"):
-        read({"name": "77", "metadata": {"progressPercent": 40}})
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"name": "77", "metadata": {"progressPercent": 40}},
+        {"title": "Tape 1", "description": "The ferry is late.", "duration": 60},
+        {"title": "Tape 1", "transcript": "captions/tape1.vtt"},
+        {"transcription": [{"by": "Odo"}], "words": [{"count": 900}]},
+        [{"key": "creator", "value": "Ilse Varn"}],
+    ],
+)
+def test_an_unfinished_operation_or_a_catalogue_record_is_no_transcript(data):
+    with pytest.raises(NotTranscriptError, match="no transcript"):
+        read(data)
 
 
 @pytest.mark.parametrize("key", ["resultEndTime", "result_end_time", "resultEndOffset"])

@@ -91,6 +91,28 @@ def test_other_programs_chapters(text):
     assert outline(text) == [(0, "One"), (75, "Two")]
 
 
+@pytest.mark.parametrize("joint", [" / ", " | ", ", ", "; ", " - ", " • "])
+@pytest.mark.parametrize("form", ["{} {}", "({}) {}", "{} - {}"])
+def test_chapters_typed_on_one_line(joint, form):
+    first, second, third = (
+        form.format(*pair) for pair in (("0:00", "One"), ("1:15", "Two"), ("2:00", "Six"))
+    )
+    for text in (
+        f"{first}{joint}{second}\n{third}",
+        f"{first}\n{second}{joint}{third}",
+        f"{first} {second} {third}",
+    ):
+        assert outline(text) == [(0, "One"), (75, "Two"), (120, "Six")]
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["The 7:15 Ferry", "Sermon / 1:16 Luke", "Song (7:30)", "Psalm 7:15 read aloud", 'Mark "7:15" Today'],
+)
+def test_a_time_that_is_part_of_a_title_stays_there(title):
+    assert outline(f"0:00 One\n5:00 {title}\n9:00 Six")[1:] == [(300, title), (540, "Six")]
+
+
 def test_a_chapter_with_no_end_runs_to_the_next():
     assert [story.end for story in parse_stories("0:00 A\n0:30 B", "x")] == [30, None]
 
@@ -106,6 +128,8 @@ def test_a_chapter_with_no_end_runs_to_the_next():
         ("0:00\nA pasted transcript\n0:04\ngoes on", "neither"),
         (render(awkward(), "table"), "neither"),
         ("0:00 A\n5:00 B\n3:00 C", "line 3: its time is before that of line 2"),
+        ("0:00 A\n1:00 B 2:00 C\n3:00 D", "line 2: seems to hold two"),
+        ("A 0:00\nB 1:00 / C 2:00\nD 3:00", "line 2: seems to hold two"),
         ("0:00 A\n1:75 B", "line 2"),
         ("0:00 A\n1:00\n2:00 C", "line 2: has a time and no title"),
         ("WEBVTT\n\n00:00.000 --> 00:10.000\nA\n\n00:10.0", "cue 2"),

@@ -17,6 +17,7 @@ Reshape = Callable[[Records, Any], Records]  # from a list and the object around
 
 WRAPPER_LEVELS = 6  # of objects around a transcript; Google's batch operation has five
 _NEXT_DOCUMENT = re.compile(r"\}(?=\s*\n\{)")
+_FILE_NAME = re.compile(r"[!-~]+\.[A-Za-z]{2,5}")
 _GOOGLE_RESULT_END = ("resultEndTime", "result_end_time", "resultEndOffset", "result_end_offset")
 
 
@@ -28,7 +29,7 @@ def _whisper_cpp(segments: Records, _: Any) -> Records:
         return {"text": item["text"], "start_ms": offsets.get("from"), "end_ms": offsets.get("to")}
 
     records = []
-    for segment in segments:
+    for segment in segments if "text" in segments[0] else ():
         tokens = [timed(token) for token in segment.get("tokens", ()) if not token["text"].startswith("[_")]
         words = tokens if len(tokens) > 1 else None
         records.append(timed(segment) | {"speaker": segment.get("speaker"), "words": words})
@@ -185,6 +186,8 @@ def _whole(words: Records, data: Any) -> Records:
     if "name" in words[0] and "time" in words[0]:  # Speechmatics' format 1
         speaker_at = _speaker_at((turn["time"], turn["name"]) for turn in data.get("speakers") or ())
         return [word | {"text": word["name"], "speaker": speaker_at(word["time"])} for word in words]
+    if not any(map(_is_speech, words[:20])):
+        return []
     channel = keys_of(tuple(words[0])).channel
     if channel and any(word.get(channel) != words[0][channel] for word in words):
         return words
@@ -259,7 +262,8 @@ def parse_json_transcript(text: str, name: str) -> Transcript:
         raise InputError(
             f"{name}: damaged JSON transcript: a field is missing or of the wrong type"
         ) from error
-    if isinstance(data, dict) and isinstance(whole := data.get("text", data.get("transcript")), str):
+    whole = data.get("text", data.get("transcript")) if isinstance(data, dict) else None
+    if isinstance(whole, str) and not _FILE_NAME.fullmatch(whole):
         return assemble([Passage(whole)], name)
     raise NotTranscriptError(f"{name}: is JSON of an unknown shape, with no transcript in it")
 
@@ -271,9 +275,15 @@ def _known_shape(data: Any) -> Records | None:
             value = value.get(key) if isinstance(value, dict) else None
         if _are_records(value):
             records = reshape(value, data)
-            if any(keys.text or keys.words for keys in (keys_of(tuple(record)) for record in records[:20])):
+            if any(map(_is_speech, records[:20])):
                 return records
     return None
+
+
+def _is_speech(record: Record) -> bool:
+    """A `value` without a time is a field of a catalogue record."""
+    keys = keys_of(tuple(record))
+    return bool(keys.words or (keys.text and (keys.start or keys.text.lower() != "value")))
 
 
 def _wrapped(data: Any, name: str) -> Records | None:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from storyseg.errors import InputError
+from storyseg.errors import InputError, NotTranscriptError
 from storyseg.readers.assemble import assemble, assemble_broadcast
 from storyseg.readers.documents import parse_xml
 from storyseg.readers.markup import caption
@@ -40,7 +40,7 @@ def parse_xml_transcript(text: str, name: str) -> Transcript:
             return assemble(_youtube(root), name)
     except (ValueError, ArithmeticError) as error:
         raise InputError(f"{name}: damaged XML transcript: {error}") from error
-    raise InputError(f"{name}: is XML of an unknown kind (<{root.tag[:40]}>), not a transcript")
+    raise NotTranscriptError(f"{name}: is XML of an unknown kind (<{root.tag[:40]}>), not a transcript")
 
 
 def _youtube(root: Element) -> Iterator[Passage]:

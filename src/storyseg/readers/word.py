@@ -7,7 +7,7 @@ from typing import Any
 
 import docx
 
-from storyseg.errors import InputError
+from storyseg.errors import InputError, NotTranscriptError
 from storyseg.readers.transcripts import parse_transcript
 from storyseg.transcript import Transcript
 
@@ -34,7 +34,9 @@ def _open(data: bytes, name: str) -> Any:
             parts = {part.filename: part for part in archive.infolist()}
             sizes = {path: part.file_size * path.endswith((".xml", ".rels")) for path, part in parts.items()}
             if not any(path.startswith("word/") for path in parts):
-                raise InputError(f"{name}: is a zip archive, not a Word document: give a DOCX or text file")
+                raise NotTranscriptError(
+                    f"{name}: is a zip archive, not a Word document: give a DOCX or text file"
+                )
             if sum(sizes.values()) > MAX_XML_BYTES or len(parts) > MAX_PARTS:
                 limit = f"{MAX_XML_BYTES // 2**20} MB of XML or {MAX_PARTS} parts"
                 raise InputError(f"{name}: unpacks to more than the limit for a Word document, {limit}")

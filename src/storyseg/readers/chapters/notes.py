@@ -1,22 +1,29 @@
 """Chapters among prose: a YouTube description, show notes, and storyseg's Markdown."""
 
+import math
 import re
+from dataclasses import replace
 
 from storyseg.errors import InputError
 from storyseg.readers.chapters import kind_of
-from storyseg.readers.times import required_seconds
+from storyseg.readers.times import CLOCK, clock_seconds, required_seconds
 from storyseg.story import Story
 
-_TIME = r"\d{1,4}(?::\d\d?){1,2}(?:\.\d{1,6})?"
 _BULLET = r"(?:[^\w\s(\[]{1,4} ?|\d{1,3}[.)] )?"
 # A time or a range, perhaps in brackets, in bold, or as the text of a Markdown link.
-_STAMP = rf"\**[(\[]?(?P<start>{_TIME})(?: ?(?:[-–—]|to) ?(?P<end>{_TIME}))?(?:\]\(\S{{0,500}}\)|[)\]])?\**"
+_STAMP = rf"\**[(\[]?(?P<start>{CLOCK})(?: ?(?:[-–—]|to) ?(?P<end>{CLOCK}))?(?:\]\(\S{{0,500}}\)|[)\]])?\**"
 _TIME_FIRST = re.compile(rf"{_BULLET}{_STAMP}(?: ?[-–—:|•·] | |[-–—|]|:(?!\d)|(?=[^\W\d_]))(?P<title>.+)")
 _TIME_LAST = re.compile(rf"{_BULLET}(?P<title>.+?)(?: ?[-–—:|@•·] ?| )(?<!\d:){_STAMP}")
 _TIME_ALONE = re.compile(rf"{_BULLET}{_STAMP}")
+# A time inside a title, with words after it. One that follows `at` or the like is part of the sentence.
+_INNER_TIME = re.compile(
+    rf"(?:(?P<mark> ?[/|;,•·] ?| [-–—] )|(?<!\b(?i:at|by|of|to))(?<!\b(?i:the))(?<!\b(?i:from)) )"
+    rf"{_STAMP}(?: ?[-–—:|/;,•·])? (?=\w)"
+)
 _CAPTION_TIMES = re.compile(r"^[\d:.,]{5,} *--> *\d+:", re.MULTILINE)
 _HEADING = re.compile(r"^## (.*)\n\s*+\*([\d:]+)(?: – ([\d:]+))?(?: · (\w+))?\*[ \t]*$", re.MULTILINE)
 _MAX_LINE = 1000
+_TWO_ON_A_LINE = "seems to hold two chapters: give each a line, or put a time in a title in quotation marks"
 
 
 def parse_markdown(text: str) -> list[Story] | None:
@@ -60,26 +67,56 @@ def parse_description(text: str) -> list[Story] | None:
     for number, line in numbered:
         if found[0][0] < number < found[-1][0] and number not in by_line and re.search(r"\d:\d\d", line):
             raise InputError(f"line {number}: has a time, but not in the place where the other lines have it")
-    stories = _in_order([(number, _story(by_line[number], number)) for number in sorted(by_line)])
+    listed = _in_order([(at, _story(by_line[at], by_line[at]["title"], at)) for at in sorted(by_line)])
+    edges = [0.0, *(story.start or 0.0 for _, story in listed), math.inf]
+    stories = []
+    for (number, story), before, after in zip(listed, edges, edges[2:], strict=False):
+        if by_line[number].re is _TIME_FIRST:
+            stories += _chapters_on_line(story, after, number)
+        elif any(
+            before <= clock_seconds(time["start"]) < (story.start or 0)
+            for time in _INNER_TIME.finditer(story.title)
+        ):
+            raise InputError(f"line {number}: {_TWO_ON_A_LINE}")
+        else:
+            stories.append(story)
     return stories if len(stories) > 1 or stories[0].start == 0 else None  # one time in prose is no list
 
 
-def _story(match: re.Match[str], number: int) -> Story:
+def _story(match: re.Match[str], title: str, number: int) -> Story:
     start, end = (
         required_seconds(time, f"line {number}") if time else None for time in match.group("start", "end")
     )
-    return Story(match["title"].strip(), start, end)
+    return Story(title.strip(), start, end)
 
 
-def _in_order(found: list[tuple[int, Story]]) -> list[Story]:
+def _chapters_on_line(story: Story, limit: float, number: int) -> list[Story]:
+    """Part `0:24 Ferry / 0:46 Rain`. A time that does not fit before `limit` is part of the title."""
+    times, latest = [], story.start or 0.0
+    for time in _INNER_TIME.finditer(story.title):
+        fits = latest < clock_seconds(time["start"]) < limit
+        if fits and (time["mark"] or not story.title[time.end()].islower()):
+            times.append(time)
+            latest = clock_seconds(time["start"])
+    if not times:
+        return [story]
+    if len(times) == 1 and not times[0]["mark"]:
+        raise InputError(f"line {number}: {_TWO_ON_A_LINE}")
+    stops = [*(time.start() for time in times[1:]), None]
+    later = [
+        _story(time, story.title[time.end() : stop], number) for time, stop in zip(times, stops, strict=True)
+    ]
+    return [replace(story, title=story.title[: times[0].start()].strip()), *later]
+
+
+def _in_order(found: list[tuple[int, Story]]) -> list[tuple[int, Story]]:
     """Leave out a time of day that stands apart above a list from 0:00, and refuse any other step back."""
-    stories: list[Story] = []
-    previous = 0
+    kept: list[tuple[int, Story]] = []
     for number, story in found:
-        if stories and (story.start or 0) < (stories[-1].start or 0):
-            if story.start or stories[0].start == 0 or number == previous + 1:
+        if kept and (story.start or 0) < (kept[-1][1].start or 0):
+            previous = kept[-1][0]
+            if story.start or kept[0][1].start == 0 or number == previous + 1:
                 raise InputError(f"line {number}: its time is before that of line {previous}")
-            stories.clear()
-        stories.append(story)
-        previous = number
-    return stories
+            kept.clear()
+        kept.append((number, story))
+    return kept
