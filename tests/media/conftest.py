@@ -15,6 +15,7 @@ RECIPES = {
     "keys.m4a": "-i tones.wav -movflags use_metadata_tags -metadata my_own=kept",
     "a.flac": COVER,
     "a.opus": "-i tones.wav -compression_level 0 -metadata METADATA_BLOCK_PICTURE={picture}",
+    "a.ogg": "-i tones.wav",
     "a.wav": "-i tones.wav",
     "a.au": "-i tones.wav",
     "v.mp4": "-f lavfi -i testsrc=s=32x32:r=10:d=24 -i tones.wav -i words.srt -pix_fmt yuv420p -g 50"

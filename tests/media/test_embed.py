@@ -28,7 +28,19 @@ def contents(path, probed):
 
 @pytest.mark.parametrize(
     "name",
-    ["a.mp3", "v3.mp3", "bare.mp3", "a.m4a", "a.m4b", "keys.m4a", "v.mp4", "v.mkv", "a.opus", "a.flac"],
+    [
+        "a.mp3",
+        "v3.mp3",
+        "bare.mp3",
+        "a.m4a",
+        "a.m4b",
+        "keys.m4a",
+        "v.mp4",
+        "v.mkv",
+        "a.opus",
+        "a.ogg",
+        "a.flac",
+    ],
 )
 def test_chapters_come_back_from_ffprobe_and_all_else_is_unchanged(name, media, tmp_path):
     original = media(name)

@@ -54,15 +54,15 @@ class Sound:
 
     def _frames(self, container: InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
         try:
-            for packet in timed_packets(container):
+            for packet in timed_packets(container, self.recording.path):
                 try:
                     if packet.stream_index == stream.index:
-                        yield from stream.decode(packet)
+                        yield from packet.decode()
                 except av.FFmpegError:
                     if not bytes(packet).startswith((b"ID3", b"TAG")):  # as where MP3 files were joined
                         self.damage = _DAMAGED
             yield from stream.decode(None)
-        except av.FFmpegError:
+        except (av.FFmpegError, InputError):  # the second is from a link of a chain
             self.damage = _DAMAGED
 
     def _samples(self, container: InputContainer, stream: av.AudioStream) -> Iterator[np.ndarray]:

@@ -4,10 +4,13 @@ A file's own timestamps may start anywhere. They may also jump, where a broadcas
 joined. A gap that a player waits through stays a gap, and a jump is closed, as in FFmpeg's own program.
 """
 
+import mmap
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +27,11 @@ _LONGEST_GAP = 10.0  # seconds; FFmpeg's dts_delta_threshold
 _BIT_RATE_SPREAD = 4  # how many times thinner than average the bytes of a damaged stretch may be
 _STEP_BACK = 0.5  # seconds by which timestamps may be out of order, outside a broadcast stream
 _LONGEST_WAIT = 1000  # packets, for the other streams to jump too
+_FIRST_OGG_PAGE = re.compile(rb"(?s)OggS\0\x02\0{8}.{4}\0{4}")  # of a stream
+_OGG_HEADERS = 200  # bytes; first pages that lie closer belong to streams that play together
+_AAC_RATES = dict(
+    enumerate([96000, 88200, 64000, 48000, 44100, 32000, 24000, 22050, 16000, 12000, 11025, 8000])
+)
 _USUAL_RATES = [Fraction(rate) for rate in (24, 25, 30, 48, 50, 60)]
 _USUAL_RATES += [Fraction(1000 * rate, 1001) for rate in (24, 30, 60)]
 
@@ -38,15 +46,54 @@ def is_picture(stream: Any) -> bool:
     return bool(stream.disposition & Disposition.attached_pic)
 
 
-def timed_packets(container: InputContainer) -> Iterator[av.Packet]:
-    """Yield the packets of all streams, with timestamps on the clock."""
-    timeline = _Timeline(container)
-    for packet in container.demux():
-        if packet.size:
+def timed_packets(container: InputContainer, path: Path) -> Iterator[av.Packet]:
+    """Yield the packets of all streams of an open file, with timestamps on the clock."""
+    end = None
+    for link in links(container, path):
+        packets = _demux(link)
+        timeline = _Timeline(link, end)
+        for packet in _timed_by_header(packets) if link.format.name == "aac" else packets:
             yield from timeline.push(packet)
-    while timeline.held:
-        timeline.close_jump()
-        yield from timeline.drain()
+        while timeline.held:
+            timeline.close_jump()
+            yield from timeline.drain()
+        end = max(timeline.ends.values(), default=end)
+
+
+def links(container: InputContainer, path: Path) -> Iterator[InputContainer]:
+    """Yield each of the files that were joined into a chained Ogg file, or else the container itself.
+
+    Read as one, a chain decodes only while every link has the channels and code books of the first.
+    """
+    starts = [0]
+    if container.format.name == "ogg" and len(container.streams.audio) == 1:
+        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            firsts = [page.start() for page in _FIRST_OGG_PAGE.finditer(data)]
+            starts += [start for before, start in pairwise(firsts) if start - before > _OGG_HEADERS]
+    if len(starts) == 1:
+        yield container
+        return
+    for part in pairwise([*starts, path.stat().st_size]):
+        with open_media(path, part) as link:
+            yield link
+
+
+def _demux(container: InputContainer) -> Iterator[av.Packet]:
+    with suppress(IndexError):  # PyAV's, after the last packet, if a broadcast added a stream on the way
+        yield from (packet for packet in container.demux() if packet.size)
+
+
+def _timed_by_header(packets: Iterable[av.Packet]) -> Iterator[av.Packet]:
+    """Time bare AAC, which has no timestamps. FFmpeg takes the first sample rate for that of all packets."""
+    now = 0
+    for packet in packets:
+        header = bytes(packet)[:7].ljust(7, b"\0")
+        rate, blocks = _AAC_RATES.get(header[2] >> 2 & 15), (header[6] & 3) + 1
+        if rate and header[0] == 0xFF:
+            packet.duration = round(1024 * blocks / rate / float(packet.time_base))
+        packet.pts = packet.dts = now
+        now += packet.duration or 0
+        yield packet
 
 
 class _Timeline:
@@ -56,7 +103,9 @@ class _Timeline:
     stream has jumped, and then all move by the same amount, which keeps sound and picture in step.
     """
 
-    def __init__(self, container: InputContainer) -> None:
+    def __init__(self, container: InputContainer, follows: float | None) -> None:
+        """`follows` is the end of the link before this one, in a chain."""
+        self.follows = follows
         self.played = {
             s.index for s in container.streams if s.type in ("audio", "video") and not is_picture(s)
         }
@@ -76,6 +125,10 @@ class _Timeline:
         self.resumes: dict[int, float] = {}  # the file's own first timestamp beyond the jump
 
     def push(self, packet: av.Packet) -> Iterator[av.Packet]:
+        if self.follows is not None:
+            self.offset = self.follows - (packet.dts or 0) * float(packet.time_base)
+            self.stated_end += self.follows
+            self.follows = None
         self.queue.append(packet)
         return self.drain()
 

@@ -47,9 +47,9 @@ def _muxer(source: Source, output: Path) -> str:
             f"{source.path}: is {source.family}, and chapters go into MP3, M4A, M4B, MP4, MOV, MKV, WebM, "
             "Opus, Ogg or FLAC: write them beside it with `convert`"
         )
-    if source.is_chained_vorbis:
+    if source.family == "ogg" and source.changes_codec:
         raise InputError(
-            f"{source.path}: is several Vorbis files joined, which cannot become one without re-encoding: "
+            f"{source.path}: joins files with different settings, which only re-encoding would make one: "
             "write the chapters beside it with `convert`"
         )
     muxers = MUXERS[source.family]

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import av
 
 from storyseg.media.copy import open_copy
-from storyseg.media.source import MUXERS, Source, open_source
+from storyseg.media.source import MUXERS, Source, open_source, without_side_data
 from storyseg.outputs import Outputs
 from storyseg.writers.chapters import Chapter
 
@@ -49,6 +49,7 @@ class _Clip:
         self.waiting = {stream.index for stream in source.streams if stream.type in ("audio", "video")}
         self.files = ExitStack()
         self.output: Any = None
+        self.resamplers: dict[tuple[str, str, int], av.AudioResampler] = {}
 
     def write(self, stream: Any, held: _Held) -> None:
         # A FLAC frame states its place in the file, so a clip's frames are made anew, without loss.
@@ -71,15 +72,23 @@ class _Clip:
         packet, pts, dts, duration = held
         target, base, shift = self.targets[stream.index]
         if encode:
-            for frame in stream.decode(packet):
-                frame.pts = None
-                self.output.mux(target.encode(frame))
+            self._encode(packet, target)
             return
         if self.muxer == "mp3" and packet.has_sidedata("skip_samples"):
-            packet = av.Packet(bytes(packet))  # FFmpeg would take that much from the clip's start too
+            packet = without_side_data(packet)  # FFmpeg would take that much from the clip's start too
         packet.stream, packet.time_base, packet.duration = target, base, duration
         packet.pts, packet.dts = pts - shift, None if dts is None else dts - shift
         self.output.mux_one(packet)
+
+    def _encode(self, packet: Any, target: Any) -> None:
+        codec = target.codec_context
+        for frame in packet.decode():
+            shape = frame.format.name, frame.layout.name, frame.sample_rate
+            if shape not in self.resamplers:
+                self.resamplers[shape] = av.AudioResampler(codec.format, codec.layout, codec.sample_rate)
+            frame.pts = None
+            for resampled in self.resamplers[shape].resample(frame):
+                self.output.mux(target.encode(resampled))
 
     def leave(self, stream: Any) -> None:
         self.waiting.discard(stream.index)
@@ -156,7 +165,7 @@ def write_clips(
 
 def _container(source: Source) -> tuple[str, str]:
     """Keep the recording's own container where it is known, or else use Matroska, which holds anything."""
-    if source.is_chained_vorbis:
+    if source.changes_codec:
         return ".flac", "flac"
     muxers = MUXERS.get(source.family) or {".mkv" if source.container.streams.video else ".mka": "matroska"}
     suffix = source.path.suffix.lower()

@@ -39,7 +39,12 @@ def open_copy(
     file = f"file:{target}" if isinstance(target, Path) else target
     options = _options(source, muxer, chapters)
     with av.open(file, "w", muxer, container_options=options, **keep_tag_bytes()) as output:
-        streams = {stream.index: _add_stream(output, stream, muxer, encode) for stream in source.streams}
+        streams = {
+            stream.index: _add_flac(output, source, stream.codec_context)
+            if encode
+            else _add_stream(output, stream, muxer)
+            for stream in source.streams
+        }
         # FFmpeg replaces "encoder", and that would shuffle the tags, whose order matters for chapters.
         output.metadata.update((k, v) for k, v in source.container.metadata.items() if k.lower() != "encoder")
         own = next(iter(streams.values())) if muxer == "ogg" else output  # Ogg has tags only in a stream
@@ -82,14 +87,14 @@ def _fits_nero_list(source: Source, chapters: Sequence[Chapter]) -> bool:
     return max(sizes) <= _NERO_LIMIT
 
 
-def _add_stream(output: OutputContainer, template: Any, muxer: str, encode: bool = False) -> Any:
-    stream: Any
-    if encode:
-        codec = template.codec_context
-        depth = "s16" if codec.format.bits <= 16 else "s32"
-        stream = output.add_stream("flac", codec.sample_rate, layout=codec.layout, format=depth)
-    else:
-        stream = output.add_stream_from_template(template, opaque=True)
+def _add_flac(output: OutputContainer, source: Source, codec: Any) -> Any:
+    if source.changes_codec:
+        return output.add_stream("flac", 48000, layout="stereo", format="s16")
+    return output.add_stream("flac", codec.sample_rate, layout=codec.layout, format=codec.format)
+
+
+def _add_stream(output: OutputContainer, template: Any, muxer: str) -> Any:
+    stream = output.add_stream_from_template(template, opaque=True)
     stream.metadata.update(template.metadata)
     stream.disposition = template.disposition
     if template.type == "video":

@@ -1,6 +1,8 @@
 """The media file that a copy or a clip is made from."""
 
 import logging
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -11,7 +13,7 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition
 
-from storyseg.audio.timeline import is_picture, may_jump, timed_packets
+from storyseg.audio.timeline import is_picture, links, may_jump, timed_packets
 from storyseg.errors import InputError, OutputError
 from storyseg.readers.chapters.container import open_media, second_zero
 from storyseg.story import short_clock
@@ -19,6 +21,9 @@ from storyseg.writers.chapters import Chapter
 
 log = logging.getLogger(__name__)
 
+_MP3_FRAME = re.compile(
+    rb"\xff[\xe2-\xe7\xf2-\xf7\xfa-\xff][\x10-\xef]"
+)  # a sync word, a layer and a bit rate
 # For each of FFmpeg's readers, the writer that each suffix of its files stands for.
 MUXERS = {
     "mp3": {".mp3": "mp3"},
@@ -55,7 +60,13 @@ class Source:
     def packets(self) -> Iterator[av.Packet]:
         """Yield the packets of `streams`, with timestamps that count from the start of playing."""
         wanted = {stream.index for stream in self.streams}
-        return (packet for packet in timed_packets(self.container) if packet.stream_index in wanted)
+        for packet in timed_packets(self.container, self.path):
+            if packet.stream_index not in wanted:
+                continue
+            if self.family == "mp3" and not _MP3_FRAME.match(bytes(packet)):
+                continue  # the tag of a joined file, or damage
+            # With its tags, the first packet of a chain's link would start another link, without chapters.
+            yield without_side_data(packet) if packet.has_sidedata("strings_metadata") else packet
 
     @cached_property
     def duration(self) -> float:
@@ -65,16 +76,24 @@ class Source:
         if stated and not guessed and not second_zero(self.container):
             return stated / av.time_base
         with open_media(self.path) as container:
-            packets = (packet for packet in timed_packets(container) if packet.pts is not None)
+            packets = (packet for packet in timed_packets(container, self.path) if packet.pts is not None)
             return max((((p.pts or 0) + (p.duration or 0)) * float(p.time_base) for p in packets), default=0)
 
     @cached_property
-    def is_chained_vorbis(self) -> bool:
-        """Whether Vorbis files were joined. Each has code books of its own, which a copy would lose."""
-        if self.family != "ogg" or all(stream.codec_context.name != "vorbis" for stream in self.streams):
-            return False
-        with open_media(self.path) as container:
-            return any(packet.has_sidedata("new_extradata") for packet in container.demux())
+    def changes_codec(self) -> bool:
+        """Whether files with different settings were joined, so that no one header fits all packets."""
+        if self.family == "mp3":
+            with open_media(self.path) as container:
+                headers = Counter(bytes(packet)[:4] for packet in container.demux(container.streams.audio))
+            # Their version, sample rate and whether they are mono. A few frames may be damaged.
+            common = [header for header, count in headers.items() if count > 20 and _MP3_FRAME.match(header)]
+            return len({(header[1] & 0x18, header[2] & 0x0C, header[3:] >= b"\xc0") for header in common}) > 1
+        settings = set()
+        for link in links(self.container, self.path):
+            if link is not self.container:
+                codecs = [stream.codec_context for stream in link.streams.audio if stream.codec_context]
+                settings.add(tuple((c.name, c.channels, c.name == "opus" or c.extradata) for c in codecs))
+        return len(settings) > 1
 
     def check_fits(self, chapters: Sequence[Chapter]) -> None:
         if (start := chapters[-1].start / 1000) >= self.duration:
@@ -92,6 +111,13 @@ def open_source(path: Path) -> Iterator[Source]:
             yield Source(path, container)
     except (av.FFmpegError, ValueError) as error:  # PyAV refuses a codec with a plain ValueError
         raise OutputError(f"{path}: cannot be copied: {getattr(error, 'strerror', error)}") from error
+
+
+def without_side_data(packet: av.Packet) -> av.Packet:
+    bare: av.Packet = av.Packet(bytes(packet))
+    for field in ("stream", "time_base", "pts", "dts", "duration", "is_keyframe"):
+        setattr(bare, field, getattr(packet, field))
+    return bare
 
 
 def _covers(container: InputContainer, path: Path) -> list[Cover]:

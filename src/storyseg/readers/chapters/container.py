@@ -39,21 +39,23 @@ def keep_tag_bytes() -> dict[str, Any]:
 
 
 @contextmanager
-def open_media(path: Path) -> Iterator["InputContainer"]:
-    """Open a local audio or video file."""
+def open_media(path: Path, part: tuple[int, int] | None = None) -> Iterator["InputContainer"]:
+    """Open a local audio or video file, or the `part` of it from one byte up to another."""
     with needs_extra("audio", "reading a media file"):
         import av
+    # The prefix and the list keep a name with a colon, or a playlist, from being taken for an address.
+    name = f"subfile,,start,{part[0]},end,{part[1]},,:file:{path}" if part else f"file:{path}"
+    protocols = {"protocol_whitelist": "subfile,file" if part else "file"}
 
     def opened(**options: str) -> "InputContainer":
-        # The prefix and the list keep a name with a colon, or a playlist, from being taken for an address.
-        options["protocol_whitelist"] = "file"
-        return av.open(f"file:{path}", "r", container_options=options, **keep_tag_bytes())
+        return av.open(name, "r", container_options=protocols | options, **keep_tag_bytes())
 
     try:
         container = opened()
         if container.format.name == "mpegts":
             container.close()
-            container = opened(merge_pmt_versions="1")  # joined recordings may number their streams anew
+            # Joined recordings may number their streams anew, and a damaged stretch may be of any length.
+            container = opened(merge_pmt_versions="1", resync_size=str(2**31 - 1))
     except av.FFmpegError as error:
         raise InputError(f"{path}: cannot be decoded as audio or video: {error.strerror}") from error
     with container:
