@@ -13,12 +13,12 @@ from pathlib import Path
 from processes import run_storyseg
 
 from storyseg.corpus.load import load_corpus
-from storyseg.corpus.programme import Programme
 from storyseg.decoding.decode import Scorer as Model
 from storyseg.evaluation.evaluate import Score, score_model, score_stories
 from storyseg.evaluation.forms import as_file
 from storyseg.live.stream import LiveSegmenter
 from storyseg.models.registry import load_model
+from storyseg.story import Result
 from storyseg.writers.spelling import full_clock
 
 LOOKAHEADS = ("50w", "150w", "400w")
@@ -26,18 +26,18 @@ CAPTION_WORDS, CAPTION_MS = 7, 2800  # 150 words a minute
 DAY_MS = 86_400_000
 
 
-def captions(programme: Programme) -> Iterator[str]:
+def captions(programme: Result) -> Iterator[str]:
     """Cut a programme into lines of equal length, whose ends give no boundary away."""
     words = as_file(programme, "flat")[0].split()
     return (" ".join(words[at : at + CAPTION_WORDS]) for at in range(0, len(words), CAPTION_WORDS))
 
 
-def score_live(model: Model, programmes: Sequence[Programme], lookahead: str) -> Score:
+def score_live(model: Model, programmes: Sequence[Result], lookahead: str) -> Score:
     live = LiveSegmenter(model, lookahead=lookahead)
     return sum((score_stories(each, list(live.stories(captions(each)))) for each in programmes), Score())
 
 
-def print_accuracy(model: Model, programmes: Sequence[Programme]) -> None:
+def print_accuracy(model: Model, programmes: Sequence[Result]) -> None:
     print("| look-ahead | F1 within 50 words | against offline | F1 within 10 words |")
     print("| --- | --- | --- | --- |")
     offline = sum(score_model(model, programmes, "flat"), Score())
@@ -51,7 +51,7 @@ def print_accuracy(model: Model, programmes: Sequence[Programme]) -> None:
         )
 
 
-def print_memory(model: str, programmes: Sequence[Programme], size: float) -> None:
+def print_memory(model: str, programmes: Sequence[Result], size: float) -> None:
     print("\n| captions | words | CPU seconds | times real time | peak MB |\n| --- | --- | --- | --- | --- |")
     lines = [line for programme in programmes for line in captions(programme)]
     with tempfile.TemporaryDirectory() as scratch:

@@ -53,7 +53,9 @@ def main(corpus, *folders):
         figures = f"{score.within_50.f1:.3f} | {score.within_10.f1:.3f} | {model.seconds:.2f}"
         print(f"| {model.name} | {figures} | {peer.seconds / model.seconds:.0f} |")
 
-    sentences = [sentence for programme in programmes for sentence in split_sentences(programme.transcript)]
+    sentences = [
+        sentence for programme in programmes for sentence in split_sentences(programme.document.transcript)
+    ]
     print(f"\n| seconds for | {' | '.join(f'{size:,} sentences' for size in SIZES)} |")
     print("| --- " * (len(SIZES) + 1) + "|")
     for name in (*UNTRAINED, *folders):

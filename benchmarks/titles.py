@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from storyseg.corpus.labels import label
 from storyseg.corpus.load import load_corpus
+from storyseg.corpus.reference import in_sentences
 from storyseg.text.terms import STOP_WORDS
 from storyseg.titles.naming import name_stories
 from storyseg.vocabulary import UNSPACED, count_words
@@ -47,9 +47,9 @@ def main(data: Path, split: str = "test") -> None:
     print("| --- " * 7 + "|")
     pooled = []
     for name in POOLED + OTHERS:
-        programmes = list(map(label, load_corpus(data / "programmes" / name / f"{split}.jsonl.gz")))
-        wanted = [segment.title for programme in programmes for segment in programme.segments]
-        stories = [programme.stories for programme in programmes]
+        programmes = list(map(in_sentences, load_corpus(data / "programmes" / name / f"{split}.jsonl.gz")))
+        wanted = [story.title for programme in programmes for story in programme]
+        stories = [[story.sentences for story in programme] for programme in programmes]
         texts = [" ".join(sentence.text for sentence in story) for group in stories for story in group]
         began = time.process_time()
         ours = [title for group in stories for title, _ in name_stories(group)]

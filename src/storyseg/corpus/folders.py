@@ -10,17 +10,18 @@ from pathlib import Path
 import numpy as np
 
 from storyseg.archive.plan import TRANSCRIPT_SUFFIXES, is_media
-from storyseg.corpus.programme import Programme, Segment
+from storyseg.corpus.reference import heading, lay_over
 from storyseg.document import Document
 from storyseg.errors import InputError
 from storyseg.files import read_text
 from storyseg.readers.chapters.container import media_chapters
 from storyseg.readers.stories import read_stories
 from storyseg.segmenter import Segmenter
-from storyseg.story import Result, Story, slices
-from storyseg.text.sentences import split_sentences
-from storyseg.transcript import Cue, Recording, Transcript
+from storyseg.story import Result, Story
+from storyseg.text.sentences import cut_into_sentences
+from storyseg.transcript import Cue, Opening, Transcript
 from storyseg.writers.formats import FORMATS
+from storyseg.writers.spelling import listed
 
 _EITHER = (".json", ".txt", ".vtt", ".xml")  # may hold a transcript or chapters
 _CHAPTERS = tuple(
@@ -34,7 +35,7 @@ _TAGS = re.compile(r"\.([a-z]{2}(-\w+)?|chapters|labels|youtube|transcript|stori
 log = logging.getLogger(__name__)
 
 
-def read_labelled(files: Sequence[Path], root: Path) -> Iterator[Programme]:
+def read_labelled(files: Sequence[Path], root: Path) -> Iterator[Result]:
     """Yield a programme for each stem that has labels. Its id is the stem's path under `root`."""
     groups = defaultdict(list)
     for path in files:
@@ -42,7 +43,7 @@ def read_labelled(files: Sequence[Path], root: Path) -> Iterator[Programme]:
     unlabelled, unedited = [], 0
     for stem, group in groups.items():
         name = stem.relative_to(root).as_posix()
-        recording = next((Recording(path) for path in group if is_media(path.name)), None)
+        recording = next((path for path in group if is_media(path.name)), None)
         results = {path: read_stories(path) for path in group if is_result(path)}
         edited = [path for path, result in results.items() if result.edited]
         others = [path for path in group if path not in results]
@@ -82,25 +83,37 @@ def is_result(path: Path) -> bool:
     return path.suffix.lower() == ".json" and bool(_RESULT.match(read_text(path)))
 
 
-def _from_result(name: str, result: Result, path: Path, recording: Recording | None) -> Programme:
-    timed = all(None not in (sentence.start, sentence.end) for sentence in result.sentences)
-    segments = []
-    for story in result:
-        cues = tuple(
-            Cue(text, *((s.start, s.end) if timed else (None, None)), speaker=s.speaker)
-            for s in story.sentences
-            if (text := " ".join(s.text.split()))
+def _from_result(name: str, result: Result, path: Path, recording: Path | None) -> Result:
+    """Keep a result's times, speakers, pauses and turns, but nothing that shows where its stories start."""
+    saved = result.document
+    # A captioner's >>> is what put a boundary there. It is only a turn, if the captions mark any turns.
+    opens = saved.rows["opens"]
+    turns = (opens >= Opening.TURN) & (opens == Opening.TURN).any()
+    cues = [
+        Cue(
+            " ".join(sentence.text.split()),
+            *((sentence.start, sentence.end) if saved.timed else (None, None)),
+            speaker=sentence.speaker,
+            opens=Opening.TURN if turn else Opening.NOTHING,
         )
-        if cues:
-            segments.append(Segment(cues, story.title or None, story.kind))
-    if not segments:
+        for sentence, turn in zip(saved, turns, strict=True)
+    ]
+    spoken = np.flatnonzero([bool(cue.text) for cue in cues])
+    if not len(spoken):
         raise InputError(f"{path}: has no sentences")
+    units = Document.of_transcript(Transcript(tuple(cues[index] for index in spoken)))
+    pauses = saved.rows["pause"][spoken]
+    if not np.isnan(pauses).all():
+        units = units.with_fields(pause=np.nan_to_num(pauses))
+    headings = [heading(story.title, story.kind) for story in result]
+    stories = lay_over(units, spoken.searchsorted(result.starts).tolist(), headings)
     named = [folder / result.media for folder in (path.parent, Path())] if result.media else []
-    recording = recording or next((Recording(media) for media in named if media.is_file()), None)
-    return Programme(name, tuple(segments), recording=recording)
+    recording = recording or next(filter(Path.is_file, named), None)
+    media = str(recording) if recording else None
+    return Result(stories, str(path), media=media, language=result.language, id=name, group=result.group)
 
 
-def _from_chapters(name: str, files: Sequence[Path], recording: Recording | None) -> Programme | None:
+def _from_chapters(name: str, files: Sequence[Path], recording: Path | None) -> Result | None:
     """Take the largest file that may be a transcript as one, and look for chapters in the others."""
     named = [path for path in files if path.name.lower().endswith(_CHAPTERS)]
     texts = [path for path in files if path.suffix.lower() in TRANSCRIPT_SUFFIXES and path not in named]
@@ -111,39 +124,35 @@ def _from_chapters(name: str, files: Sequence[Path], recording: Recording | None
     transcript, _ = reader.hear(reader.read(texts[0]))
     size = sum(len(cue.text) for cue in transcript.cues)
     named.sort(key=lambda path: path.suffix.lower() in (".md", ".markdown", ".csv"))
-    chapters = list(read_stories(named[0])) if named else _chapters_in(texts[1:], size)
-    if not (chapters := chapters or (media_chapters(recording.path) if recording else [])):
+    chapters = list(listed(read_stories(named[0]))) if named else _chapters_in(texts[1:], size)
+    if not (chapters := chapters or (media_chapters(recording) if recording else [])):
         return None
     if not transcript.timed and recording:
-        transcript, _ = reader.hear(transcript, recording.path)
+        transcript, _ = reader.hear(transcript, recording)
     if not transcript.timed or any(chapter.start is None for chapter in chapters):
         raise InputError(f"{texts[0]}: it and its chapters must both have times: put the recording beside it")
-    segments = _cut_at_chapters(transcript, chapters)
-    if len(segments) == 1 < len(chapters):
+    stories = _cut_at_chapters(transcript, chapters)
+    if len(stories) == 1 < len(chapters):
         raise InputError(f"{texts[0]}: the times of its chapters lie outside it")
-    return Programme(name, segments, recording=recording, speech_times=transcript.speech_times)
+    return Result(stories, str(texts[0]), id=name, media=str(recording) if recording else None)
 
 
 def _chapters_in(files: Sequence[Path], size: int) -> list[Story]:
     """Another copy of the transcript also reads as chapters, but its titles are as long as the whole."""
     for path in reversed(files):
         with suppress(InputError):
-            chapters = list(read_stories(path))
+            chapters = list(listed(read_stories(path)))
             if sum(len(chapter.title) for chapter in chapters) < size / 2:
                 return chapters
     return []
 
 
-def _cut_at_chapters(transcript: Transcript, chapters: Sequence[Story]) -> tuple[Segment, ...]:
+def _cut_at_chapters(transcript: Transcript, chapters: Sequence[Story]) -> tuple[Story, ...]:
     """Give each sentence to the chapter that holds its middle. What precedes them all is a story too."""
-    sentences = split_sentences(transcript)
-    middles = np.maximum.accumulate([((s.start or 0.0) + (s.end or 0.0)) / 2 for s in sentences])
-    firsts = np.searchsorted(middles, [chapter.start or 0.0 for chapter in chapters])
-    cues, bounds = Document.of_transcript(transcript), sentences.offsets[firsts]
-    pieces = cues.cut(np.union1d(cues.offsets, bounds)[:-1])
-    groups = [part.transcript.cues for part in slices(pieces, [0, *pieces.offsets.searchsorted(bounds)])]
-    return tuple(
-        Segment(tuple(cues), chapter.title or None, chapter.kind)
-        for cues, chapter in zip(groups, [Story(""), *chapters], strict=True)
-        if cues
-    )
+    cues = Document.of_transcript(transcript)
+    sentences = cut_into_sentences(cues)
+    middles = np.maximum.accumulate((sentences.rows["start"] + sentences.rows["end"]) / 2)
+    bounds = sentences.offsets[np.searchsorted(middles, [chapter.start or 0.0 for chapter in chapters])]
+    units = cues.cut(np.union1d(cues.offsets, bounds)[:-1])
+    headings = [heading(chapter.title, chapter.kind) for chapter in (Story(""), *chapters)]
+    return lay_over(units, [0, *units.offsets.searchsorted(bounds).tolist()], headings)

@@ -2,24 +2,61 @@
 
 import gzip
 import json
-import math
 import zlib
 from collections.abc import Iterator
 from itertools import islice, pairwise
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from storyseg.corpus.programme import Programme, Segment
+import msgspec
+from msgspec import Meta, Struct
+
+from storyseg.corpus.reference import heading, make_reference
 from storyseg.errors import InputError
 from storyseg.files import MAX_TEXT_BYTES
 from storyseg.readers.timing import follows_speech
-from storyseg.story import KINDS
-from storyseg.transcript import Cue, Recording
+from storyseg.story import KINDS, Result, Story
+from storyseg.transcript import Cue
 
 LAST_UNIT_SECONDS = 5.0  # for a last unit that has no end
 
+_Seconds = Annotated[float, Meta(ge=-1e15, le=1e15)]
 
-def read_lines(path: Path) -> Iterator[Programme]:
+
+class _Unit(Struct, gc=False):
+    text: str
+    start: _Seconds | None = None
+    end: _Seconds | None = None
+    speaker: Any = None
+
+    def cue(self) -> Cue:
+        speaker = None if self.speaker in (None, "") else str(self.speaker)
+        return Cue(" ".join(self.text.split()), self.start, self.end, speaker)
+
+
+class _Story(Struct):
+    units: list[_Unit]
+    title: str | None = None
+    kind: str | None = None
+
+    def heading(self) -> Story:
+        kind = None if self.kind is None else next((k for k in KINDS if k == self.kind.strip()), "other")
+        return heading(_stripped(self.title), kind)
+
+
+class _Programme(Struct):
+    stories: list[_Story] | None = None
+    language: str | None = None
+    group: str | None = None
+    audio: str | None = None
+
+
+class _Article(Struct):
+    text: str | None = None
+    title: str | None = None
+
+
+def read_lines(path: Path) -> Iterator[Result]:
     """Yield the programme or article on each line."""
     for number, line in enumerate(_lines(path), 1):
         if line.isspace():
@@ -27,14 +64,14 @@ def read_lines(path: Path) -> Iterator[Programme]:
         try:
             if len(line) > MAX_TEXT_BYTES:
                 raise ValueError(f"it is longer than the limit of {MAX_TEXT_BYTES // 2**20} MB")
-            yield _programme(json.loads(line), path, number)
+            yield _reference(json.loads(line), path, number)
         except json.JSONDecodeError as error:
             raise InputError(f"{path}: line {number}: not JSON: {error.msg}") from error
         except UnicodeDecodeError as error:
             raise InputError(f"{path}: line {number}: not UTF-8 text") from error
         except RecursionError as error:
             raise InputError(f"{path}: line {number}: nested too deeply") from error
-        except (ValueError, OverflowError) as error:
+        except (ValueError, msgspec.ValidationError) as error:
             raise InputError(f"{path}: line {number}: {error}") from error
 
 
@@ -47,67 +84,35 @@ def _lines(path: Path) -> Iterator[bytes]:
         raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}") from error
 
 
-def _programme(record: Any, path: Path, number: int) -> Programme:
+def _reference(record: Any, path: Path, number: int) -> Result:
     if not isinstance(record, dict) or not record.keys() & {"stories", "text"}:
         raise ValueError('expected a programme with "stories" or an article with "text"')
-    stories = record.get("stories")
+    programme = msgspec.convert(record, _Programme)
+    stories = programme.stories
     if stories is None:
-        lines = (_text(record, "text") or "").splitlines()
-        stories = [{"title": record.get("title"), "units": [{"text": line} for line in lines]}]
-    groups = [_cues(story) for story in _objects(stories, "stories")]
+        article = msgspec.convert(record, _Article)
+        stories = [_Story(list(map(_Unit, (article.text or "").splitlines())), article.title)]
+    groups = [[cue for cue in map(_Unit.cue, story.units) if cue.text] for story in stories]
     cues = [cue for group in groups for cue in group]
     if not cues:
         raise ValueError("it has no words")
-    timed = iter(_with_times(cues))
-    audio = _text(record, "audio")
-    return Programme(
-        id=str(record.get("id", f"{path.name.partition('.')[0]}-{number}")),
-        segments=tuple(
-            Segment(tuple(islice(timed, len(group))), _text(story, "title"), _kind(story))
-            for story, group in zip(stories, groups, strict=True)
-            if group
+    timed, audio = iter(_with_times(cues)), _stripped(programme.audio)
+    return make_reference(
+        (
+            (list(islice(timed, len(group))), story.heading())
+            for group, story in zip(groups, stories, strict=True)
         ),
-        language=_text(record, "language"),
-        group=_text(record, "group"),
-        recording=Recording(path.parent / audio) if audio else None,
-        speech_times=all(None not in cue[1:3] for cue in cues) and follows_speech(cues),
+        speech_times=all(None not in (cue.start, cue.end) for cue in cues) and follows_speech(cues),
+        id=str(record.get("id", f"{path.name.partition('.')[0]}-{number}")),
+        source=str(path),
+        language=_stripped(programme.language),
+        group=_stripped(programme.group),
+        media=str(path.parent / audio) if audio else None,
     )
 
 
-def _objects(value: Any, key: str) -> list[dict[str, Any]]:
-    if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
-        raise ValueError(f'"{key}" must be a list of objects')
-    return value
-
-
-def _text(record: dict[str, Any], key: str) -> str | None:
-    value = record.get(key)
-    if value is not None and not isinstance(value, str):
-        raise ValueError(f'"{key}" must be text, not {str(value)[:40]}')
-    return value and value.strip()
-
-
-def _kind(story: dict[str, Any]) -> Any:
-    kind = _text(story, "kind")
-    return kind if kind is None or kind in KINDS else "other"
-
-
-def _seconds(unit: dict[str, Any], key: str) -> float | None:
-    value = unit.get(key)
-    if value is not None and (type(value) not in (int, float) or not math.isfinite(value)):
-        raise ValueError(f'"{key}" must be a number of seconds, not {value!r:.40}')
-    return None if value is None else float(value)
-
-
-def _cues(story: dict[str, Any]) -> list[Cue]:
-    cues = []
-    for unit in _objects(story.get("units"), "units"):
-        if not isinstance(text := unit.get("text"), str):
-            raise ValueError('every unit must have "text"')
-        if text := " ".join(text.split()):
-            speaker = None if unit.get("speaker") in (None, "") else str(unit["speaker"])
-            cues.append(Cue(text, _seconds(unit, "start"), _seconds(unit, "end"), speaker))
-    return cues
+def _stripped(text: str | None) -> str | None:
+    return text and text.strip()
 
 
 def _with_times(cues: list[Cue]) -> list[Cue]:

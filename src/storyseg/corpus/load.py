@@ -1,22 +1,31 @@
 """From a path to labelled programmes, whatever the form of the corpus."""
 
 import os
-from dataclasses import replace
+import re
 from pathlib import Path
 
 from storyseg.corpus.lines import read_lines
-from storyseg.corpus.programme import Programme
+from storyseg.corpus.reference import heading, make_reference
 from storyseg.errors import InputError
+from storyseg.files import read_text
+from storyseg.story import Result
+from storyseg.transcript import Cue
 
 _LINES = (".jsonl", ".ndjson", ".gz")
 _HEAD = 4096  # bytes by which a file is known
+_CHOI_RULE = re.compile(r"^[ \t]*={10}[ \t]*$", re.MULTILINE)
 
 
-def load_corpus(path: str | os.PathLike[str]) -> list[Programme]:
+def load_corpus(path: str | os.PathLike[str]) -> list[Result]:
     """Read every programme of a corpus.
 
-    A corpus is JSON lines of programmes or articles, a TDT folder, or a file or folder of JSON
-    results, of transcripts with chapters beside them, or in Choi's format.
+    Args:
+        path: JSON lines of programmes or articles, a TDT folder, or a file or folder of JSON results, of
+            transcripts with chapters beside them, or in Choi's format.
+
+    Returns:
+        A `Result` per programme, with its `id`, and its `group`, `language` and `media` where the corpus
+        names them. Its sentences are the corpus's own units. An article is a programme of one story.
     """
     path = Path(path)
     programmes = list(read_lines(path)) if is_json_lines(path) else _read_other(path)
@@ -63,9 +72,8 @@ def _head(path: Path) -> str:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error
 
 
-def _read_other(path: Path) -> list[Programme]:
+def _read_other(path: Path) -> list[Result]:
     """The readers of these forms are imported here, as JSON lines need none of them."""
-    from storyseg.corpus.choi import is_choi, read_choi
     from storyseg.corpus.folders import is_result, read_labelled, stem_of
     from storyseg.corpus.tdt import is_tdt, read_tdt
 
@@ -76,8 +84,8 @@ def _read_other(path: Path) -> list[Programme]:
     for file in files:
         if _is_named_lines(file):
             splits.append(file)
-        elif is_choi(_head(file)):
-            programmes.append(replace(read_choi(file), id=file.relative_to(root).with_suffix("").as_posix()))
+        elif _CHOI_RULE.match(_head(file).lstrip().replace("\r", "\n")):
+            programmes.append(_read_choi(file, file.relative_to(root).with_suffix("").as_posix()))
         else:
             others.append(file)
     if others == [path] and not is_result(path):
@@ -90,3 +98,14 @@ def _read_other(path: Path) -> list[Programme]:
             f"{path}: holds several corpora, which are not mixed unasked: name one, as {splits[0]}"
         )
     return programmes
+
+
+def _read_choi(path: Path, name: str) -> Result:
+    """Choi's format has one sentence per line, and a line of ten equals signs around each story."""
+    stories = [
+        [Cue(" ".join(line.split())) for line in story.splitlines() if line.strip()]
+        for story in _CHOI_RULE.split(read_text(path))
+    ]
+    if not any(stories):
+        raise InputError(f"{path}: has no words")
+    return make_reference(((cues, heading()) for cues in stories), id=name, source=str(path))

@@ -3,19 +3,19 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
 from storyseg.audio.sniff import MEDIA_SUFFIXES
 from storyseg.corpus.load import files_under
-from storyseg.corpus.programme import Programme, Segment
+from storyseg.corpus.reference import heading, make_reference
 from storyseg.errors import InputError
 from storyseg.files import read_text
 from storyseg.readers.assemble import assemble, finish
 from storyseg.readers.tdt import parse_documents, parse_tokens
-from storyseg.story import Kind
-from storyseg.transcript import Cue, Opening, Recording
+from storyseg.story import Kind, Result, Story
+from storyseg.transcript import Cue, Opening
 
 VERSIONS = (".sgm", ".tkn", ".as1", ".as0")  # of one broadcast's words: the first that is there is read
 AUDIO = (".sph", *sorted(MEDIA_SUFFIXES))
@@ -27,7 +27,7 @@ def is_tdt(folder: Path) -> bool:
     return any(file.suffix.lower() in VERSIONS for file in files_under(folder))
 
 
-def read_tdt(folder: Path) -> list[Programme]:
+def read_tdt(folder: Path) -> list[Result]:
     """Read each broadcast that has words, with the recording of the same stem if there is one."""
     broadcasts: dict[str, dict[str, Path]] = defaultdict(dict)
     for file in files_under(folder):
@@ -38,24 +38,25 @@ def read_tdt(folder: Path) -> list[Programme]:
             continue
         path = files[version]
         if version == ".sgm":
-            segments = _documents(path)
+            stories = _documents(path)
         else:
             beside = path.parent.resolve().with_name(f"{version[1:]}_bnd") / f"{path.name}_bnd"
-            segments = _tokens(path, files.get(f"{version}_bnd", beside))
-        if segments:
-            recording = next((Recording(files[suffix]) for suffix in AUDIO if suffix in files), None)
-            word_times = version != ".sgm" and segments[0].cues[0].start is not None
+            stories = _tokens(path, files.get(f"{version}_bnd", beside))
+        if stories:
+            media = next((str(files[suffix]) for suffix in AUDIO if suffix in files), None)
             show = "_".join(stem.split("_")[3:]) or None
-            programmes.append(Programme(stem, segments, None, show, recording, word_times))
+            programmes.append(
+                make_reference(stories, version != ".sgm", id=stem, source=str(path), group=show, media=media)
+            )
     return programmes
 
 
-def _documents(path: Path) -> tuple[Segment, ...]:
+def _documents(path: Path) -> list[tuple[Sequence[Cue], Story]]:
     documents = parse_documents(read_text(path), str(path))
     if not documents:
         raise InputError(f"{path}: not a TDT file: it has no <DOC>")
     timed = all(document.passage.start is not None for document in documents)
-    segments = []
+    stories: list[tuple[Sequence[Cue], Story]] = []
     for document in documents:
         # The mark of a story's start would give the answer away.
         passage = document.passage._replace(opens=Opening.NOTHING)
@@ -63,24 +64,22 @@ def _documents(path: Path) -> tuple[Segment, ...]:
             cues = assemble([passage if timed else passage._replace(start=None, end=None)], str(path)).cues
         except InputError:  # a unit without speech, such as music
             continue
-        unmarked = tuple(cue._replace(opens=min(cue.opens, Opening.TURN)) for cue in cues)
-        segments.append(Segment(unmarked, kind=_kind(document.kind)))
-    return tuple(segments)
+        unmarked = [cue._replace(opens=min(cue.opens, Opening.TURN)) for cue in cues]
+        stories.append((unmarked, heading(kind=_kind(document.kind))))
+    return stories
 
 
-def _tokens(path: Path, table: Path) -> tuple[Segment, ...]:
+def _tokens(path: Path, table: Path) -> list[tuple[Sequence[Cue], Story]]:
     if not table.is_file():
         raise InputError(f"{path}: its boundary table, {table.name}, is missing")
     tokens = dict(sorted(parse_tokens(read_text(path), str(path)).items()))
     if not tokens:
-        return ()
+        return []
     numbers = list(tokens)
     kinds: dict[int, Kind] = {0: "other"}
     kinds |= {bisect_left(numbers, first): kind for first, kind in _boundaries(table, numbers[-1])}
     cues: tuple[Cue, ...] = finish(list(tokens.values()), str(path)).cues
-    return tuple(
-        Segment(cues[start:stop], kind=kinds[start]) for start, stop in pairwise([*kinds, len(cues)])
-    )
+    return [(cues[start:stop], heading(kind=kinds[start])) for start, stop in pairwise([*kinds, len(cues)])]
 
 
 def _boundaries(table: Path, last_token: int) -> Iterator[tuple[int, Kind]]:
@@ -103,10 +102,6 @@ def _boundaries(table: Path, last_token: int) -> Iterator[tuple[int, Kind]]:
 
 
 def _kind(doctype: str) -> Kind:
-    return (
-        "story"
-        if doctype.upper().startswith("NEWS")
-        else "teaser"
-        if "TEASER" in doctype.upper()
-        else "other"
-    )
+    if doctype.upper().startswith("NEWS"):
+        return "story"
+    return "teaser" if "TEASER" in doctype.upper() else "other"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, field, fields
 
-from storyseg.corpus.programme import Programme
+from storyseg.corpus.reference import recording_of
 from storyseg.decoding.constraints import Constraints
 from storyseg.decoding.decode import Scorer as Model
 from storyseg.decoding.decode import decode
@@ -11,7 +11,7 @@ from storyseg.decoding.limits import Length, Limits
 from storyseg.evaluation.forms import Form, as_file
 from storyseg.evaluation.metrics import Calibration, Matches, Ratio, count_matches, matched, pk, window_diff
 from storyseg.evaluation.positions import Ruler
-from storyseg.story import Story
+from storyseg.story import Result, Story
 from storyseg.text.sentences import split_sentences
 
 TOLERANCE = Length(50, "words")
@@ -51,7 +51,7 @@ class Score:
 
 def score_model(
     model: Model,
-    programmes: Iterable[Programme],
+    programmes: Iterable[Result],
     form: Form = "given",
     tolerance: Length = TOLERANCE,
     limits: Limits = NO_LIMITS,
@@ -60,9 +60,9 @@ def score_model(
     return [score_stories(each, find_stories(model, each, form, limits), tolerance) for each in programmes]
 
 
-def find_stories(model: Model, programme: Programme, form: Form, limits: Limits) -> list[Story]:
+def find_stories(model: Model, programme: Result, form: Form, limits: Limits) -> list[Story]:
     """Run the steps of the pipeline but for the titles, which no measure here looks at."""
-    transcript, recording = programme.transcript, programme.recording
+    transcript, recording = programme.document.transcript, recording_of(programme)
     if form != "given":
         from storyseg.readers.transcripts import parse_transcript
 
@@ -74,7 +74,7 @@ def find_stories(model: Model, programme: Programme, form: Form, limits: Limits)
     return list(decode(model.score(sentences, recording), Constraints.of(limits, sentences)))
 
 
-def score_stories(programme: Programme, stories: Sequence[Story], tolerance: Length = TOLERANCE) -> Score:
+def score_stories(programme: Result, stories: Sequence[Story], tolerance: Length = TOLERANCE) -> Score:
     """Score stories that hold the programme's words, or chapters that give only times."""
     ruler = Ruler(programme)
     if any(story.sentences for story in stories):

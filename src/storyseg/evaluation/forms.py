@@ -4,8 +4,8 @@ import html
 import re
 from typing import Literal, get_args
 
-from storyseg.corpus.programme import Programme
 from storyseg.errors import InputError
+from storyseg.story import Result
 from storyseg.vocabulary import count_words
 from storyseg.writers.spelling import full_clock
 
@@ -18,11 +18,11 @@ def is_unspaced(text: str) -> bool:
     return count_words(text) > 2 * (text.count(" ") + 1)
 
 
-def as_file(programme: Programme, form: Form) -> tuple[str, str]:
+def as_file(programme: Result, form: Form) -> tuple[str, str]:
     """Return the text and the suffix of a file that holds the programme without its boundaries."""
-    if form == "timed" or (form == "given" and programme.transcript.timed):
+    if form == "timed" or (form == "given" and programme.document.transcript.timed):
         return _webvtt(programme), ".vtt"
-    texts = [cue.text for cue in programme.transcript.cues]
+    texts = [cue.text for cue in programme.document.transcript.cues]
     if form == "lines":
         return "\n".join(texts), ".txt"
     text = "".join(texts) if is_unspaced(" ".join(texts)) else " ".join(texts)
@@ -34,9 +34,9 @@ def bare_text(text: str) -> str:
     return " ".join(re.sub(r"[^\w\s']", " ", text.lower()).split())
 
 
-def _webvtt(programme: Programme) -> str:
+def _webvtt(programme: Result) -> str:
     blocks = ["WEBVTT"]
-    for cue in programme.transcript.cues:
+    for cue in programme.document.transcript.cues:
         if cue.start is None or cue.end is None:
             raise InputError(f"{programme.id}: has no times, so it has no timed form")
         voice = f"<v {html.escape(cue.speaker)}>" if cue.speaker else ""

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from storyseg.audio.matching import match_words
-from storyseg.corpus.programme import Programme
 from storyseg.errors import InputError
 from storyseg.evaluation.forms import is_unspaced
+from storyseg.story import Result
 
 MIN_SHARED = 0.5  # of the words, below which the text is another programme's
 
@@ -22,9 +22,9 @@ class Ruler:
     Places are first found in letters and digits, which survive any tokenisation.
     """
 
-    def __init__(self, programme: Programme) -> None:
+    def __init__(self, programme: Result) -> None:
         self.programme = programme
-        texts = [" ".join(cue.text for cue in segment.cues) for segment in programme.segments]
+        texts = [story.text for story in programme]
         self._unspaced = is_unspaced(" ".join(texts))
         self._words, offsets = self._split(texts)
         self._ends = np.cumsum([len(word) for word in self._words])
@@ -46,7 +46,7 @@ class Ruler:
     @cached_property
     def clock(self) -> np.ndarray:
         """The time at which each word starts, and then the end. A cue's time is shared by length."""
-        transcript = self.programme.transcript
+        transcript = self.programme.document.transcript
         if not transcript.timed:
             raise InputError(f"{self.programme.id}: has no times, so it can only be scored in words")
         _, cue_at = self._split([cue.text for cue in transcript.cues])

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from storyseg.corpus.load import files_under
-from storyseg.corpus.programme import Programme
 from storyseg.errors import InputError, OutputError
 from storyseg.evaluation.forms import Form, as_file
 from storyseg.outputs import write_atomic
@@ -22,7 +21,7 @@ def file_stem(name: str) -> str:
     return _UNSAFE.sub("_", name)
 
 
-def require_distinct(programmes: Sequence[Programme]) -> None:
+def require_distinct(programmes: Sequence[Result]) -> None:
     stems = set()
     for programme in programmes:
         if (stem := file_stem(programme.id)) in stems:
@@ -32,7 +31,7 @@ def require_distinct(programmes: Sequence[Programme]) -> None:
         stems.add(stem)
 
 
-def write_input(programme: Programme, form: Form, folder: Path) -> None:
+def write_input(programme: Result, form: Form, folder: Path) -> None:
     text, suffix = as_file(programme, form)
     path = folder / (file_stem(programme.id) + suffix)
     if path.is_file() and path.read_bytes() != text.encode(errors="replace"):
@@ -47,12 +46,12 @@ class Predictions:
         self.folder = folder
         self._files = {file_stem(path.relative_to(folder).as_posix()): path for path in files_under(folder)}
 
-    def path(self, programme: Programme) -> Path:
+    def path(self, programme: Result) -> Path:
         stem = file_stem(programme.id)
         for suffix in _SUFFIXES:
             if path := self._files.get(stem + suffix):
                 return path
         raise InputError(f"{self.folder}: has no stories for {programme.id}: expected {stem}.json")
 
-    def stories(self, programme: Programme) -> Result:
+    def stories(self, programme: Result) -> Result:
         return read_stories(self.path(programme))

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from storyseg.corpus.load import is_json_lines, load_corpus
-from storyseg.corpus.programme import Programme
 from storyseg.decoding.decode import Scorer as Model
 from storyseg.decoding.limits import Length, Limits
 from storyseg.errors import InputError, LimitError
@@ -17,6 +16,7 @@ from storyseg.evaluation.predictions import Predictions, require_distinct, write
 from storyseg.evaluation.significance import estimate, paired_test
 from storyseg.models.registry import load_model
 from storyseg.progress import progress
+from storyseg.story import Result
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 COMPARED = ("f1", "f1_within_10", "pk", "window_diff")
@@ -25,7 +25,7 @@ COMPARED = ("f1", "f1_within_10", "pk", "window_diff")
 @dataclass(frozen=True)
 class _Corpus:
     name: str
-    programmes: Sequence[Programme]
+    programmes: Sequence[Result]
     form: Form
 
 
@@ -92,10 +92,10 @@ def _load(path: Path, form: str | None, tolerance: Length) -> _Corpus:
     programmes = load_corpus(path)
     if tolerance.unit == "seconds" or form == "timed":
         for programme in programmes:
-            if not programme.transcript.timed:
+            if not programme.document.transcript.timed:
                 need = "the timed form" if form == "timed" else "a tolerance in seconds"
                 raise InputError(f"{path}: {programme.id} is not timed throughout, which {need} needs")
-    flat = is_json_lines(path) and tolerance.unit == "words" and not any(p.recording for p in programmes)
+    flat = is_json_lines(path) and tolerance.unit == "words" and not any(p.media for p in programmes)
     chosen = next(each for each in FORMS if each == (form or ("flat" if flat else "given")))
     return _Corpus(str(path), programmes, chosen)
 

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from storyseg.corpus.labels import Labelled
 from storyseg.models.bands import dot_band, unit_rows
 from storyseg.models.dnn_hmm import TopicDnn
 from storyseg.models.representations import load_representation
 from storyseg.models.unigram_hmm import Unigrams
 from storyseg.outputs import write_atomic
+from storyseg.story import Result
 from storyseg.training.topics.hmm import TOPIC_WORDS
 from storyseg.weights.folder import ModelFolder
 
@@ -22,13 +22,13 @@ CLUSTERS, WORDS_A_CLUSTER = 10, 4
 _IMAGE: dict[str, Any] = {"cmap": "Greys", "aspect": "auto", "interpolation": "nearest", "vmin": 0}
 
 
-def stories_shown(programme: Labelled) -> int:
+def stories_shown(programme: Result) -> int:
     return sum(start < SENTENCES for start in programme.starts)
 
 
-def draw_posteriors(dnn: ModelFolder, unigrams: ModelFolder, programme: Labelled, path: Path) -> None:
+def draw_posteriors(dnn: ModelFolder, unigrams: ModelFolder, programme: Result, path: Path) -> None:
     """A test story has no label, so it is given the cluster under whose words it is likeliest."""
-    network, sentences = TopicDnn(dnn), programme.sentences
+    network, sentences = TopicDnn(dnn), programme.document
     terms = network.encode(sentences[:SENTENCES])
     parts = [np.exp(rows) for _, rows in network.log_posteriors(terms)]
     posteriors = np.concatenate([np.zeros((0, len(network.log_priors))), *parts])
@@ -55,8 +55,8 @@ def draw_cluster_words(unigrams: ModelFolder, path: Path) -> None:
     _save(figure, path)
 
 
-def draw_dot_plots(models: Mapping[str, ModelFolder], programme: Labelled, path: Path) -> None:
-    sentences = programme.sentences[:SENTENCES]
+def draw_dot_plots(models: Mapping[str, ModelFolder], programme: Result, path: Path) -> None:
+    sentences = programme.document[:SENTENCES]
     size, figure = len(sentences), Figure((9, 3.3), layout="constrained")
     rows, columns = np.indices((size, size))
     for axes, (title, folder) in zip(figure.subplots(1, len(models)), models.items(), strict=True):

@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from storyseg.corpus.aligned import align
 from storyseg.corpus.load import load_corpus
-from storyseg.corpus.programme import Programme
+from storyseg.corpus.reference import align
 from storyseg.decoding.decode import GapScores
 from storyseg.document import Document
 from storyseg.evaluation.evaluate import Score, score_model
@@ -22,6 +21,7 @@ from storyseg.files import read_text
 from storyseg.models.memory import recall
 from storyseg.models.registry import load_model
 from storyseg.outputs import write_atomic
+from storyseg.story import Result
 from storyseg.training import dnn_hmm, dp, hrnn, texttiling, unigram_hmm
 from storyseg.training.job import Job, settings_from
 from storyseg.training.run import data_stamps, train
@@ -61,11 +61,11 @@ class Trial:
     path: str
     form: Form = "given"
 
-    def programmes(self, aligned: bool = False) -> list[Programme]:
+    def programmes(self, aligned: bool = False) -> list[Result]:
         return recall(_programmes, self.path, aligned)
 
 
-def _programmes(path: str, aligned: bool) -> list[Programme]:
+def _programmes(path: str, aligned: bool) -> list[Result]:
     return [align(each) for each in recall(_programmes, path, False)] if aligned else load_corpus(path)
 
 

@@ -6,8 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from storyseg.corpus.labels import label
 from storyseg.corpus.load import load_corpus
+from storyseg.corpus.reference import in_sentences
 from storyseg.errors import InputError, ModelError
 from storyseg.evaluation.significance import estimate, paired_test
 from storyseg.experiments import figures
@@ -50,7 +50,7 @@ def reproduce(config: str | PathLike[str], output_dir: str | PathLike[str], devi
     write_atomic(folder / "tables.json", json.dumps(results, indent=1, ensure_ascii=False) + "\n")
     write_atomic(folder / "tables.md", text)
     if yu:
-        tested = (label(each) for path in plan.test.values() for each in Trial(path).programmes())
+        tested = (in_sentences(each) for path in plan.test.values() for each in Trial(path).programmes())
         programme = max(tested, key=figures.stories_shown)
         dnn, unigrams = (ModelFolder.open(lab.model(system)) for system in (yu.dnn, yu.unigrams))
         tilings = {

@@ -8,12 +8,12 @@ from dataclasses import replace
 
 import torch
 
-from storyseg.corpus.programme import Programme
 from storyseg.decoding.peaks import PeakRule
 from storyseg.document import Document
 from storyseg.errors import ModelError
 from storyseg.evaluation.evaluate import Score, score_model
 from storyseg.models.boundary.model import MULTILINGUAL, BoundaryModel
+from storyseg.story import Result
 from storyseg.text.sentences import split_sentences
 from storyseg.training.boundary.batches import Batches
 from storyseg.training.boundary.fit import fit
@@ -47,10 +47,12 @@ def train(job: Job) -> None:
     episodes, dev = (
         [p for each in load_by_name(paths).values() for p in each] for paths in (job.corpora, job.dev)
     )
-    if len(episodes) + len(dev) < 2 or all(len(episode.segments) == 1 for episode in episodes):
+    if len(episodes) + len(dev) < 2 or all(len(episode) == 1 for episode in episodes):
         raise ModelError("adapting needs two episodes or more with their stories marked, to hold some out")
     parent = ModelFolder.open(job.parent or job.output)
-    sentences = [sentence for episode in episodes for sentence in split_sentences(episode.transcript)]
+    sentences = [
+        sentence for episode in episodes for sentence in split_sentences(episode.document.transcript)
+    ]
     if parent.settings.get("english_only") and not Document.of(sentences).language.english_throughout:
         parent = ModelFolder.open(MULTILINGUAL)
     network = load_network(parent)
@@ -75,7 +77,7 @@ def _merit(score: Score) -> float:
     return score.within_50.f1 + score.within_10.f1
 
 
-def _folds(episodes: Sequence[Programme]) -> list[tuple[Sequence[Programme], Sequence[Programme]]]:
+def _folds(episodes: Sequence[Result]) -> list[tuple[Sequence[Result], Sequence[Result]]]:
     """Hold out every episode once."""
     return [
         ([episode for at, episode in enumerate(episodes) if at % FOLDS != fold], episodes[fold::FOLDS])
@@ -84,7 +86,7 @@ def _folds(episodes: Sequence[Programme]) -> list[tuple[Sequence[Programme], Seq
 
 
 def _adapt(
-    parent: ModelFolder, start: Ensemble, episodes: Sequence[Programme], recipe: Recipe, job: Job
+    parent: ModelFolder, start: Ensemble, episodes: Sequence[Result], recipe: Recipe, job: Job
 ) -> BoundaryModel:
     job.output.mkdir(exist_ok=True)
     copy_lexicon(parent.path, job.output)

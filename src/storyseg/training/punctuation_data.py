@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from storyseg.corpus.programme import Programme
-from storyseg.document import Document
+from storyseg.story import Result
 from storyseg.text.punctuation import FIRST_END, MARKS, spelling
 from storyseg.text.sentence_ends import sentence_ends
 from storyseg.vocabulary import locate_words
@@ -28,7 +27,7 @@ class Marked:
     heard: np.ndarray  # whether the pause comes from real times
 
 
-def mark_programmes(programmes: Iterable[Programme]) -> Marked:
+def mark_programmes(programmes: Iterable[Result]) -> Marked:
     """Join programmes. Every second one has its compounds taken apart, as some recognisers write them."""
     parts = [_mark(programme, index % 2 == 1) for index, programme in enumerate(programmes)]
     return Marked(
@@ -39,8 +38,8 @@ def mark_programmes(programmes: Iterable[Programme]) -> Marked:
     )
 
 
-def _mark(programme: Programme, apart: bool) -> Marked:
-    cues = Document.of_transcript(programme.transcript)
+def _mark(programme: Result, apart: bool) -> Marked:
+    cues = programme.document
     text = cues.text
     words, offsets = locate_words(_INNER_MARK.sub(" ", text) if apart else text)
     spoken = [index for index, word in enumerate(words) if word[:1].isalnum() or spelling(word)] or [0]
@@ -56,7 +55,7 @@ def _mark(programme: Programme, apart: bool) -> Marked:
     marks[-1] = max(marks[-1], FIRST_END)
     pauses = np.roll(np.nan_to_num(cues.pauses_at(offsets)), -1)
     pauses[word_at(cues.offsets[1:-1][cues.rows["opens"][1:] > 0] - 1)] = np.inf
-    return Marked(words, marks, pauses, np.full(len(words), programme.speech_times))
+    return Marked(words, marks, pauses, np.full(len(words), not np.isnan(cues.rows["pause"]).all()))
 
 
 def _ending(tail: str) -> int:

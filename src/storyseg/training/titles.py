@@ -11,8 +11,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from storyseg.corpus.labels import label
 from storyseg.corpus.load import load_corpus
+from storyseg.corpus.reference import in_sentences
 from storyseg.outputs import write_atomic
 from storyseg.titles.function_words import UNKNOWN
 from storyseg.titles.lexicon import Lexicons
@@ -51,9 +51,9 @@ def read_batches(path: Path, corpus: int, titled: bool, random: np.random.Genera
     stories, titles, wanted = [], [], 1
     programmes = load_corpus(path)
     for programme in programmes:
-        labelled = label(programme)
-        stories += labelled.stories
-        titles += [_plain(segment.title or "") if titled else "" for segment in labelled.segments]
+        labelled = in_sentences(programme)
+        stories += [story.sentences for story in labelled]
+        titles += [_plain(story.title) if titled else "" for story in labelled]
         if len(stories) >= wanted or len(labelled.starts) > 1 or programme is programmes[-1]:
             for language, batch in batches(stories):
                 yield Batch(language, batch, titles[: len(batch)], corpus)

@@ -9,8 +9,8 @@ from archive_samples import starts_found
 from planted_topics import TOPICS, WORDS, planted, planted_stories, write_corpus
 
 from storyseg.cli.main import run
-from storyseg.corpus.labels import label
 from storyseg.corpus.load import load_corpus
+from storyseg.corpus.reference import in_sentences
 from storyseg.errors import ModelError
 from storyseg.models.registry import load_model
 from storyseg.training.checkpoint import Checkpoint
@@ -76,7 +76,7 @@ def test_each_cluster_lists_the_words_of_one_topic(corpus, tmp_path):
 def test_a_fusion_trains_on_mixed_data_and_listens(corpus, heard, tmp_path, architecture, settings, fusion):
     model = load_model(fit([heard, corpus], tmp_path / "model", architecture, settings | {"fusion": fusion}))
     (programme,) = load_corpus(write_corpus(tmp_path / "test.jsonl", [99], sound=True))
-    labelled = label(programme)
+    labelled = in_sentences(programme)
     for recording in (programme.recording, None):
         starts = starts_found(model, labelled.sentences, recording)
         assert starts == pytest.approx(labelled.starts, abs=1)

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from storyseg.corpus.programme import Programme, Segment
+from storyseg.corpus.reference import heading, make_reference
+from storyseg.story import Result, Story
 from storyseg.transcript import Cue
 
 _FILLERS_A_TEMPLATE = 40
@@ -15,7 +15,7 @@ _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nin
 _LONGEST_TITLE = 40  # characters: a longer one is a headline, and no name for the subject
 
 
-def make_fillers(templates: Sequence[str], text: str, random: np.random.Generator) -> list[Programme]:
+def make_fillers(templates: Sequence[str], text: str, random: np.random.Generator) -> list[Result]:
     """Return greetings or sign-offs, each `{}` filled with a name that `text` mentions."""
     names = _NAME.findall(text) or ["the newsroom"]
     lines = [
@@ -23,20 +23,21 @@ def make_fillers(templates: Sequence[str], text: str, random: np.random.Generato
         for template in templates
         for _ in range(_FILLERS_A_TEMPLATE)
     ]
-    return [Programme("", (Segment((Cue(line),), kind="other"),)) for line in lines]
+    return [make_reference([([Cue(line)], heading(kind="other"))]) for line in lines]
 
 
 def with_lead_ins(
-    programme: Programme, templates: Sequence[str], chance: float, random: np.random.Generator
-) -> Programme:
+    programme: Result, templates: Sequence[str], chance: float, random: np.random.Generator
+) -> Result:
     """Start some stories as a speaker would. `{title}` and `{number}` are filled in."""
 
-    def announced(segment: Segment) -> Segment:
-        title = " ".join((segment.title or "").split())
+    def announced(story: Story) -> tuple[Sequence[Cue], Story]:
+        cues = story.sentences.transcript.cues
+        title = " ".join(story.title.split())
         usable = [line for line in templates if "{title}" not in line or 0 < len(title) <= _LONGEST_TITLE]
         if not usable or random.random() >= chance:
-            return segment
+            return cues, story
         line = usable[random.integers(len(usable))].replace("{number}", random.choice(_NUMBERS))
-        return replace(segment, cues=(Cue(line.replace("{title}", title)), *segment.cues))
+        return (Cue(line.replace("{title}", title)), *cues), story
 
-    return replace(programme, segments=tuple(map(announced, programme.segments)))
+    return make_reference(map(announced, programme))

@@ -1,15 +1,14 @@
 """All the sentences to train on, in one list, with the stories and programmes that they make up."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
 
-from storyseg.corpus.labels import label
-from storyseg.corpus.programme import Programme, Segment
+from storyseg.corpus.reference import in_sentences, make_reference
 from storyseg.evaluation.forms import as_file
-from storyseg.story import KINDS
+from storyseg.story import KINDS, Result, Story
 from storyseg.text.sentences import split_sentences
 from storyseg.training.boundary.patter import make_fillers, with_lead_ins
 from storyseg.training.boundary.recipe import Recipe, Source
@@ -41,18 +40,20 @@ class Pool:
             rows for shelf in (*self.shelves.values(), *self.fillers.values()) for rows in shelf.programmes
         ]
 
-    def add(self, shelf: Shelf, stories: Sequence[tuple[Sequence[Sentence], Segment]]) -> None:
+    def add(self, shelf: Shelf, stories: Sequence[tuple[Sequence[Sentence], Story]]) -> None:
         """Add one programme."""
         first = len(self.sentences)
         for sentences, segment in stories:
             shelf.stories.append(range(len(self.sentences), len(self.sentences) + len(sentences)))
             self.sentences += sentences
             self.starts += [True] + [False] * (len(sentences) - 1)
-            self.kinds += [KINDS.index(segment.kind) if segment.kind else UNKNOWN_KIND] * len(sentences)
+            self.kinds += [KINDS.index(segment.kind) if "kind" in segment.edited else UNKNOWN_KIND] * len(
+                sentences
+            )
         shelf.programmes.append(range(first, len(self.sentences)))
 
 
-def default_mix(corpora: Mapping[str, Sequence[Programme]]) -> list[Source]:
+def default_mix(corpora: Mapping[str, Sequence[Result]]) -> list[Source]:
     """Use programmes mostly as they are, and join articles."""
     mix = []
     for name, programmes in corpora.items():
@@ -64,7 +65,7 @@ def default_mix(corpora: Mapping[str, Sequence[Programme]]) -> list[Source]:
 
 
 def fill_pool(
-    corpora: Mapping[str, Sequence[Programme]], mix: Sequence[Source], recipe: Recipe, seed: int
+    corpora: Mapping[str, Sequence[Result]], mix: Sequence[Source], recipe: Recipe, seed: int
 ) -> Pool:
     pool, random = Pool(), np.random.default_rng(seed)
     for name, bare in dict.fromkeys((name, source.bare) for source in mix for name in source.corpora):
@@ -90,31 +91,27 @@ def fill_pool(
     return pool
 
 
-Stories = list[tuple[Sequence[Sentence], Segment]]
+Stories = list[tuple[Sequence[Sentence], Story]]
 
 
-def _are_articles(programmes: Sequence[Programme]) -> bool:
-    return all(len(programme.segments) == 1 for programme in programmes)
+def _are_articles(programmes: Sequence[Result]) -> bool:
+    return all(len(programme) == 1 for programme in programmes)
 
 
-def _stories(programme: Programme) -> Stories:
-    labelled = label(programme)
-    return list(zip(labelled.stories, labelled.segments, strict=True))
+def _stories(programme: Result) -> Stories:
+    return [(story.sentences, story) for story in in_sentences(programme)]
 
 
-def _articles(articles: Sequence[Programme], longest: int) -> Iterator[Stories]:
+def _articles(articles: Sequence[Result], longest: int) -> Iterator[Stories]:
     for low, high in pairwise([*range(0, len(articles), _ARTICLES_A_PROGRAMME), len(articles)]):
-        cut = [(split_sentences(each.transcript)[:longest], each.segments[0]) for each in articles[low:high]]
+        cut = [(split_sentences(each.document.transcript)[:longest], each[0]) for each in articles[low:high]]
         yield [story for story in cut if story[0]]
 
 
-def _joined(stories: Stories) -> Programme:
-    segments = [
-        replace(segment, cues=tuple(Cue(s.text) for s in sentences)) for sentences, segment in stories
-    ]
-    return Programme("", tuple(segments))
+def _joined(stories: Stories) -> Result:
+    return make_reference(([Cue(s.text) for s in sentences], story) for sentences, story in stories)
 
 
-def _stripped(programme: Programme) -> Programme:
-    texts = [(as_file(Programme("", (each,)), "bare")[0], each) for each in programme.segments]
-    return Programme("", tuple(replace(segment, cues=(Cue(text),)) for text, segment in texts if text))
+def _stripped(programme: Result) -> Result:
+    texts = [(as_file(Result((story,)), "bare")[0], story) for story in programme]
+    return make_reference(([Cue(text)], story) for text, story in texts if text)

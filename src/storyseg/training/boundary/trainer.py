@@ -7,13 +7,13 @@ from pathlib import Path
 import torch
 
 from storyseg.corpus.load import load_corpus
-from storyseg.corpus.programme import Programme
 from storyseg.decoding.peaks import PeakRule
 from storyseg.document import Document
 from storyseg.errors import ModelError
 from storyseg.evaluation.evaluate import Score, score_model
 from storyseg.models.boundary.model import LEXICON, MULTILINGUAL, BoundaryModel, open_lexicon
 from storyseg.models.registry import model_path
+from storyseg.story import Result
 from storyseg.training.boundary.batches import Batches, Reader
 from storyseg.training.boundary.fit import fit
 from storyseg.training.boundary.lexicon import copy_lexicon, fit_lexicon, read_pool
@@ -62,8 +62,8 @@ def train(job: Job) -> None:
         log.info("%s: F1 %.3f within 50 words, %.3f within 10", name, score.within_50.f1, score.within_10.f1)
 
 
-def load_by_name(paths: Sequence[Path]) -> dict[str, list[Programme]]:
-    corpora: dict[str, list[Programme]] = {}
+def load_by_name(paths: Sequence[Path]) -> dict[str, list[Result]]:
+    corpora: dict[str, list[Result]] = {}
     for path in paths:
         corpora.setdefault(corpus_name(path), []).extend(load_corpus(path))
     return corpora

@@ -9,15 +9,14 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from storyseg.corpus.aligned import align
-from storyseg.corpus.labels import label
 from storyseg.corpus.load import load_corpus
-from storyseg.corpus.programme import Programme
+from storyseg.corpus.reference import align, in_sentences, recording_of
 from storyseg.errors import InputError
 from storyseg.models.fusion import evidence
 from storyseg.models.memory import recall
 from storyseg.models.representations import inverse_frequency
 from storyseg.progress import progress
+from storyseg.story import Result
 from storyseg.text.terms import Terms, Vocabulary, extract_terms
 from storyseg.training.job import Job
 from storyseg.training.topics.clusters import Clusters, cluster, count_matrix
@@ -112,7 +111,7 @@ def _read(
 ) -> Material:
     """Every file is read, and so checked, before any is worked on."""
     loaded, source = [load_corpus(path) for path in (*paths, *dev_paths)], _names(paths)
-    if with_sound and not any(each.recording for corpus in loaded[: len(paths)] for each in corpus):
+    if with_sound and not any(each.media for corpus in loaded[: len(paths)] for each in corpus):
         raise InputError(f"{source}: no programme names its audio, which a fusion needs")
     with progress("Reading", sum(map(len, loaded))) as advance:
         corpora: list[list[Example]] = [[] for _ in loaded]
@@ -142,10 +141,10 @@ def _names(paths: Sequence[Path]) -> str:
     return ", ".join(map(str, paths))
 
 
-def _example(programme: Programme, article_sentences: int, with_sound: bool) -> Example:
-    labelled = label(align(programme) if with_sound else programme)
+def _example(programme: Result, article_sentences: int, with_sound: bool) -> Example:
+    labelled = in_sentences(align(programme) if with_sound else programme)
     stop = article_sentences if article_sentences and len(labelled.starts) == 1 else None
-    return Example(labelled.sentences[:stop], labelled.starts, programme.recording if with_sound else None)
+    return Example(labelled.document[:stop], labelled.starts, recording_of(programme) if with_sound else None)
 
 
 def _hold_out(corpus: Sequence[Example], seed: int) -> tuple[list[Example], list[Example]]:
