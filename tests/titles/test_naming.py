@@ -1,14 +1,22 @@
+import json
 import random
 import re
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
+from storyseg.errors import ModelError, StorysegError
 from storyseg.readers.transcripts import read_transcript
+from storyseg.story import Story
 from storyseg.text.sentences import split_sentences
 from storyseg.titles.naming import name_stories
+from storyseg.titles.ranker import Ranker
+from storyseg.titles.titler import load_titler
 from storyseg.transcript import Cue, Sentence, Transcript
+from storyseg.weights.folder import BUNDLED
 
 BULLETIN = Path(__file__).parents[2] / "examples" / "bulletin.vtt"
 OPENINGS = "Flood water has|Nurses at|A battery|Police are|Puffins have|In football|And now|That's the"
@@ -141,3 +149,29 @@ def test_any_text_gets_a_short_title_of_its_own_words(seed):
 )
 def test_a_clause_does_not_break_off_before_its_particle(text, ending):
     assert name(text)[0].endswith(ending)
+
+
+def test_threads_give_the_same_titles(bulletin):
+    programmes = [[story(f"{text} Word{n}ing ends it.") for text in bulletin] for n in range(16)]
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(name_stories, programmes)) == list(map(name_stories, programmes))
+
+
+def test_a_model_with_other_features_is_refused(tmp_path):
+    folder = shutil.copytree(BUNDLED / "titles", tmp_path / "titles")
+    manifest = json.loads((folder / "model.json").read_text())
+    manifest["settings"]["features"]["terms"].reverse()
+    (folder / "model.json").write_text(json.dumps(manifest))
+    with pytest.raises(ModelError, match="terms features"):
+        Ranker.open(folder)
+
+
+def test_titlers_by_name():
+    stories = [Story("Old"), Story.of(story("NATO has sent troops to Poland. They will stay a year."))]
+    assert [heading.title for heading in load_titler("quick").headings(stories)] == [
+        "",
+        "NATO has sent troops to Poland",
+    ]
+    assert load_titler("none").headings(stories) == [("", (), None)] * 2
+    with pytest.raises(StorysegError, match="quick, none"):
+        load_titler("slow")

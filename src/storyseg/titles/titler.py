@@ -8,25 +8,34 @@ from storyseg.story import Story
 
 
 class Heading(NamedTuple):
+    """What a titler says of one story."""
+
     title: str = ""
     keywords: tuple[str, ...] = ()
     summary: str | None = None
 
 
 class Titler(Protocol):
+    """Names stories. It never moves a boundary."""
+
     def headings(self, stories: Sequence[Story]) -> list[Heading]:
         """Return a heading for each story of one programme. It is safe in threads."""
         ...
 
 
 class QuickTitler:
+    """Takes a title and keywords from each story's own words, with the bundled model. It has no summaries."""
+
     def headings(self, stories: Sequence[Story]) -> list[Heading]:
         from storyseg.titles.naming import name_stories
 
-        return [Heading(*names) for names in name_stories([story.sentences for story in stories])]
+        names = iter(name_stories(story.sentences for story in stories if story.sentences))
+        return [Heading(*next(names)) if story.sentences else Heading() for story in stories]
 
 
 class NoTitler:
+    """Leaves every title empty, and loads nothing."""
+
     def headings(self, stories: Sequence[Story]) -> list[Heading]:
         return [Heading()] * len(stories)
 
@@ -35,6 +44,11 @@ TITLERS: dict[str, type[Titler]] = {"quick": QuickTitler, "none": NoTitler}
 
 
 def load_titler(name: str) -> Titler:
+    """Return a titler.
+
+    Args:
+        name: `quick` or `none`.
+    """
     if name not in TITLERS:
         raise LimitError(f"{name!r} is not a way to make titles: choose one of {', '.join(TITLERS)}")
     return TITLERS[name]()

@@ -14,15 +14,15 @@ from torch import nn
 from storyseg.corpus.load import load_corpus
 from storyseg.corpus.reference import in_sentences
 from storyseg.outputs import write_atomic
-from storyseg.titles.function_words import UNKNOWN
-from storyseg.titles.lexicon import Lexicons
-from storyseg.titles.phrases import SHORTLIST, Phrases
-from storyseg.titles.ranker import ARRAYS, Scorer
-from storyseg.titles.salience import Terms
-from storyseg.titles.tokens import Tokens, batches
+from storyseg.titles.candidates import CANDIDATE_FEATURES, SHORTLIST, Candidates
+from storyseg.titles.ranker import ARRAYS, FEATURES, MIXED_CASE, Features, Network
+from storyseg.titles.tagger import Tagger, Tokens, batches
+from storyseg.titles.tags import UNKNOWN
+from storyseg.titles.terms import TERM_FEATURES, Terms
 from storyseg.training.job import Job, settings_from
+from storyseg.training.loop import Loop
 from storyseg.training.script import corpus_shares, run_script
-from storyseg.training.titles_lexicon import Batch, count_lexicon, in_title, stem_keys
+from storyseg.training.titles_lexicon import NO_LEXICONS, Batch, count_lexicon, in_title, story_stems
 from storyseg.weights.folder import write_arrays, write_manifest
 
 log = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ class Example:
     terms: Terms
     titles: Tokens
     hits: np.ndarray  # whether each word is in the title
-    features: np.ndarray  # of the terms
+    features: Features  # of the terms
     weight: np.ndarray  # of each story
 
 
@@ -68,34 +68,39 @@ def _plain(title: str) -> str:
     return " ".join(re.sub("【.*?】", "", title).split())
 
 
-def _examples(read: Sequence[Batch], lexicons: Lexicons, shares: np.ndarray) -> Iterator[Example]:
+def _examples(read: Sequence[Batch], tagger: Tagger, shares: np.ndarray) -> Iterator[Example]:
     """Every tenth batch is read with no lexicon, as a language that has none will be."""
     titled = np.bincount([batch.corpus for batch in read], [sum(map(bool, batch.titles)) for batch in read])
     for index, batch in enumerate(batch for batch in read if any(batch.titles)):
-        tokens = Tokens(batch.stories, batch.language, lexicons if index % 10 else {})
-        terms, titles = Terms(tokens), batch.read_titles()
+        tokens = (tagger if index % 10 else NO_LEXICONS).tag(batch.stories, batch.language)
+        terms, titles = Terms(tokens), batch.tag_titles()
         hits = in_title(tokens, titles)
         weight = np.array(list(map(bool, batch.titles))) * shares[batch.corpus] / titled[batch.corpus]
         yield Example(terms, titles, hits, terms.features(hits[terms.first]), weight)
 
 
+def _rows(features: Features, names: Sequence[str]) -> np.ndarray:
+    return np.array([features[name] for name in names], np.float32).T
+
+
 def _fit(
+    names: tuple[str, ...],
     sample: np.ndarray,
     loss: Callable[[Callable[[np.ndarray], torch.Tensor]], torch.Tensor],
     settings: Settings,
-) -> Scorer:
+) -> Network:
     """Minimise `loss`, which is given the function that scores rows of features like those of `sample`."""
     mean, spread = sample.mean(axis=0, dtype=float).astype(np.float32), sample.std(axis=0) + 1e-2
-    hidden, output = nn.Linear(len(mean), settings.hidden), nn.Linear(settings.hidden, 1)
-    optimiser = torch.optim.AdamW([*hidden.parameters(), *output.parameters()], weight_decay=0.1)
+    network = nn.Sequential(nn.Linear(len(mean), settings.hidden), nn.ReLU(), nn.Linear(settings.hidden, 1))
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, settings.steps, pct_start=0.1)
-    for _ in range(settings.steps):
-        optimiser.zero_grad()
-        loss(lambda rows: output(hidden(torch.from_numpy((rows - mean) / spread)).relu())[..., 0]).backward()
-        optimiser.step()
-        schedule.step()
-    first, bias, second, last = (p.detach().numpy() for p in (*hidden.parameters(), *output.parameters()))
-    return Scorer(np.c_[first / spread, bias - first @ (mean / spread)], np.r_[second[0], last])
+
+    def score(rows: np.ndarray) -> torch.Tensor:
+        return network(torch.from_numpy((rows - mean) / spread))[..., 0]
+
+    Loop(network, lambda _: loss(score), [optimiser], [schedule]).run_steps(settings.steps, save_every=500)
+    first, bias, second, last = (values.detach().numpy() for values in network.parameters())
+    return Network(names, np.c_[first / spread, bias - first @ (mean / spread)], np.r_[second[0], last])
 
 
 def _drawer(weights: np.ndarray, random: np.random.Generator) -> Callable[[int], np.ndarray]:
@@ -103,8 +108,8 @@ def _drawer(weights: np.ndarray, random: np.random.Generator) -> Callable[[int],
     return lambda size: np.searchsorted(running, np.sort(random.random(size)) * running[-1])
 
 
-def fit_terms(examples: Sequence[Example], settings: Settings, random: np.random.Generator) -> Scorer:
-    rows = np.concatenate([example.features.T for example in examples])
+def fit_terms(examples: Sequence[Example], settings: Settings, random: np.random.Generator) -> Network:
+    rows = np.concatenate([_rows(example.features, TERM_FEATURES) for example in examples])
     hits = np.concatenate([example.hits[example.terms.first] for example in examples]).astype(np.float32)
     draw = _drawer(np.concatenate([example.weight[example.terms.story] for example in examples]), random)
 
@@ -112,20 +117,20 @@ def fit_terms(examples: Sequence[Example], settings: Settings, random: np.random
         at = draw(2048)
         return nn.functional.binary_cross_entropy_with_logits(score(rows[at]), torch.from_numpy(hits[at]))
 
-    return _fit(rows[draw(50000)], loss, settings)
+    return _fit(TERM_FEATURES, rows[draw(50000)], loss, settings)
 
 
-def rewards(example: Example, phrases: Phrases) -> np.ndarray:
+def rewards(example: Example, phrases: Candidates) -> np.ndarray:
     """Return each phrase's overlap with its title: an F score of stems that favours recall.
 
     Overlap alone does not make a title read well. Sharing the title's first or last word earns more, as
     does a statement from a lead sentence; one word alone earns less, as does an actor with no action.
     """
     tokens, titles = phrases.tokens, example.titles
-    keys, title_keys = stem_keys(tokens), stem_keys(titles)
+    keys, title_keys = story_stems(tokens), story_stems(titles)
     size = phrases.last - phrases.first + 1
     at = np.minimum(phrases.first[:, None] + np.arange(size.max(initial=1)), phrases.last[:, None])
-    found = np.sort(np.where(example.hits[at], keys[at], 0), axis=1)
+    found = np.sort(np.where(example.hits[phrases.at[at]], keys[at], 0), axis=1)
     shared = (np.diff(found, axis=1, prepend=0) > 0).sum(axis=1)
     overlap = shared / (0.35 * size + 0.65 * (titles.sizes[phrases.story] - 1))
     title_first = titles.firsts[phrases.story]
@@ -136,13 +141,17 @@ def rewards(example: Example, phrases: Phrases) -> np.ndarray:
 
 
 def fit_phrases(
-    examples: Sequence[Example], terms: Scorer, settings: Settings, random: np.random.Generator
-) -> Scorer:
+    examples: Sequence[Example], terms: Network, settings: Settings, random: np.random.Generator
+) -> Network:
     """Maximise the reward of a phrase drawn by its score; some entropy keeps the runners-up in order."""
     tables = []
     for example in examples:
-        phrases = Phrases(example.terms, terms.probability(example.features))
-        found = np.c_[phrases.features().T, rewards(example, phrases), np.ones(len(phrases.story))]
+        phrases = Candidates(example.terms, terms.probability(example.features))
+        found = np.c_[
+            _rows(phrases.features(), CANDIDATE_FEATURES),
+            rewards(example, phrases),
+            np.ones(len(phrases.story)),
+        ]
         table = np.zeros((len(example.weight), SHORTLIST, found.shape[1]), np.float32)
         table[phrases.story, np.arange(len(found)) - np.searchsorted(phrases.story, phrases.story)] = found
         tables.append(table)
@@ -156,7 +165,7 @@ def fit_phrases(
         return (chances.exp() * (0.03 * chances - reward)).sum(1).mean()
 
     sample = table[draw(5000)]
-    return _fit(sample[sample[..., -1] > 0][:, :-2], loss, settings)
+    return _fit(CANDIDATE_FEATURES, sample[sample[..., -1] > 0][:, :-2], loss, settings)
 
 
 def fit(read: Sequence[Batch], shares: np.ndarray, settings: Settings, seed: int, output: Path) -> None:
@@ -171,13 +180,13 @@ def fit(read: Sequence[Batch], shares: np.ndarray, settings: Settings, seed: int
             mixed_case.update(mixed)
             arrays |= {f"{language}.hashes": lexicon.hashes, f"{language}.table": lexicon.table}
     random = np.random.default_rng(seed)
-    examples = list(_examples(read, lexicons, shares))
+    examples = list(_examples(read, Tagger(lexicons.values()), shares))
     terms = fit_terms(examples, settings, random)
     for name, scorer in {"terms": terms, "phrases": fit_phrases(examples, terms, settings, random)}.items():
         arrays |= {f"{name}.hidden": scorer.hidden, f"{name}.output": scorer.output}
     write_arrays(output / ARRAYS, arrays)
-    write_atomic(output / "mixed_case.json", json.dumps(sorted(mixed_case), ensure_ascii=False) + "\n")
-    write_manifest(output, "titles", asdict(settings) | {"languages": list(lexicons)})
+    write_atomic(output / MIXED_CASE, json.dumps(sorted(mixed_case), ensure_ascii=False) + "\n")
+    write_manifest(output, "titles", asdict(settings) | {"languages": list(lexicons), "features": FEATURES})
 
 
 def train(job: Job) -> None:

@@ -6,18 +6,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from storyseg.titles.lexicon import COLUMNS, Lexicon
-from storyseg.titles.roles import Role, Roles
-from storyseg.titles.spelling import CAPITAL, MIXED, OWNS, UPPER, bare, hash_of, key_of
-from storyseg.titles.tokens import Tokens, after, before
-from storyseg.transcript import Sentence
+from storyseg.document import Document
+from storyseg.story import slices
+from storyseg.titles.lexicon import COUNTED, Lexicon, bare, hashes_of, key_of
+from storyseg.titles.tagger import Tagger, Tokens, after
+from storyseg.titles.tags import Tag, TagSet
 
+NO_LEXICONS = Tagger()
 _TAGGED = ("english", "german")  # languages whose articles and pronouns show a word's part of speech
-_DETERMINER = Roles("ARTICLE POSSESSIVE")
-_SUBJECT = Roles("PRONOUN PERSON MODAL")
-_PREPOSITION = Roles("PREPOSITION OF")
-_OBJECT = Roles("ARTICLE POSSESSIVE PRONOUN")
-_AFTER_NOUN = Roles("STOP PREPOSITION OF TO AUXILIARY MODAL SAY")
+_DETERMINER = TagSet("ARTICLE DETERMINER")
+_SUBJECT = TagSet("PRONOUN PERSON MODAL")
+_PREPOSITION = TagSet("PREPOSITION OF")
+_OBJECT = TagSet("ARTICLE DETERMINER PRONOUN")
+_AFTER_NOUN = TagSet("STOP PREPOSITION OF TO AUXILIARY MODAL SAY")
 
 
 @dataclass(frozen=True)
@@ -25,56 +26,60 @@ class Batch:
     """Stories in one language, with their publisher's titles: empty where there is none to learn from."""
 
     language: str
-    stories: Sequence[Sequence[Sentence]]
+    stories: Sequence[Document]
     titles: Sequence[str]
     corpus: int
 
-    def read_titles(self) -> Tokens:
-        return Tokens([[Sentence(title)] for title in self.titles], self.language, {})
+    def tag_titles(self) -> Tokens:
+        """Return the titles' tokens, with a story per title."""
+        text = Document.of_texts(self.titles)
+        return NO_LEXICONS.tag(slices(text, range(len(text))), self.language)
 
 
-def stem_keys(tokens: Tokens) -> np.ndarray:
-    return tokens.story << 32 | tokens.spelt("stem")
+def story_stems(tokens: Tokens) -> np.ndarray:
+    """Return a number that the tokens of one stem in one story share."""
+    return tokens.words["stem"].astype(np.int64) * len(tokens.firsts) + tokens.story
 
 
 def in_title(tokens: Tokens, titles: Tokens) -> np.ndarray:
-    """Return whether each word's stem is in its story's title."""
-    return np.isin(stem_keys(tokens), stem_keys(titles)[titles.spelt("size") > 0])
+    """Return whether each token's stem is in its story's title."""
+    return np.isin(story_stems(tokens), story_stems(titles)[titles.words["letters"] > 0])
 
 
 def _evidence(batch: Batch, mixed: Counter[str]) -> dict[str, np.ndarray]:
     """Return counts for each distinct spelling of the batch."""
-    tokens = Tokens(batch.stories, batch.language, {})
-    roles, upper = tokens.spelt("role"), tokens.has(UPPER)
-    left, right = before(roles) * tokens.linked, after(roles * tokens.linked)
-    once = np.zeros(len(roles), bool)
-    once[np.unique(tokens.story << 32 | tokens.spelt("key"), return_index=True)[1]] = True
+    tokens = NO_LEXICONS.tag(batch.stories, batch.language)
+    words, tags = tokens.words, tokens.words["tag"]
+    left, right = tokens.neighbours(tags)
+    once = np.zeros(len(tokens), bool)
+    once[
+        np.unique(words["key"].astype(np.int64) * len(tokens.firsts) + tokens.story, return_index=True)[1]
+    ] = True
     titled = np.array([bool(title) for title in batch.titles])[tokens.story]
-    hit = in_title(tokens, batch.read_titles()) & (roles >= Role.NUMBER)
+    hit = in_title(tokens, batch.tag_titles()) & (tags >= Tag.NUMBER)
     cased = tokens.linked & tokens.cased
     determined = _DETERMINER(left)
     marks = {
-        "uses": np.ones(len(roles)),
+        "uses": np.ones(len(tokens)),
         "stories": once,
         "seen": once & titled,
         "titled": once & hit,
         "in_titled": titled,
         "cue": after(hit | after(hit)),
         "cased": cased,
-        "capital": cased & tokens.has(CAPITAL | UPPER | MIXED),
-        "upper": cased & upper,
-        "noun": (determined | (_PREPOSITION(left) & (roles != Role.GERUND))) & ~_OBJECT(right),
+        "capital": cased & (words["capitalised"] | words["upper"] | words["mixed"]),
+        "upper": cased & words["upper"],
+        "noun": (determined | (_PREPOSITION(left) & (tags != Tag.GERUND))) & ~_OBJECT(right),
         "verb": ~determined
-        & (_SUBJECT(left) | _OBJECT(right) | ((left == Role.AUXILIARY) & (roles == Role.GERUND))),
+        & (_SUBJECT(left) | _OBJECT(right) | ((left == Tag.AUXILIARY) & (tags == Tag.GERUND))),
         "determined": determined,
         "determined_head": determined & _AFTER_NOUN(right),
         "head": _AFTER_NOUN(right),
     }
-    mixed.update(
-        bare(tokens.words[at]) for at in np.flatnonzero(tokens.has(MIXED) & ~tokens.has(OWNS)).tolist()
-    )
-    counts = {name: np.bincount(tokens.ids, flags).astype(np.float32) for name, flags in marks.items()}
-    return counts | {"key": tokens.spellings["key"], "role": tokens.spellings["role"]}
+    mixed.update(bare(tokens.spellings[row]) for row in tokens.ids[words["mixed"] & ~words["possessive"]])
+    _, first, spelling = np.unique(tokens.ids, return_index=True, return_inverse=True)
+    counts = {name: np.bincount(spelling, flags).astype(np.float32) for name, flags in marks.items()}
+    return counts | {"key": words["key"][first], "tag": tags[first]}
 
 
 def count_lexicon(batches: Sequence[Batch], size: int) -> tuple[Lexicon, list[str]]:
@@ -86,48 +91,54 @@ def count_lexicon(batches: Sequence[Batch], size: int) -> tuple[Lexicon, list[st
             parts[name].append(values)
     hashes, word = np.unique(np.concatenate(parts.pop("key")), return_inverse=True)
     spelt = np.zeros(len(hashes), np.uint8)
-    np.maximum.at(spelt, word, np.concatenate(parts.pop("role")))
+    np.maximum.at(spelt, word, np.concatenate(parts.pop("tag")))
     total = {name: np.bincount(word, np.concatenate(values)) for name, values in parts.items()}
     columns = {
         "rarity": np.log(stories / total["stories"]),
         "seen": np.minimum(total["seen"], 60000),
         "titled": total["titled"],
         "capital": (total["capital"] + 0.3) / (total["cased"] + 0.5),
-        "upper": total["upper"] / (total["cased"] + 0.5),
+        "all capitals": total["upper"] / (total["cased"] + 0.5),
         "verb": (total["verb"] + 0.2) / (total["verb"] + total["noun"] + 1),
         "head": (total["head"] + 1) / (total["uses"] + 2),
         "cue": (total["cue"] + 2.5) / (total["in_titled"] + 50),
     }
-    columns["role"] = _roles(spelt, total, columns) if language in _TAGGED else spelt
+    columns["usual tag"] = _usual_tags(spelt, total, columns) if language in _TAGGED else spelt
     if language == "german":  # whose nouns all have capitals
-        small = (columns["capital"] < 0.4) & (spelt > Role.NUMBER)
-        columns["role"][small] = np.where(
-            (columns["head"] > 0.45) | (columns["verb"] > 0.6), Role.VERB, Role.ADJECTIVE
+        small = (columns["capital"] < 0.4) & (spelt > Tag.NUMBER)
+        columns["usual tag"][small] = np.where(
+            (columns["head"] > 0.45) | (columns["verb"] > 0.6), Tag.VERB, Tag.ADJECTIVE
         )[small]
     kept = np.sort(np.argsort(-total["stories"], kind="stable")[:size])
     kept = kept[total["stories"][kept] > 2]
-    lexicon = Lexicon(hashes[kept], np.stack([columns[name][kept] for name in COLUMNS], 1).astype(np.float16))
+    lexicon = Lexicon(
+        language, hashes[kept], np.stack([columns[name][kept] for name in COUNTED], 1).astype(np.float16)
+    )
     uses = dict(zip(hashes[kept].tolist(), total["uses"][kept].tolist(), strict=True))
-    usual = [text for text, count in mixed.items() if count > 0.4 * uses.get(hash_of(key_of(text)), np.inf)]
+    usual = [
+        text for text, count in mixed.items() if count > 0.4 * uses.get(hashes_of([key_of(text)])[0], np.inf)
+    ]
     return lexicon, usual
 
 
-def _roles(spelt: np.ndarray, total: dict[str, np.ndarray], columns: dict[str, np.ndarray]) -> np.ndarray:
-    """Return each word's usual role, given the one that a list or its ending suggests."""
+def _usual_tags(
+    spelt: np.ndarray, total: dict[str, np.ndarray], columns: dict[str, np.ndarray]
+) -> np.ndarray:
+    """Return each word's usual tag, given the one that a list or its ending suggests."""
     verb = columns["verb"]
     nominal = (total["noun"] + 0.3) / (total["uses"] + 1)
     heads = (total["determined_head"] + 1) / (total["determined"] + 3)
-    listed = (spelt <= Role.NUMBER) & ~((spelt == Role.ADVERB) & (nominal > 0.2) & (heads > 0.25))
+    listed = (spelt <= Tag.NUMBER) & ~((spelt == Tag.ADVERB) & (nominal > 0.2) & (heads > 0.25))
     modifier = (heads < 0.12) & (columns["head"] < 0.4) & (total["determined"] > 0.05 * total["uses"])
-    rules: list[tuple[np.ndarray, np.ndarray | Role]] = [
+    rules: list[tuple[np.ndarray, np.ndarray | Tag]] = [
         (listed, spelt),
-        ((columns["capital"] > 0.6) & ~modifier, Role.NOUN),
-        ((spelt == Role.PARTICIPLE) & ((heads < 0.5) | (nominal < 0.25)), Role.PARTICIPLE),
-        ((spelt == Role.GERUND) & (verb > 0.3), Role.GERUND),
-        (verb > 0.85, Role.VERB),
-        (modifier & (verb < 0.5), Role.ADJECTIVE),
-        ((nominal < 0.03) & (verb > 0.3), Role.VERB),
-        (nominal < 0.03, Role.ADJECTIVE),
-        (verb > 0.22, Role.EITHER),
+        ((columns["capital"] > 0.6) & ~modifier, Tag.NOUN),
+        ((spelt == Tag.PARTICIPLE) & ((heads < 0.5) | (nominal < 0.25)), Tag.PARTICIPLE),
+        ((spelt == Tag.GERUND) & (verb > 0.3), Tag.GERUND),
+        (verb > 0.85, Tag.VERB),
+        (modifier & (verb < 0.5), Tag.ADJECTIVE),
+        ((nominal < 0.03) & (verb > 0.3), Tag.VERB),
+        (nominal < 0.03, Tag.ADJECTIVE),
+        (verb > 0.22, Tag.NOUN_OR_VERB),
     ]
-    return np.select([holds for holds, _ in rules], [role for _, role in rules], Role.NOUN)
+    return np.select([holds for holds, _ in rules], [tag for _, tag in rules], Tag.NOUN)

@@ -1,12 +1,52 @@
-"""The closed word classes of each language, which also tell the language of a text."""
+"""The tag set, and each language's function words."""
 
-from collections import Counter
-from collections.abc import Sequence
+from enum import IntEnum
 from functools import cache
 
-from storyseg.titles.roles import Role
+import numpy as np
 
-UNKNOWN = "other"
+
+class Tag(IntEnum):
+    """A part of speech. Content words are those from NUMBER on."""
+
+    STOP = 0  # fillers, greetings, conjunctions that open a clause, and bare punctuation
+    PRONOUN = 1
+    PERSON = 2  # "you" and "we", which may stand in a question
+    ARTICLE = 3
+    DETERMINER = 4
+    PREPOSITION = 5
+    OF = 6
+    TO = 7
+    AND = 8
+    AUXILIARY = 9
+    MODAL = 10
+    QUESTION = 11
+    SAY = 12  # reports the clause after it
+    DAY = 13  # "on Monday", "today"
+    ADVERB = 14
+    VAGUE = 15  # a noun that names no subject
+    QUANTITY = 16  # a number in words, or a like modifier
+    NUMBER = 17
+    # Open classes, which the lexicon assigns.
+    ADJECTIVE = 18
+    NOUN = 19
+    GERUND = 20
+    VERB = 21
+    PARTICIPLE = 22  # a verb or an adjective, until its neighbours decide
+    NOUN_OR_VERB = 23  # likewise
+
+
+class TagSet:
+    """A set of tags that is asked about a whole array at once: `TagSet("OF TO")(tags)`."""
+
+    def __init__(self, names: str) -> None:
+        self._has = np.zeros(len(Tag), bool)
+        self._has[[Tag[name] for name in names.split()]] = True
+
+    def __call__(self, tags: np.ndarray) -> np.ndarray:
+        return self._has.take(tags)
+
+
 _LISTS: dict[str, dict[str, str]] = {
     "english": {
         "STOP": """um uh uhm er erm ah oh hmm mm mhm mm-hmm uh-huh huh yeah yep yup yes nope okay ok alright
@@ -23,7 +63,7 @@ _LISTS: dict[str, dict[str, str]] = {
             someone anyone everyone somebody anybody everybody nobody y'all""",
         "PERSON": "you we",
         "ARTICLE": "the a an another his her its their",
-        "POSSESSIVE": "my your our this these those some any each every",
+        "DETERMINER": "my your our this these those some any each every",
         "PREPOSITION": """in on at by for from with without about into onto over under between among against
             after before during through across around near behind beyond toward towards via versus vs within
             outside inside since until despite amid per as off up out down upon along""",
@@ -36,7 +76,7 @@ _LISTS: dict[str, dict[str, str]] = {
             wouldn't can't cannot couldn't shouldn't""",
         "QUESTION": "what what's how why",
         "SAY": "say says said saying that",
-        "ASIDE": """also now today tonight yesterday tomorrow monday tuesday wednesday thursday friday
+        "DAY": """also now today tonight yesterday tomorrow monday tuesday wednesday thursday friday
             saturday sunday""",
         "ADVERB": """not never always often still already ever only almost nearly yet soon away back once
             together ahead instead sometimes later earlier far""",
@@ -57,7 +97,7 @@ _LISTS: dict[str, dict[str, str]] = {
         "PRONOUN": "ich er sie es ihr mich mir dich dir uns euch ihn ihm ihnen sich wer etwas nichts alles",
         "PERSON": "du wir man",
         "ARTICLE": "der die das den dem ein eine einen einem einer",
-        "POSSESSIVE": """mein meine meinem meinen meiner dein deine deinem deinen deiner seine seinem seinen
+        "DETERMINER": """mein meine meinem meinen meiner dein deine deinem deinen deiner seine seinem seinen
             seiner ihre ihres ihrem ihren ihrer unser unsere unserem unseren unserer euer eure euren eurer
             diese dieser dieses diesem diesen jede jeder jedes jeden kein keine keinen""",
         "PREPOSITION": """in im ins an am auf aus bei beim mit nach für gegen ohne um über unter vor zwischen
@@ -171,8 +211,9 @@ _LISTS: dict[str, dict[str, str]] = {
         "SAY": "कि कहा",
     },
 }
-LANGUAGES = tuple(_LISTS)
-# A headline may start at the name that follows one of these.
+LANGUAGES = dict(zip("en de fi es fr pt it nl ru ar hi".split(), _LISTS, strict=True))  # noqa: SIM905
+UNKNOWN = "other"
+# Words that stand before a name and are no part of it.
 RANKS = frozenset(
     """president president-elect minister secretary secretary-general senator sen rep representative
     congressman congresswoman governor gov mayor chancellor speaker leader chief chairman director
@@ -181,19 +222,6 @@ RANKS = frozenset(
 
 
 @cache
-def function_words(language: str) -> dict[str, Role]:
+def function_words(language: str) -> dict[str, Tag]:
     lists = _LISTS.get(language, {})
-    return {word: Role[role] for role, words in lists.items() for word in words.split()}
-
-
-def guess_language(words: Sequence[str]) -> str:
-    """Return the language whose function words are commonest among lower-case words, or UNKNOWN."""
-    counts = Counter(words)
-    votes = {}
-    for language in LANGUAGES:
-        known = function_words(language)
-        votes[language] = sum(min(counts[word], 5) for word in counts.keys() & known.keys())
-        if votes[language] > 0.4 * len(words) > 10:
-            return language
-    best = max(votes, key=votes.__getitem__)
-    return best if votes[best] >= 0.06 * len(words) or len(words) < 25 else UNKNOWN
+    return {word: Tag[tag] for tag, words in lists.items() for word in words.split()}
