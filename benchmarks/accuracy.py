@@ -12,13 +12,13 @@ from pathlib import Path
 
 import numpy as np
 from environment import NAMES, peer_command
-
-import storyseg
 from storyseg.corpus.labels import label
 from storyseg.corpus.programme import Programme, Segment
+
+import storyseg
 from storyseg.evaluation.evaluate import Score, score_model, score_stories
 from storyseg.evaluation.forms import as_file
-from storyseg.evaluation.significance import estimate
+from storyseg.evaluation.metrics import estimate
 from storyseg.models.boundary.model import story_kinds
 from storyseg.vocabulary import count_words
 

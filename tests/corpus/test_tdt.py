@@ -51,16 +51,16 @@ def write(folder, nested=False, **files):
 )
 def test_every_version_gives_the_same_stories_once(tmp_path, nested, files, second_start, word_times):
     (programme,) = load_corpus(write(tmp_path, nested, sph="", **files))
-    assert [" ".join(cue.text for cue in segment.cues) for segment in programme.segments] == STORIES
-    assert [segment.kind for segment in programme.segments] == ["story", "other"]
-    assert (programme.segments[1].cues[0].start, programme.speech_times) == (second_start, word_times)
-    assert programme.recording.path.name == f"{STEM}.sph"
-    assert {cue.opens for cue in programme.transcript.cues} == {Opening.NOTHING}
+    assert [story.text for story in programme] == STORIES
+    assert [story.kind for story in programme] == ["story", "other"]
+    assert (programme[1].start, programme.document.transcript.speech_times) == (second_start, word_times)
+    assert programme.media.endswith(f"{STEM}.sph")
+    assert {cue.opens for cue in programme.document.transcript.cues[1:]} == {Opening.NOTHING}
 
 
 def test_one_version_is_chosen_by_naming_its_subfolder(tmp_path):
     write(tmp_path, True, sgm=SGML, as1=tokens(True), as1_bnd=TABLE)
-    assert load_corpus(tmp_path / "as1")[0].speech_times
+    assert load_corpus(tmp_path / "as1")[0].document.transcript.speech_times
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,23 @@
 import json
+import shutil
+from pathlib import Path
 
 import pytest
-from archive_samples import CueWordModel, invent, record
+from archive_samples import CueWordModel, invent, record, srt
 
 from storyseg.cli.main import run
 from storyseg.corpus.load import load_corpus
-from storyseg.corpus.programme import Programme, Segment
+from storyseg.corpus.reference import heading, make_reference
 from storyseg.decoding.limits import Length
 from storyseg.errors import InputError
-from storyseg.evaluation.evaluate import Score, score_model, score_stories
-from storyseg.evaluation.forms import as_file
+from storyseg.evaluation.evaluate import Score, WordPositions, score_model, score_stories
+from storyseg.evaluation.forms import as_file, sentences_in_form
 from storyseg.evaluation.metrics import Matches
-from storyseg.evaluation.positions import Ruler
 from storyseg.evaluation.report import evaluate
+from storyseg.models.registry import model_path
+from storyseg.readers.transcripts import parse_transcript
 from storyseg.story import Story
+from storyseg.text.sentences import split_sentences
 from storyseg.transcript import Cue, Sentence
 
 
@@ -25,7 +29,7 @@ def corpus(tmp_path):
 
 
 def programme(*texts):
-    return Programme("p", tuple(Segment((Cue(text),)) for text in texts))
+    return make_reference((([Cue(text)], heading()) for text in texts), id="p")
 
 
 @pytest.mark.parametrize("form", ["given", "flat", "lines", "timed"])
@@ -53,19 +57,19 @@ def test_forms():
 
 
 def test_positions_count_words_or_characters_whatever_the_tokenisation():
-    ruler = Ruler(programme("Don't stop -- the U.S. said.", "Then more."))
-    assert (ruler.reference, ruler.length) == ([0, 5], 7)
-    assert ruler.place(["do n't stop", "the u. s. said then more"]) == [0, 2]
-    assert Ruler(programme("今天下雨了。", "明天是晴天。")).reference == [0, 5]
+    positions = WordPositions(programme("Don't stop -- the U.S. said.", "Then more."))
+    assert (positions.story_starts, positions.length) == ([0, 5], 7)
+    assert positions.of_texts(["do n't stop", "the u. s. said then more"]) == [0, 2]
+    assert WordPositions(programme("今天下雨了。", "明天是晴天。")).story_starts == [0, 5]
 
 
 def test_positions_survive_dropped_and_misheard_words():
     words = [f"w{n}" for n in range(300)]
-    ruler = Ruler(programme(" ".join(words)))
+    positions = WordPositions(programme(" ".join(words)))
     heard = [[w if n % 17 else "eh" for n, w in enumerate(part, 1)] for part in (words[30:100], words[100:])]
-    assert ruler.place([" ".join(part) for part in heard])[1] == 100
+    assert positions.of_texts([" ".join(part) for part in heard])[1] == 100
     with pytest.raises(InputError, match="do not hold the words"):
-        ruler.place(["something else " * 150])
+        positions.of_texts(["something else " * 150])
 
 
 def test_a_story_of_punctuation_alone_adds_no_boundary():
@@ -112,7 +116,10 @@ def test_predictions_from_files_score_as_the_model_does(corpus, tmp_path, capsys
         (["--model", "texttiling", "--tolerance", "5s", "plain.jsonl"], "not timed throughout"),
         (["--model", "texttiling", "--as", "round"], "not a form"),
         (["--format", "csv"], "not a format"),
-        (["-o", "corpus.jsonl"], "is an input"),
+        (["--tolerance", "200c"], "in words or in time"),
+        (["--min-length", "9w", "--max-length", "5w"], "above the maximum"),
+        (["-o", "corpus.jsonl", "--force"], "is an input"),
+        (["-o", "plain.jsonl"], "no record of writing it"),
     ],
 )
 def test_refusals(corpus, tmp_path, monkeypatch, capsys, options, cause):
@@ -121,3 +128,60 @@ def test_refusals(corpus, tmp_path, monkeypatch, capsys, options, cause):
     assert run(["evaluate", "corpus.jsonl", *options]) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
+
+
+def test_the_timed_form_is_what_its_file_reads_as():
+    texts = ["[music]", "ANN: Snow shut <the>", "pass & more. >> Did it?", "(laughs) Yes.", "Rain is due."]
+    cues = [Cue(text, 2 * n, 2 * n + 1.5, "B & C" if n > 2 else None) for n, text in enumerate(texts)]
+    reference = make_reference([(cues[:3], heading()), (cues[3:], heading())])
+    read = split_sentences(parse_transcript(*as_file(reference, "timed")))
+    assert sentences_in_form(reference, "timed") == read
+    assert "music" not in read.text
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("c").mkdir()
+    Path("c/talk.srt").write_text(srt([sentence for story in invent(0, 3, 4) for sentence in story]))
+    Path("c/talk.youtube.txt").write_text("0:00 Flood\n0:16 Strike\n0:32 Factory\n")
+
+
+@pytest.mark.parametrize(
+    ("options", "written"),
+    [(["-o", "r.json"], "r.json"), (["-o", "c/r.txt"], "c/r.txt"), (["--write-inputs", "in"], "in/talk.vtt")],
+)
+def test_only_an_untouched_output_is_replaced_without_force(folder, capsys, options, written):
+    command = ["evaluate", "c", *options]
+    assert run([*command, "--as", "timed"]) == run(command) == 0
+    ours = Path(written).read_text()
+    Path(written).write_text("my notes")
+    assert run(command) == 1
+    assert "has been edited" in capsys.readouterr().err
+    assert Path(written).read_text() == "my notes"
+    assert run([*command, "--force"]) == 0
+    assert Path(written).read_text() == ours
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["c", "-o", "c/talk.youtube.txt"],
+        ["c/talk.srt", "-o", "none/../c/talk.youtube.txt"],
+        ["c", "--predictions", "theirs", "-o", "theirs/talk.youtube.txt"],
+        ["c", "--model", "mine", "-o", "mine/model.json"],
+        ["heard.jsonl", "-o", "a.wav"],
+        ["v", "--write-inputs", "v"],
+    ],
+)
+def test_an_input_is_never_replaced(folder, capsys, monkeypatch, options):
+    monkeypatch.setattr("storyseg.evaluation.report.score_model", None)  # refused before the long work
+    shutil.copytree("c", "theirs")
+    shutil.copytree("c", "v")
+    Path("v/talk.srt").rename("v/talk.vtt")
+    if "mine" in options:
+        shutil.copytree(model_path("base"), "mine")
+    Path("a.wav").write_text("sound")
+    Path("heard.jsonl").write_text(json.dumps({"text": "Rain.", "audio": "a.wav"}))
+    assert run(["evaluate", *options, "--force"]) == 1
+    assert "is an input" in capsys.readouterr().err

@@ -5,8 +5,15 @@ import numpy as np
 import pytest
 import segeval
 
-from storyseg.evaluation.metrics import Calibration, Matches, count_matches, pk, window_diff
-from storyseg.evaluation.significance import estimate, paired_test
+from storyseg.evaluation.metrics import (
+    Calibration,
+    Matches,
+    count_matches,
+    estimate,
+    paired_test,
+    pk,
+    window_diff,
+)
 
 
 def test_a_boundary_is_matched_once():

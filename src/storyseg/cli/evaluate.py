@@ -1,8 +1,8 @@
 """`storyseg evaluate`."""
 
-import json
 import logging
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,12 +10,12 @@ from storyseg.cli.options import (
     MODELS,
     PATH,
     detail_option,
+    force_option,
     max_length_option,
     min_length_option,
     output_option,
 )
-from storyseg.cli.output import emit
-from storyseg.errors import OutputError
+from storyseg.cli.output import emit, is_standard_output
 
 
 @click.command()
@@ -26,7 +26,7 @@ from storyseg.errors import OutputError
     type=PATH,
     multiple=True,
     metavar="DIR",
-    help="Another system's stories, as ID.json a programme.",
+    help="Another system's stories, as one ID.json per programme.",
 )
 @click.option("--tolerance", default="50w", metavar="L", help="How far off a boundary may be: 50w, 15s.")
 @click.option(
@@ -40,39 +40,21 @@ from storyseg.errors import OutputError
 @click.option(
     "--write-inputs", type=PATH, metavar="DIR", help="Score nothing: write the programmes for another system."
 )
+@force_option
 def command(
     corpora: tuple[Path, ...],
     model: tuple[str, ...],
-    predictions: tuple[Path, ...],
-    tolerance: str,
-    form: str | None,
-    min_length: str | None,
-    max_length: str | None,
-    detail: float,
-    format: str | None,
     output: Path | None,
     write_inputs: Path | None,
+    **options: Any,
 ) -> None:
     """Score models, or another system's stories, against labelled programmes."""
-    from storyseg.decoding.limits import Limits
     from storyseg.evaluation import report
-    from storyseg.evaluation.table import render_report
-    from storyseg.outputs import Outputs
 
     if write_inputs:
-        count = report.write_inputs(corpora, write_inputs, form)
+        count = report.write_inputs(corpora, write_inputs, options["form"], force=options["force"])
         logging.getLogger(__name__).info("%s: %d written", write_inputs, count)
-        return
-    format = format or ("json" if output and output.suffix.lower() == ".json" else "table")
-    if format not in ("table", "json"):
-        raise OutputError(f"{format!r} is not a format of a report: choose table or json")
-    if output:
-        inputs = [*corpora, *predictions]
-        inside = any(output.resolve().is_relative_to(path.resolve()) for path in inputs)
-        Outputs([output] if inside else inputs).check(output)
-    limits = Limits.parse(None, min_length, max_length, detail)
-    found = report.evaluate(
-        corpora, model, predictions=predictions, tolerance=tolerance, form=form, limits=limits
-    )
-    text = json.dumps(found, indent=1) + "\n" if format == "json" else render_report(found)
-    Outputs().write(output, text) if output else emit(text)
+    elif is_standard_output(output):
+        emit(report.render_report(report.evaluate(corpora, model, **options), options["format"]))
+    else:
+        report.evaluate(corpora, model, output=output, **options)

@@ -2,12 +2,16 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
+from storyseg.corpus.folders import is_result, read_labelled, stem_of
 from storyseg.corpus.lines import read_lines
 from storyseg.corpus.reference import heading, make_reference
+from storyseg.corpus.tdt import is_tdt, read_tdt
 from storyseg.errors import InputError
 from storyseg.files import read_text
+from storyseg.outputs import Origin, read_record
 from storyseg.story import Result
 from storyseg.transcript import Cue
 
@@ -47,6 +51,18 @@ def is_json_lines(path: Path) -> bool:
     return head.startswith("{") and ('"units"' in head or path.suffix.lower() != ".json")
 
 
+def corpus_files(paths: Iterable[Path], own: Origin) -> list[Path]:
+    """List the files of corpora or other folders, without those that a command wrote as its `own`."""
+    files = []
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path}: no such corpus")
+        beside = files_under(path) if path.is_dir() else [] if is_json_lines(path) else _with_stem_of(path)
+        files += [path] * path.is_file()
+        files += [file for file in beside if getattr(read_record(file), "origin", None) != own]
+    return files
+
+
 def files_under(folder: Path) -> list[Path]:
     """List a tree in a fixed order, without what is hidden."""
 
@@ -58,6 +74,12 @@ def files_under(folder: Path) -> list[Path]:
         children[:] = sorted(child for child in children if not child.startswith("."))
         files += [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
     return [file for file in files if file.is_file()]
+
+
+def _with_stem_of(path: Path) -> list[Path]:
+    return [
+        file for file in sorted(path.parent.iterdir()) if file.is_file() and stem_of(file) == stem_of(path)
+    ]
 
 
 def _is_named_lines(path: Path) -> bool:
@@ -73,13 +95,9 @@ def _head(path: Path) -> str:
 
 
 def _read_other(path: Path) -> list[Result]:
-    """The readers of these forms are imported here, as JSON lines need none of them."""
-    from storyseg.corpus.folders import is_result, read_labelled, stem_of
-    from storyseg.corpus.tdt import is_tdt, read_tdt
-
-    if path.is_dir() and is_tdt(path):
-        return read_tdt(path)
     root, files = (path, files_under(path)) if path.is_dir() else (path.parent, [path])
+    if path.is_dir() and is_tdt(files):
+        return read_tdt(files)
     programmes, others, splits = [], [], []
     for file in files:
         if _is_named_lines(file):
@@ -89,9 +107,7 @@ def _read_other(path: Path) -> list[Result]:
         else:
             others.append(file)
     if others == [path] and not is_result(path):
-        others = [
-            file for file in sorted(root.iterdir()) if file.is_file() and stem_of(file) == stem_of(path)
-        ]
+        others = _with_stem_of(path)
     programmes += read_labelled(others, root)
     if splits and not programmes:
         raise InputError(

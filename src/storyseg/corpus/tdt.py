@@ -8,7 +8,6 @@ from itertools import pairwise
 from pathlib import Path
 
 from storyseg.audio.sniff import MEDIA_SUFFIXES
-from storyseg.corpus.load import files_under
 from storyseg.corpus.reference import heading, make_reference
 from storyseg.errors import InputError
 from storyseg.files import read_text
@@ -23,14 +22,14 @@ AUDIO = (".sph", *sorted(MEDIA_SUFFIXES))
 _FIELD = re.compile(r'\b(doctype|brecid)\s*=\s*"?([^\s">]*)', re.IGNORECASE)
 
 
-def is_tdt(folder: Path) -> bool:
-    return any(file.suffix.lower() in VERSIONS for file in files_under(folder))
+def is_tdt(files: Sequence[Path]) -> bool:
+    return any(file.suffix.lower() in VERSIONS for file in files)
 
 
-def read_tdt(folder: Path) -> list[Result]:
+def read_tdt(tree: Sequence[Path]) -> list[Result]:
     """Read each broadcast that has words, with the recording of the same stem if there is one."""
     broadcasts: dict[str, dict[str, Path]] = defaultdict(dict)
-    for file in files_under(folder):
+    for file in tree:
         broadcasts[file.stem][file.suffix.lower()] = file
     programmes = []
     for stem, files in sorted(broadcasts.items()):

@@ -1,124 +1,173 @@
-"""Several systems on several corpora: the figures, their intervals, and the paired tests."""
+"""`storyseg evaluate`: several systems on several corpora, with intervals and paired tests."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from storyseg.corpus.load import is_json_lines, load_corpus
-from storyseg.decoding.decode import Scorer as Model
-from storyseg.decoding.limits import Length, Limits
-from storyseg.errors import InputError, LimitError
-from storyseg.evaluation.evaluate import NO_LIMITS, TOLERANCE, Score, find_stories, score_stories
-from storyseg.evaluation.forms import FORMS, Form
-from storyseg.evaluation.predictions import Predictions, require_distinct, write_input
-from storyseg.evaluation.significance import estimate, paired_test
-from storyseg.models.registry import load_model
+from storyseg.corpus.load import corpus_files, files_under, is_json_lines, load_corpus
+from storyseg.decoding.decode import Scorer
+from storyseg.decoding.limits import Length
+from storyseg.errors import InputError, LimitError, OutputError
+from storyseg.evaluation.evaluate import TOLERANCE, Score, score_model, score_stories
+from storyseg.evaluation.forms import FORMS, Form, as_file, require_times
+from storyseg.evaluation.metrics import estimate, paired_test
+from storyseg.models.registry import UNTRAINED, model_path
+from storyseg.outputs import Origin, Outputs
 from storyseg.progress import progress
+from storyseg.readers.stories import read_stories
+from storyseg.segmenter import Segmenter
 from storyseg.story import Result
+from storyseg.writers.formats import FORMATS
+from storyseg.writers.spelling import listed
 
-Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+AnyPath = str | PathLike[str]
+Paths = AnyPath | Iterable[AnyPath]
 COMPARED = ("f1", "f1_within_10", "pk", "window_diff")
 
-
-@dataclass(frozen=True)
-class _Corpus:
-    name: str
-    programmes: Sequence[Result]
-    form: Form
+_ORIGIN = Origin(recipe="evaluate")
+_UNSAFE = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.')
+_SUFFIXES = [".json", *(suffix for f in FORMATS.values() for suffix in (f.suffix, *f.other_suffixes))]
 
 
 def evaluate(
     corpora: Paths,
-    models: str | Path | Model | Sequence[str | Path | Model] = (),
+    models: AnyPath | Scorer | Sequence[AnyPath | Scorer] = (),
     *,
     predictions: Paths = (),
     tolerance: str | Length = TOLERANCE,
     form: str | None = None,
-    limits: Limits = NO_LIMITS,
+    min_length: str | Length | None = None,
+    max_length: str | Length | None = None,
+    detail: float = 1.0,
+    output: AnyPath | None = None,
+    format: str | None = None,
+    force: bool = False,
 ) -> dict[str, Any]:
-    """Score each model, and each folder of predictions, on each corpus. The report is ready for JSON.
+    """Score each system on each corpus, and test every system after the first against the first.
 
-    With neither, `base` is scored. Every system after the first is tested against the first.
+    Args:
+        corpora: One or more paths that `load_corpus` reads. Each is reported on its own.
+        models: Names, folders or what `load_model` returned. Without any or `predictions`, `base` is scored.
+        predictions: Folders of another system's stories, with a JSON result or chapter file per programme.
+        tolerance: How far off a boundary may be, in words (`50w`) or in time (`15s`).
+        form: How a programme is put to the models: `flat`, `lines`, `bare`, `timed` or `given`. By default
+            it is `given`, but `flat` for JSON lines unless that would lose a recording or needed times.
+        min_length: The shortest story that a model may make, as in `Segmenter`.
+        max_length: The longest such story.
+        detail: Have each model make this many times as many stories.
+        output: A file to write the report to as well.
+        format: That of `output`: `table` or `json`. By default it is `json` if the name ends so.
+        force: Replace an `output` that storyseg did not write, or that has been changed since.
+
+    Returns:
+        The `tolerance`, a row of `results` per corpus and system, and the `comparisons`, ready for JSON.
     """
-    allowed = parse_tolerance(tolerance)
-    named = [models] if isinstance(models, str) or not isinstance(models, Sequence) else list(models)
-    folders = [Predictions(path) for path in _paths(predictions)]
-    opened = [load_model(m) if isinstance(m, str | Path) else m for m in named or ["base"] * (not folders)]
-    loaded = [_load(path, form, allowed) for path in _paths(corpora)]
-    everything = [programme for corpus in loaded for programme in corpus.programmes]
-    for folder in folders:
-        require_distinct(everything)
-        for programme in everything:
-            folder.path(programme)
-    systems: list[Model | Predictions] = [*opened, *folders]
-    names = [model.name for model in opened] + [str(folder.folder) for folder in folders]
-    rows, comparisons = [], []
-    with progress("Scoring", len(everything) * len(systems)) as advance:
-        for corpus in loaded:
-            scores = [_score(system, corpus, allowed, limits, advance) for system in systems]
-            for name, each in zip(names, scores, strict=True):
-                rows.append({"corpus": corpus.name, "system": name, "form": corpus.form, **_figures(each)})
-            for name, each in zip(names[1:], scores[1:], strict=True):
-                sides = {"corpus": corpus.name, "system": name, "against": names[0]}
-                comparisons += [sides | _comparison(scores[0], each, measure) for measure in COMPARED]
-    return {"tolerance": asdict(allowed), "results": rows, "comparisons": comparisons}
+    allowed = Length.parse(f"{tolerance}w" if str(tolerance).isdecimal() else tolerance)
+    if allowed.unit == "characters":
+        raise LimitError("a tolerance is in words or in time, as in 50w or 15s")
+    if format not in (None, "table", "json"):
+        raise OutputError(f"{format!r} is not a format of a report: choose table or json")
+    paths, folders = _paths(corpora), _paths(predictions)
+    named = [models] if isinstance(models, str) or not isinstance(models, Sequence) else models
+    segmenters = [
+        Segmenter(model, titles="none", min_length=min_length, max_length=max_length, detail=detail)
+        for model in named or ["base"] * (not folders)
+    ]
+    names = [segmenter.scorer.name for segmenter in segmenters] + list(map(str, folders))
+    loaded = [_load(path, form, allowed) for path in paths]
+    everything = [reference for references, _ in loaded for reference in references]
+    answers = [_prediction_files(folder, everything) for folder in folders]
+    if output:
+        trained = [model_path(m) for m in named if isinstance(m, str | PathLike) and m not in UNTRAINED]
+        outputs = _outputs([*paths, *folders, *trained], everything, force)
+        outputs.check(Path(output))
+    report: dict[str, Any] = {"tolerance": asdict(allowed), "results": [], "comparisons": []}
+    with progress("Scoring", len(everything)) as advance:
+        for path, (references, chosen) in zip(paths, loaded, strict=True):
+            rows = []
+            for reference in references:
+                theirs = [listed(read_stories(files[reference.id])) for files in answers]
+                rows.append(
+                    [score_model(segmenter, [reference], chosen, allowed)[0] for segmenter in segmenters]
+                    + [score_stories(reference, list(stories), allowed) for stories in theirs]
+                )
+                advance(1)
+            scores = list(zip(*rows, strict=True))
+            for index, (name, each) in enumerate(zip(names, scores, strict=True)):
+                row = {"corpus": str(path), "system": name}
+                report["results"].append(row | {"form": chosen} | _figures(each))
+                if index:
+                    tests = (_comparison(scores[0], each, measure) for measure in COMPARED)
+                    report["comparisons"] += [row | {"against": names[0]} | test for test in tests]
+    if output:
+        format = format or ("json" if Path(output).suffix.lower() == ".json" else "table")
+        outputs.write(Path(output), render_report(report, format), _ORIGIN)
+    return report
 
 
-def write_inputs(corpora: Paths, folder: Path, form: str | None = None) -> int:
+def write_inputs(corpora: Paths, folder: Path, form: str | None = None, *, force: bool = False) -> int:
     """Write each programme without its boundaries, for another system to segment. Return how many."""
-    loaded = [_load(path, form, TOLERANCE) for path in _paths(corpora)]
-    require_distinct([programme for corpus in loaded for programme in corpus.programmes])
-    for corpus in loaded:
-        for programme in corpus.programmes:
-            write_input(programme, corpus.form, folder)
-    return sum(len(corpus.programmes) for corpus in loaded)
-
-
-def parse_tolerance(text: str | Length) -> Length:
-    """Read a length. A bare number counts words."""
-    return Length.parse(f"{text}w" if str(text).isdecimal() else text)
+    paths = _paths(corpora)
+    loaded = [_load(path, form, TOLERANCE) for path in paths]
+    everything = [reference for references, _ in loaded for reference in references]
+    stems, outputs = _file_stems(everything), _outputs(paths, everything, force)
+    files = {}
+    for references, chosen in loaded:
+        for reference in references:
+            text, suffix = as_file(reference, chosen)
+            files[folder / (stems[reference.id] + suffix)] = text
+    for path in files:
+        outputs.check(path)
+    for path, text in files.items():
+        outputs.write(path, text, _ORIGIN)
+    return len(files)
 
 
 def _paths(paths: Paths) -> list[Path]:
     return [Path(paths)] if isinstance(paths, str | PathLike) else list(map(Path, paths))
 
 
-def _load(path: Path, form: str | None, tolerance: Length) -> _Corpus:
-    """JSON lines are by default put as flat text, unless that would lose a recording or needed times."""
+def _load(path: Path, form: str | None, tolerance: Length) -> tuple[list[Result], Form]:
     if form is not None and form not in FORMS:
         raise LimitError(f"{form!r} is not a form: choose one of {', '.join(FORMS)}")
-    programmes = load_corpus(path)
+    references = load_corpus(path)
     if tolerance.unit == "seconds" or form == "timed":
-        for programme in programmes:
-            if not programme.document.transcript.timed:
-                need = "the timed form" if form == "timed" else "a tolerance in seconds"
-                raise InputError(f"{path}: {programme.id} is not timed throughout, which {need} needs")
-    flat = is_json_lines(path) and tolerance.unit == "words" and not any(p.media for p in programmes)
-    chosen = next(each for each in FORMS if each == (form or ("flat" if flat else "given")))
-    return _Corpus(str(path), programmes, chosen)
+        for reference in references:
+            require_times(reference, "the timed form" if form == "timed" else "a tolerance in seconds")
+    flat = is_json_lines(path) and tolerance.unit == "words" and not any(each.media for each in references)
+    return references, next(each for each in FORMS if each == (form or ("flat" if flat else "given")))
 
 
-def _score(
-    system: Model | Predictions,
-    corpus: _Corpus,
-    tolerance: Length,
-    limits: Limits,
-    advance: Callable[[float], None],
-) -> list[Score]:
-    scores = []
-    for programme in corpus.programmes:
-        if isinstance(system, Predictions):
-            stories = list(system.stories(programme))
-        else:
-            try:
-                stories = find_stories(system, programme, corpus.form, limits)
-            except LimitError as error:
-                raise LimitError(f"{programme.id}: {error}") from error
-        scores.append(score_stories(programme, stories, tolerance))
-        advance(1)
-    return scores
+def _outputs(read: Sequence[Path], references: Sequence[Result], force: bool) -> Outputs:
+    named = [file for reference in references for file in reference.files]
+    return Outputs([*corpus_files(read, _ORIGIN), *named], force)
+
+
+def _file_stems(references: Sequence[Result]) -> dict[str, str]:
+    """Name each programme's file after its id, so that it stays in its folder whatever the id holds."""
+    stems = {reference.id: _UNSAFE.sub("_", reference.id) for reference in references}
+    for stem, count in Counter(stems[reference.id] for reference in references).items():
+        if count > 1:
+            raise InputError(f"{stem}: two programmes have this id, so their files cannot be told apart")
+    return stems
+
+
+def _prediction_files(folder: Path, references: Sequence[Result]) -> dict[str, Path]:
+    """Find another system's JSON result or chapter file for each programme's id."""
+    present = {_UNSAFE.sub("_", path.relative_to(folder).as_posix()): path for path in files_under(folder)}
+    files = {}
+    for name, stem in _file_stems(references).items():
+        found = [present[stem + suffix] for suffix in _SUFFIXES if stem + suffix in present]
+        if not found:
+            raise InputError(f"{folder}: has no stories for {name}: expected {stem}.json")
+        files[name] = found[0]
+    return files
 
 
 def _figures(scores: Sequence[Score]) -> dict[str, Any]:
@@ -148,3 +197,54 @@ def _comparison(first: Sequence[Score], second: Sequence[Score], measure: str) -
         "interval": [round(difference.low, 4), round(difference.high, 4)] if len(first) > 1 else None,
         "p_value": round(test.p_value, 4),
     }
+
+
+def render_report(report: dict[str, Any], format: str | None = None) -> str:
+    """Write JSON, or else a table per corpus, with a line per measure and a column per system."""
+    if format == "json":
+        return json.dumps(report, indent=1) + "\n"
+    within = f"within {Length(**report['tolerance'])}"
+    labels = {
+        "precision": f"Precision {within}",
+        "recall": f"Recall {within}",
+        "f1": f"F1 {within}",
+        "f1_within_50": "F1 within 50 words",
+        "f1_within_10": "F1 within 10 words",
+        "pk": "Pk",
+        "window_diff": "WindowDiff",
+    }
+    blocks = []
+    for corpus, group in groupby(report["results"], lambda row: row["corpus"]):
+        rows = list(group)
+        lines = [["", *(row["system"] for row in rows)]]
+        for label, name in {label: name for name, label in labels.items()}.items():
+            lines.append([label, *(_figure(row[name], row["intervals"][name]) for row in rows)])
+        lines.append(["Calibration error", *(_figure(row["calibration_error"]) for row in rows)])
+        lines.append(["Boundaries found", *(str(row["found"]) for row in rows)])
+        size = "programmes: {programmes}, words: {words}, boundaries: {boundaries}, form: {form}"
+        blocks.append(f"{corpus} ({size.format(**rows[0])})\n{_aligned(lines)}")
+        tests = [test for test in report["comparisons"] if test["corpus"] == corpus]
+        for (system, against), same in groupby(tests, lambda test: (test["system"], test["against"])):
+            lines = [
+                [
+                    labels[t["measure"]],
+                    _figure(t["difference"], t["interval"], "+"),
+                    f"p = {t['p_value']:.3f}",
+                ]
+                for t in same
+            ]
+            blocks.append(f"{system} less {against}, by a paired bootstrap\n{_aligned(lines)}")
+    return "\n".join(
+        [*blocks, "Brackets hold 95% intervals. Lower is better for Pk, WindowDiff and calibration.\n"]
+    )
+
+
+def _figure(value: float | None, interval: Sequence[float] | None = None, sign: str = "") -> str:
+    if value is None:
+        return "-"
+    return f"{value:{sign}.3f}" + (f" [{interval[0]:{sign}.3f}, {interval[1]:{sign}.3f}]" if interval else "")
+
+
+def _aligned(lines: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "".join("  ".join(["", *map(str.ljust, line, widths)]).rstrip() + "\n" for line in lines)

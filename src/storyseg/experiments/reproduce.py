@@ -9,7 +9,7 @@ from typing import Any
 from storyseg.corpus.load import load_corpus
 from storyseg.corpus.reference import in_sentences
 from storyseg.errors import InputError, ModelError
-from storyseg.evaluation.significance import estimate, paired_test
+from storyseg.evaluation.metrics import estimate, paired_test
 from storyseg.experiments import figures
 from storyseg.experiments.lab import Lab, Trial
 from storyseg.experiments.plan import read_plan
