@@ -75,7 +75,9 @@ def _aws(items: Records, data: Any) -> Records:
         channels := (results.get("channel_labels") or {}).get("channels")
     ):
         items = [{"channel_label": one["channel_label"]} | item for one in channels for item in one["items"]]
-    return [{"speaker_label": speaker_at(item.get("start_time"))} | item for item in _best(items)]
+    if turns and "speaker_label" not in items[0]:
+        items = [item | {"speaker_label": speaker_at(item.get("start_time"))} for item in items]
+    return _best(items)
 
 
 def _channels(channels: Records, _: Any) -> Records:

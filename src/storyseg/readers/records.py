@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from storyseg.readers.markup import caption
 from storyseg.readers.parallel import merge_channels
 from storyseg.readers.passage import Mark, Passage, join_pieces, retime
-from storyseg.readers.times import MAX_SECONDS, seconds
+from storyseg.readers.times import seconds
 from storyseg.transcript import Timecode
 
 # Keys in order of preference, in lower case and without `_`, spaces or brackets.
@@ -154,8 +154,6 @@ def time_of(record: Record, key: _Time, timecode: Timecode | None = None) -> flo
     if key is None:
         return None
     value, unit = record[key[0]], key[1]
-    if type(value) is float and 0 <= value < MAX_SECONDS:  # most times, and a third of the work of a file
-        return round(value * unit * 1000) / 1000
     if isinstance(value, dict) and value.keys() <= {"seconds", "nanos"}:  # Protocol Buffers omit a zero
         whole = value.get("seconds") or 0
         whole = whole.get("low") if isinstance(whole, dict) else whole  # JavaScript's 64-bit integer

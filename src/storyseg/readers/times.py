@@ -41,6 +41,7 @@ SPOKEN = rf"(?i:{_SPOKEN_COUNT}(?:(?:,| and| und| et| y| e)? {_SPOKEN_COUNT}){{0
 TIME_OF_DAY = r"(?:0?[0-9]|1[0-2])(?::[0-5][0-9]){1,2}(?:\.[0-9]{1,6})?[ \u00a0\u202f]?(?i:[ap]\.?m\b\.?)"
 
 _CLOCK = re.compile(CLOCK)
+_DECIMAL = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,20})?s?")
 _NUMBER = r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _COUNT_AND_UNIT = rf"(?i)([0-9.]+) ?({_SPOKEN_UNIT}|[a-z]+)"
 
@@ -129,6 +130,10 @@ def seconds(value: Any, unit: float = 1.0, timecode: Timecode | None = None) -> 
         unit: The seconds for which a bare number counts, such as 0.001, or 1 / 25 for frames.
         timecode: The frame rate, for timecode and for a count of frames. Its origin is not subtracted.
     """
+    if type(value) is str and _DECIMAL.fullmatch(value):  # the commonest spellings take a short cut
+        return round(float(value[:-1]) * 1000 if value[-1] == "s" else float(value) * unit * 1000) / 1000
+    if type(value) in (float, int) and 0 <= value < MAX_SECONDS and unit <= 1:
+        return round(value * unit * 1000) / 1000
     if isinstance(value, str):
         if not value.strip():
             return None

@@ -91,11 +91,11 @@ class _Document:
         return assemble(passages, name, timecode=self.timecode if self.timecode.fps else None)
 
     def time(self, value: str | None) -> float | None:
-        if not (value := (value or "").strip()):
+        if value is None or not (value := value.strip()):
             return None
         if value[-1] in "tf":
             return seconds(value[:-1], 1 / (self.ticks if value[-1] == "t" else float(self.fps)))
-        if not _TIMECODE.fullmatch(value):
+        if len(value) < 10 or not _TIMECODE.fullmatch(value):
             return seconds(value)
         self.has_timecode = True
         whole, frames = split_timecode(value)
@@ -114,7 +114,7 @@ class _Document:
                 start = base + begin if begin is not None else max(base, times[0] or 0.0)
                 end = base + end if end is not None else None if duration is None else start + duration
                 base = end if in_turn and end is not None else base
-                yield child, (round(start, 3), end and round(end, 3))
+                yield child, (round(start * 1000) / 1000, end and round(end * 1000) / 1000)
             else:
                 yield child, (None, None)
 
@@ -142,18 +142,24 @@ class _Document:
         return passage._replace(speaker=speaker or passage.speaker, marks=passage.marks if marked else ())
 
     def pieces(self, element: Element, times: Times) -> Iterator[Passage]:
-        yield Passage((element.text or "").replace("\n", " "))
+        """Yield the text in an element, with a new piece at each span."""
+        if element.text:
+            yield Passage(element.text.replace("\n", " "))
         for child, own in self.children(element, times):
+            tail = (child.tail or "").replace("\n", " ")
             note = child.get("ruby") in _RUBY_NOTES or child.get("role") in _UNSAID_ROLES
+            space = " " if "unit" in child.attrib else ""  # Apple writes none between its words
             if child.tag == "br":
                 yield Passage("\n")
+            elif child.tag == "span" and not (note or len(child) or tail.strip()):  # most are one word
+                yield Passage(space + (child.text or "").replace("\n", " ") + tail, *own, self.speaker(child))
+                continue
             elif child.tag in _CONTENT and not note:
-                space = " " if "unit" in child.attrib else ""  # Apple writes none between its words
                 end = None if child.find("span") is not None else own[1]
                 yield Passage(space, own[0], end, self.speaker(child))
                 yield from self.pieces(child, times if own[0] is None else own)
-            if child.tail:
-                yield Passage(child.tail.replace("\n", " "))
+            if tail:
+                yield Passage(tail)
 
 
 def _by_language(paragraph: _Paragraph) -> list[_Paragraph]:
