@@ -38,12 +38,16 @@ def read_aloud(sentences, pauses):
     return np.concatenate([*parts, silence(0.5)]), edges.reshape(-1, 2)
 
 
-def write_media(path, *tracks, codec="pcm_s16le", container=None, picture=0, delay=0, rate=RATE):
+def write_media(
+    path, *tracks, codec="pcm_s16le", container=None, picture=0, delay=0, rate=RATE, default=None
+):
     """Write tracks of one or two channels, `delay` seconds late, beside `picture` seconds of video."""
     with av.open(f"file:{path}", "w", container) as file:
         tracks = [np.atleast_2d(track) for track in tracks]
         layouts = ["mono" if len(track) == 1 else "stereo" for track in tracks]
         streams = [file.add_stream(codec, rate, layout=layout) for layout in layouts]
+        if default is not None:
+            streams[default].disposition = av.stream.Disposition.default
         if picture:
             video = file.add_stream("mpeg4", 1, width=16, height=16)
             for _ in range(picture):

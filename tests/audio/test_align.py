@@ -16,7 +16,7 @@ def zipf_words(seed, count):
 
 
 def words_of(text):
-    return split_words([Cue(text)])[0]
+    return split_words([Cue(text)])
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -3,6 +3,7 @@ import random
 import sys
 import tracemalloc
 
+import av
 import numpy as np
 import pytest
 from synthetic_sound import RATE, silence, tone, write_media
@@ -136,3 +137,27 @@ def test_sniffing_works_without_the_extra(tmp_path, monkeypatch):
         (tmp_path / name).write_bytes(bytes(100))
     assert is_recording(tmp_path / "a.MP3")
     assert not is_recording(tmp_path / "a.bin")
+
+
+def test_the_track_flagged_default_is_heard(tmp_path):
+    both = write_media(tmp_path / "a.mkv", tone(440, 1), tone(880, 1), default=1)
+    assert [pitch(decode(both, track)[0]) for track in (None, 0)] == pytest.approx([880, 440], abs=1)
+
+
+def test_an_unknown_codec_is_named_or_passed_over(tmp_path):
+    path = write_media(tmp_path / "a.mkv", tone(440, 1), tone(880, 1), default=0)
+    path.write_bytes(path.read_bytes().replace(b"A_PCM/INT/LIT", b"A_NOT/INVENTD", 1))
+    assert pitch(decode(path)[0]) == pytest.approx(880, abs=1)
+    with pytest.raises(InputError, match="the codec is unknown"):
+        decode(path, 0)
+
+
+def test_many_short_gaps_add_up(tmp_path):
+    path = write_media(tmp_path / "a.mka", np.r_[silence(9), tone(440, 1)], codec="aac")
+    with av.open(path) as whole, av.open(tmp_path / "b.mka", "w") as lossy:
+        stream = lossy.add_stream_from_template(whole.streams[0])
+        for number, packet in enumerate(whole.demux()):
+            if packet.size and number % 5 != 4:
+                packet.stream = stream
+                lossy.mux(packet)
+    assert onset(decode(tmp_path / "b.mka")[0]) == pytest.approx(9, abs=0.15)

@@ -1,12 +1,15 @@
 """The whole path, with a real recogniser on synthetic speech."""
 
 import os
+import re
 import shutil
 import sys
 from difflib import SequenceMatcher
+from fractions import Fraction
 
 import numpy as np
 import pytest
+from saved_stories import ffmpeg, needs_ffmpeg
 from synthetic_sound import RATE, read_aloud, silence, tone, write_media
 
 from storyseg.audio import recognise, speech
@@ -14,10 +17,11 @@ from storyseg.audio.cache import remembered
 from storyseg.audio.settings import AsrSettings
 from storyseg.audio.speech import hear
 from storyseg.audio.whisper import model_folder, threads
+from storyseg.cli.main import run
 from storyseg.errors import InputError, MissingExtraError, ModelError, OutputError
 from storyseg.readers.transcripts import parse_transcript
 from storyseg.text.sentences import split_sentences
-from storyseg.transcript import Cue, Opening, Recording, Transcript
+from storyseg.transcript import Cue, Opening, Recording, Timecode, Transcript
 from storyseg.writers.transcript import transcript_renderer
 
 TINY = AsrSettings("openai/whisper-tiny", "en")
@@ -212,3 +216,31 @@ def test_a_long_timed_transcript_is_checked_on_three_windows(tmp_path, monkeypat
     assert asked == [3]
     assert starts(texts, np.multiply(spans, 25 / 24).tolist()) == pytest.approx(true)  # another frame rate
     assert starts(texts[30:], spans) == pytest.approx(true[30:])  # an excerpt, timed from 0
+
+
+PAL, NTSC = Fraction(25), Fraction(30000, 1001)
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize(
+    ("label", "stated", "expected"),
+    [
+        ("01:00:00:00", None, Timecode(3600, PAL)),
+        ("01:00:00:00", Timecode(0, NTSC), Timecode(3600, PAL)),
+        ("00:00:00:00", Timecode(36000), Timecode(36000, PAL)),
+        ("00:00:00:00", Timecode(36000, NTSC, True), Timecode(36000, NTSC, True)),
+    ],
+)
+def test_a_video_gives_what_a_transcript_lacks_of_the_timecode(label, stated, expected, news, tmp_path):
+    picture = ["-f", "lavfi", "-i", "color=s=16x16:r=25:d=1", "-timecode", label]
+    ffmpeg("-i", news[0].path, *picture, "-c:a", "copy", video := tmp_path / "a.mov")
+    cues = (Cue(" ".join(SENTENCES)),)
+    assert hear(Recording(video), Transcript(cues, timecode=stated), TINY).timecode == expected
+
+
+@needs_ffmpeg
+def test_a_videos_edl_counts_in_its_own_timecode(news, tmp_path, capsys):
+    picture = ["-f", "lavfi", "-i", "color=s=16x16:r=30000/1001:d=1", "-timecode", "10:00:00;00"]
+    ffmpeg("-i", news[0].path, *picture, video := tmp_path / "a.mp4")
+    assert run(["segment", str(video), "--asr-model", "tiny", "-f", "edl"]) == 0
+    assert re.search(r"FCM: DROP FRAME\s+001 .* C +10:00:01;2\d ", capsys.readouterr().out)

@@ -20,8 +20,12 @@ RECIPES = {
     "a.au": "-i tones.wav",
     "v.mp4": "-f lavfi -i testsrc=s=32x32:r=10:d=24 -i tones.wav -i words.srt -pix_fmt yuv420p -g 50"
     " -c:s mov_text -metadata:s:a language=fin",
+    "hevc.mkv": "-i v.mp4 -sn -c:v libx265 -g 50 -x265-params log-level=none:repeat-headers=1:open-gop=0",
+    "vp8.mkv": "-i v.mp4 -sn -c:v libvpx",
     "wide.mp4": "-i v.mp4 -c copy -aspect 2",
     "wide.mkv": "-i v.mp4 -c copy -sn -aspect 2",
+    "wide-hevc.mkv": "-i hevc.mkv -c copy -aspect 2",
+    "wide-vp8.mkv": "-i vp8.mkv -c copy -aspect 2",
     "v.mkv": "-f lavfi -i testsrc=s=32x32:r=10:d=24 -i tones.wav -i words.srt -pix_fmt yuv420p -g 50"
     " -c:a flac -attach cover.png -metadata:s:t:0 mimetype=image/png"
     " -attach words.srt -metadata:s:t:1 mimetype=font/ttf",
@@ -44,6 +48,8 @@ def media(tmp_path_factory):
 
     def make(name):
         if not (folder / name).exists():
+            if (origin := RECIPES[name].split()[1]) in RECIPES:
+                make(origin)
             ffmpeg(*f"{RECIPES[name]} {TAGS}".format(picture=picture.decode()).split(), name, cwd=folder)
         return folder / name
 

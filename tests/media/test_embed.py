@@ -1,10 +1,14 @@
+from dataclasses import replace
+
 import pytest
 from saved_stories import AWKWARD_TITLES, SAVED, ffmpeg, ffprobe, needs_ffmpeg, timed, untimed
 
 from storyseg.cli.main import run
 from storyseg.errors import InputError, StorysegError
 from storyseg.media.embed import embed
+from storyseg.media.split import split
 from storyseg.readers.stories import read_stories
+from storyseg.story import Result
 
 pytestmark = needs_ffmpeg
 
@@ -65,12 +69,20 @@ def test_more_chapters_than_one_table_holds(name, media, tmp_path):
     assert [chapter["tags"]["title"] for chapter in chapters] == [f"Title {n}" for n in range(1, 301)]
 
 
-def test_an_aspect_ratio_in_the_container_is_kept_or_warned_of(media, tmp_path, caplog):
-    embed(media("v.mp4"), STORIES, tmp_path / "square.mp4")
-    copy = embed(media("wide.mp4"), STORIES, tmp_path / "wide.mp4")
-    assert ffprobe(copy)["streams"][0]["display_aspect_ratio"] == "2:1"
-    assert not caplog.text
-    embed(media("wide.mkv"), STORIES, tmp_path / "wide.mkv")
+@pytest.mark.parametrize("name", ["wide.mp4", "wide.mkv", "wide-hevc.mkv"])
+def test_an_aspect_ratio_that_only_the_container_states_is_kept(name, media, tmp_path, caplog):
+    def frames(path):
+        return ffmpeg("-i", path, "-map", "0:v", "-f", "rawvideo", "-")
+
+    copy = embed(media(name), STORIES, tmp_path / name)
+    for path in (copy, *split(media(name), timed([0, 10], 24), tmp_path)):
+        assert ffprobe(path)["streams"][0]["display_aspect_ratio"] == "2:1"
+    assert frames(copy) == frames(media(name))
+    assert "aspect ratio" not in caplog.text
+
+
+def test_an_aspect_ratio_that_cannot_be_kept_is_warned_of(media, tmp_path, caplog):
+    embed(media("wide-vp8.mkv"), STORIES, tmp_path / "wide.mkv")
     assert "aspect ratio" in caplog.text
 
 
@@ -118,3 +130,56 @@ def test_the_command(media, tmp_path, capsys):
     assert "is an input" in overwrite
     assert "cannot be decoded as audio" in unreadable
     assert "has no chapters" in unchaptered
+
+
+@pytest.mark.parametrize(
+    ("count", "title", "listed"), [(255, "é" * 127, 255), (256, "Short", None), (2, "é" * 128, None)]
+)
+def test_the_nero_list_is_whole_or_absent(count, title, listed, media, tmp_path, caplog):
+    stories = timed([index * 0.07 for index in range(count)], 23, [title] * count)
+    data = embed(media("a.m4a"), stories, tmp_path / "a.m4a").read_bytes()
+    assert (data.partition(b"chpl")[2][8] if b"chpl" in data else None) == listed
+    assert ("only QuickTime chapters" in caplog.text) == (listed is None)
+    assert [chapter["tags"]["title"] for chapter in ffprobe(tmp_path / "a.m4a")["chapters"]] == [
+        title
+    ] * count
+
+
+@pytest.mark.parametrize("name", ["a.mp3", "v3.mp3", "v.mkv", "a.opus", "a.flac"])
+def test_links_stay_with_their_chapters(name, media, tmp_path):
+    urls = [None, "https://example.org/?a=1&b=" + "x" * 200, "https://example.org/%C3%A9"]
+    stories = [replace(story, url=url, image="p.png") for story, url in zip(STORIES[4::2], urls, strict=True)]
+    stories[1] = replace(stories[1], title="Long " * 40 + "title")
+    copy = embed(media(name), Result(tuple(stories)), tmp_path / name)
+    assert [chapter["tags"]["title"] for chapter in ffprobe(copy)["chapters"]] == [s.title for s in stories]
+    assert [story.url for story in read_stories(copy)] == urls
+    assert read_stories(copy)[0].image == ("p.png" if name == "v.mkv" else None)
+    again = embed(copy, STORIES, tmp_path / f"again-{name}", replace=True)
+    assert b"example.org" not in again.read_bytes()
+
+
+def test_a_tag_in_an_old_encoding_is_kept(media, tmp_path):
+    ffmpeg("-i", media("a.wav"), "-metadata", b"title=Zo\xeb", original := tmp_path / "a.mka")
+    assert b"Zo\xeb" in embed(original, STORIES, tmp_path / "b.mka").read_bytes()
+
+
+def test_only_an_untouched_copy_is_replaced_without_force(media, tmp_path):
+    (copy := tmp_path / "copy.mp3").write_bytes(b"someone's")
+    (typed := tmp_path / "typed.txt").write_text("0:00 Début\n0:12 End\n", "cp850")
+    command = ["embed", str(media("a.mp3")), str(typed), "-o", str(copy), "--encoding", "cp850"]
+    assert (run(command), copy.read_bytes()) == (1, b"someone's")
+    assert (run([*command, "--force"]), run(command)) == (0, 0)
+    assert read_stories(copy)[0].title == "Début"
+    copy.write_bytes(copy.read_bytes() + b"TAG")
+    assert run(command) == 1
+    for field in ("source", "media"):
+        with pytest.raises(StorysegError, match="is an input"):
+            embed(media("a.mp3"), replace(STORIES, **{field: str(copy)}), copy, force=True)
+
+
+def test_an_edl_is_read_at_the_given_rate(media, tmp_path):
+    spans = ["00:00:00:00 00:00:08:12", "00:00:08:12 00:00:20:00"]
+    events = [f"00{number}  AX  V  C  {span} {span}\n" for number, span in enumerate(spans, 1)]
+    (edl := tmp_path / "cuts.edl").write_text("TITLE: Cuts\n" + "".join(events))
+    assert run(["embed", str(media("a.mp3")), str(edl), "-o", str(tmp_path / "a.mp3"), "--fps", "24"]) == 0
+    assert [story.start for story in read_stories(tmp_path / "a.mp3")] == [0, 8.5]

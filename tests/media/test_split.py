@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 
 import numpy as np
@@ -128,3 +129,89 @@ def test_stories_that_do_not_fit_are_refused(stories, format, message, tmp_path)
     with pytest.raises(StorysegError, match=message):
         split(source, stories, tmp_path / "out", format=format)
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("kind", ["transcript", pytest.param("recording", marks=needs_ffmpeg)])
+def test_one_changed_piece_stops_all_writing_unless_forced(kind, captions, tmp_path, request):
+    source = captions if kind == "transcript" else request.getfixturevalue("media")("a.mp3")
+    (typed := tmp_path / "typed.txt").write_text("0:00 News\n0:08 Weather\n")
+    first, last = split(source, typed, tmp_path / "out")
+    assert split(source, typed, tmp_path / "out") == [first, last]
+    first.unlink()
+    last.write_text("Corrected by hand.")
+    command = ["split", str(source), str(typed), "--output-dir", str(tmp_path / "out")]
+    assert (run(command), first.exists(), last.read_text()) == (1, False, "Corrected by hand.")
+    assert (run([*command, "--force"]), first.exists(), b"by hand" in last.read_bytes()) == (0, True, False)
+
+
+def test_a_transcript_is_read_in_the_given_encoding_and_format(tmp_path):
+    (source := tmp_path / "in.txt").write_text("Zoë: Hello.", "cp850")
+    result = Result((Story("A", sentences=(Sentence("Zoë: Hello."),)),))
+    (path,) = split(source, result, tmp_path, input_format="text", encoding="cp850")
+    assert path.read_text("utf-8") == "Zoë: Hello.\n"
+
+
+@needs_ffmpeg
+def test_an_unknown_codec_is_named_or_left_out_beside_a_known_one(media, tmp_path, caplog):
+    ffmpeg(
+        "-i",
+        media("a.wav"),
+        "-map",
+        "0",
+        "-map",
+        "0",
+        "-c:a",
+        "mp2",
+        "-ar",
+        "32k",
+        path := tmp_path / "a.mka",
+    )
+    path.write_bytes(path.read_bytes().replace(b"A_MPEG/L2", b"A_NOVELTY", 1))
+    assert len(samples(split(path, timed([0, 8], 24), tmp_path)[1])) / 8000 == pytest.approx(16, abs=0.1)
+    assert "audio stream 0 cannot be copied" in caplog.text
+    path.write_bytes(path.read_bytes().replace(b"A_MPEG/L2", b"A_NOVELTY"))
+    with pytest.raises(StorysegError, match="the codec of its audio is unknown"):
+        split(path, timed([0, 8], 24), tmp_path)
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize("name", ["a.m4a", "v.mkv"])
+def test_damaged_headers_give_clips_or_a_message(name, media, tmp_path):
+    chance, outcomes = random.Random(0), set()
+    whole = media(name).read_bytes()
+    index = max(whole.find(b"moov"), 0)
+    for _ in range(60):
+        data = bytearray(whole)
+        for _ in range(12):
+            data[index + chance.randrange(600)] = chance.randrange(256)
+        (tmp_path / name).write_bytes(data)
+        try:
+            outcomes.add(bool(split(tmp_path / name, timed([0, 8], 24), tmp_path / "out")))
+        except StorysegError:
+            outcomes.add("message")
+    assert outcomes == {True, "message"}
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize("long", ["x" * 300, "x/" * 3000 + "x"], ids=["name", "depth"])
+def test_a_very_long_path_gives_a_message(long, media, captions, tmp_path, capsys):
+    path, sound, stories = str(tmp_path / f"{long}.mp3"), str(media("a.mp3")), str(SAVED)
+    (typed := tmp_path / "typed.txt").write_text("0:00 News\n0:08 Weather\n")
+    for command in (
+        ["split", path, stories, "--output-dir", str(tmp_path)],
+        ["split", sound, path, "--output-dir", str(tmp_path)],
+        ["split", sound, str(typed), "--output-dir", path],
+        ["embed", path, stories, "-o", str(tmp_path / "a.mp3")],
+        ["embed", sound, str(typed), "-o", path],
+        ["segment", str(captions), "--audio", path],
+    ):
+        assert run(command) == 1
+        assert "too long" in capsys.readouterr().err
+
+
+@needs_ffmpeg
+def test_a_recording_that_is_cut_short_says_so(media, tmp_path, caplog):
+    whole = media("v.mkv").read_bytes()
+    (path := tmp_path / "a.mkv").write_bytes(whole[: len(whole) * 3 // 4])
+    assert len(split(path, timed([0, 10], 24), tmp_path)) == 2
+    assert "is cut short" in caplog.text

@@ -1,6 +1,5 @@
 """Rough times for the user's own words: from recognised words (Tsunoo et al. 2.4), or from their cues."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -8,39 +7,28 @@ import numpy as np
 
 from storyseg.audio.matching import Pair
 from storyseg.audio.pauses import break_after
-from storyseg.transcript import Cue, Opening
-from storyseg.vocabulary import UNSPACED, WIDE_MARKS
+from storyseg.document import Document
+from storyseg.transcript import Cue, Transcript
+from storyseg.vocabulary import locate_words
 
-# Only where sentences are later joined with the same spacing: unspaced scripts get none.
-_WIDE = f"[{UNSPACED}{WIDE_MARKS}]"
-_BETWEEN_WORDS = re.compile(f"(?<!{_WIDE}) | (?!{_WIDE})|(?<={_WIDE})(?=[{UNSPACED}])")
 _SLOWEST = 2.5  # times the usual length; beyond it, the speech holds more than the written words
 _LONG_MISS = 30  # words
 
 
-def split_words(cues: Sequence[Cue]) -> tuple[list[Cue], np.ndarray]:
-    """Return one untimed cue a word, and the index of the cue that each came from."""
-    pieces = [_BETWEEN_WORDS.split(cue.text) for cue in cues]
-    words = [
-        Cue(text, None, None, cue.speaker, Opening.NOTHING if index else cue.opens)
-        for cue, texts in zip(cues, pieces, strict=True)
-        for index, text in enumerate(texts)
-    ]
-    return words, np.repeat(np.arange(len(cues)), [len(texts) for texts in pieces])
+def split_words(cues: Sequence[Cue], times: np.ndarray | None = None) -> list[Cue]:
+    """Return one cue per word. Each gets its share of `times`, a row of start and end per cue."""
+    document = Document.of_transcript(Transcript(tuple(cues)))
+    if times is not None:
+        document = document.with_fields(start=times[:, 0], end=times[:, 1])
+    words, offsets = locate_words(document.text)
+    # Two words stay together if joining them again would add or drop a space, as in "iPhone手机".
+    same_joint = np.diff(offsets) == np.diff(Document.of_texts(words).offsets[:-1])
+    return list(document.cut(np.union1d(document.offsets[:-1], offsets[1:][same_joint])).transcript.cues)
 
 
 def _weights(words: Sequence[Cue]) -> np.ndarray:
     """About how long each word takes to say, in letters. A digit is a word of its own."""
     return np.array([len(word.text) + 1 + 3 * sum(map(str.isdigit, word.text)) for word in words], float)
-
-
-def spread(words: Sequence[Cue], owners: np.ndarray, cue_times: np.ndarray) -> np.ndarray:
-    """Share each cue's start and end among its words, as rows of start and end."""
-    weights = _weights(words)
-    totals = np.bincount(owners, weights)
-    done = np.cumsum(weights) - (np.cumsum(totals) - totals)[owners]
-    shares = np.column_stack([done - weights, done]) / totals[owners, None]
-    return cue_times[owners, :1] + shares * np.diff(cue_times)[owners]
 
 
 def borrow(words: Sequence[Cue], pairs: Sequence[Pair], heard_times: np.ndarray, end: float) -> np.ndarray:

@@ -61,7 +61,7 @@ def _append(words: list[Word], following: list[Word]) -> None:
 
 class _Recogniser:
     def __init__(self, settings: AsrSettings) -> None:
-        self.model = load_whisper(settings.model, settings.device)
+        self.name, self.model = settings.model, load_whisper(settings.model, settings.device)
         self.language = settings.language and settings.language.lower().replace("_", "-").partition("-")[0]
         self.lost = 0.0
         if self.language and self.language not in self.model.supported_languages:
@@ -90,16 +90,19 @@ class _Recogniser:
         from faster_whisper import BatchedInferencePipeline
 
         edges = (np.cumsum([0, *map(len, clips)]) / RATE).tolist()
-        segments, about = BatchedInferencePipeline(self.model).transcribe(
-            np.concatenate(clips),
-            language=self.language or None,
-            language_detection_threshold=0.8,
-            language_detection_segments=3,
-            clip_timestamps=[{"start": start, "end": end} for start, end in pairwise(edges)],
-            batch_size=_BATCH,
-            beam_size=1,
-            word_timestamps=True,
-        )
+        try:
+            segments, about = BatchedInferencePipeline(self.model).transcribe(
+                np.concatenate(clips),
+                language=self.language or None,
+                language_detection_threshold=0.8,
+                language_detection_segments=3,
+                clip_timestamps=[{"start": start, "end": end} for start, end in pairwise(edges)],
+                batch_size=_BATCH,
+                beam_size=1,
+                word_timestamps=True,
+            )
+        except IndexError as error:  # only the language has been looked for so far
+            raise ModelError(f"{self.name}: lists no languages to choose from: give --language") from error
         self.language = about.language
         return zip(list(segments), edges[:-1], strict=True)
 

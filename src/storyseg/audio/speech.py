@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from storyseg.audio.align import borrow, missed_words, split_words, spread
+from storyseg.audio.align import borrow, missed_words, split_words
 from storyseg.audio.cache import content_hash, remembered
 from storyseg.audio.changes import open_sentences
 from storyseg.audio.matching import match_words
@@ -46,7 +46,8 @@ def hear(recording: Recording, transcript: Transcript | None, settings: AsrSetti
         words = _align(speech, transcript.cues)
     if speech.voice.damage:
         log.warning("%s: %s", recording.path, speech.voice.damage)
-    return Transcript(tuple(words), True, _timecode(recording, transcript.timecode if transcript else None))
+    given = transcript or Transcript(())
+    return Transcript(tuple(words), True, _timecode(recording, given.timecode), given.places)
 
 
 def _timecode(recording: Recording, stated: Timecode | None) -> Timecode | None:
@@ -104,8 +105,8 @@ def _recognised(cues: Sequence[Cue], clock: SpeechClock) -> tuple[list[Cue], np.
     times = clock.read(_times(cues))
     times[:, 1] += _EARLY
     times[1:, 0] = np.maximum(times[1:, 0], times[:-1, 1])
-    words, owners = split_words(cues)
-    return words, spread(words, owners, times)
+    words = split_words(cues, times)
+    return words, _times(words)
 
 
 def _times(cues: Sequence[Cue]) -> np.ndarray:
@@ -118,7 +119,7 @@ def _texts(words: Sequence[Cue]) -> list[str]:
 
 def _align(speech: _Speech, cues: Sequence[Cue]) -> list[Cue]:
     """Time a transcript's words by those of the whole recording."""
-    words, _ = split_words(cues)
+    words = split_words(cues)
     heard, heard_times = speech.all_words()
     pairs = match_words(_texts(words), _texts(heard))
     if len(pairs) < _AGREEMENT * min(len(words), len(heard)):
@@ -144,8 +145,8 @@ def _refine(speech: _Speech, cues: Sequence[Cue]) -> list[Cue] | None:
     # Trust a cue that lies where no speech was found: a song, or the lost end of a damaged file.
     nearby = np.diff(speech.clock.read(times + np.array([-0.3, 0.3]))).ravel()
     clock = SpeechClock([*speech.voice.spans, *times[nearby < 0.25 * np.diff(times).ravel()]])
-    words, owners = split_words(cues)
-    readings = spread(words, owners, clock.read(times))
+    words = split_words(cues, clock.read(times))
+    readings = _times(words)
 
     inside = [w for w in speech.windows if w[-1][1] > times[0, 0] * RATE and w[0][0] < times[-1, 1] * RATE]
     if not inside:

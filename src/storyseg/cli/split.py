@@ -1,10 +1,10 @@
 """`storyseg split`."""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
-from storyseg.cli.options import PATH
+from storyseg.cli.options import PATH, encoding_option, force_option, fps_option, input_format_option
 
 
 @click.command()
@@ -12,10 +12,11 @@ from storyseg.cli.options import PATH
 @click.argument("stories", type=PATH)
 @click.option("--output-dir", type=PATH, required=True, metavar="DIR", help="The folder for the pieces.")
 @click.option("--format", "-f", metavar="F", help="For a transcript: txt (the default), vtt or srt.")
-@click.option(
-    "--force", is_flag=True, help="Replace files that storyseg did not write, or that were changed."
-)
-def command(source: Path, stories: Path, output_dir: Path, format: str | None, force: bool) -> None:
+@force_option
+@fps_option
+@input_format_option
+@encoding_option
+def command(**options: Any) -> None:
     """Write one clip or transcript per story, and list the files.
 
     INPUT is a recording or a transcript. STORIES is a JSON result or a chapter file.
@@ -23,4 +24,4 @@ def command(source: Path, stories: Path, output_dir: Path, format: str | None, f
     from storyseg.cli.output import emit
     from storyseg.media.split import split
 
-    emit("".join(f"{path}\n" for path in split(source, stories, output_dir, format=format, force=force)))
+    emit("".join(f"{path}\n" for path in split(**options)))

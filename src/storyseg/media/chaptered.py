@@ -10,7 +10,7 @@ from storyseg.media.mp4 import read_tags, restore_tags
 from storyseg.media.source import MUXERS, Source, open_source
 from storyseg.outputs import Outputs
 from storyseg.writers.chapters import Chapter
-from storyseg.writers.spelling import full_clock
+from storyseg.writers.spelling import full_clock, one_line
 
 MAX_COMMENT_CHAPTERS = 1000
 
@@ -68,6 +68,8 @@ def _comments(chapters: Sequence[Chapter], output: Path) -> dict[str, str]:
     for number, chapter in enumerate(chapters):
         comments[f"CHAPTER{number:03}"] = full_clock(chapter.start)
         comments[f"CHAPTER{number:03}NAME"] = chapter.title
+        if chapter.story.url:
+            comments[f"CHAPTER{number:03}URL"] = one_line(chapter.story.url)
     return comments
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import av
 
+from storyseg.errors import InputError
 from storyseg.media.copy import open_copy
 from storyseg.media.source import MUXERS, Source, open_source, without_side_data
 from storyseg.outputs import Outputs
@@ -152,6 +153,8 @@ def write_clips(
         tracks = {stream.index: _Track(stream, clips) for stream in source.streams}
         for packet in source.packets():
             tracks[packet.stream_index].take(packet)
+    if all(clip.output is None for clip in clips):
+        raise InputError(f"{media}: is damaged: no part of it can be copied")
     log = logging.getLogger(__name__)
     if muxer not in ("mp4", "mov"):  # those two hide what precedes the cut
         early = max(track.earliest for track in tracks.values())

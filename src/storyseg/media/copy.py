@@ -13,8 +13,9 @@ import av
 from av.container import OutputContainer
 
 from storyseg.media.source import Cover, Source
-from storyseg.readers.chapters.container import keep_tag_bytes
+from storyseg.readers.chapters.container import CHAPTER_LINK, keep_tag_bytes
 from storyseg.writers.chapters import Chapter
+from storyseg.writers.spelling import one_line
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +43,7 @@ def open_copy(
         streams = {
             stream.index: _add_flac(output, source, stream.codec_context)
             if encode
-            else _add_stream(output, stream, muxer)
+            else _add_stream(output, source, stream, muxer)
             for stream in source.streams
         }
         # FFmpeg replaces "encoder", and that would shuffle the tags, whose order matters for chapters.
@@ -54,14 +55,15 @@ def open_copy(
             _remove(stream.metadata, gone)
         own.metadata.update({key: value for key, value in tags.items() if value is not None})
         output.set_chapters([_chapter(number, chapter) for number, chapter in enumerate(chapters, 1)])
-        pictures = [packet for cover in source.covers if (packet := _add_cover(output, cover, muxer))]
+        pictures = [packet for cover in source.covers if (packet := _add_cover(output, source, cover, muxer))]
         output.start_encoding()
         output.mux(pictures)
         yield output, streams
 
 
 def _remove(tags: dict[str, str], names: set[str]) -> None:
-    for key in [key for key in tags if key.lower() in names]:
+    """Remove tags by name, and the links of old chapters, which FFmpeg takes for ordinary tags."""
+    for key in [key for key in tags if key.lower() in names or CHAPTER_LINK.fullmatch(key)]:
         del tags[key]
 
 
@@ -93,11 +95,11 @@ def _add_flac(output: OutputContainer, source: Source, codec: Any) -> Any:
     return output.add_stream("flac", codec.sample_rate, layout=codec.layout, format=codec.format)
 
 
-def _add_stream(output: OutputContainer, template: Any, muxer: str) -> Any:
+def _add_stream(output: OutputContainer, source: Source, template: Any, muxer: str) -> Any:
     stream = output.add_stream_from_template(template, opaque=True)
     stream.metadata.update(template.metadata)
     stream.disposition = template.disposition
-    if template.type == "video":
+    if template.type == "video" and not source.aspect_filter(template, stream):
         _keep_picture(stream.codec_context, template, muxer)
     return stream
 
@@ -118,17 +120,23 @@ def _keep_picture(codec: Any, template: Any, muxer: str) -> None:
 
 
 def _chapter(number: int, chapter: Chapter) -> Any:
-    kind = chapter.story.kind
+    story = chapter.story
+    tags = {
+        "title": chapter.title,
+        "kind": story.kind != "story" and story.kind,
+        "url": story.url,
+        "image": story.image,
+    }
     return {
         "id": number,
         "start": chapter.start,
         "end": chapter.end,
         "time_base": Fraction(1, 1000),
-        "metadata": {"title": chapter.title, **({} if kind == "story" else {"kind": kind})},
+        "metadata": {key: one_line(value) for key, value in tags.items() if value},
     }
 
 
-def _add_cover(output: OutputContainer, cover: Cover, muxer: str) -> av.Packet | None:
+def _add_cover(output: OutputContainer, source: Source, cover: Cover, muxer: str) -> av.Packet | None:
     """Add a cover in the container's own way. Return its packet if that is as a stream."""
     if muxer == "matroska":
         name = cover.stream.metadata.get("filename", f"cover.{cover.mimetype.partition('/')[2]}")
@@ -137,7 +145,7 @@ def _add_cover(output: OutputContainer, cover: Cover, muxer: str) -> av.Packet |
         output.streams[0].metadata.setdefault("METADATA_BLOCK_PICTURE", _picture_block(cover))
     elif muxer in ("mp3", "mp4", "flac"):
         packet: av.Packet = av.Packet(cover.data)
-        packet.stream = _add_stream(output, cover.stream, "")
+        packet.stream = _add_stream(output, source, cover.stream, "")
         packet.pts = packet.dts = 0
         return packet
     return None

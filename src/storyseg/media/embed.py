@@ -1,5 +1,6 @@
 """Chapters into a copy of a media file."""
 
+from fractions import Fraction
 from os import PathLike
 from pathlib import Path
 
@@ -18,6 +19,8 @@ def embed(
     *,
     replace: bool = False,
     force: bool = False,
+    fps: str | float | Fraction | None = None,
+    encoding: str | None = None,
 ) -> Path:
     """Write a copy of a media file with the stories as its chapters. Nothing is re-encoded.
 
@@ -27,15 +30,17 @@ def embed(
         output: The copy. Its suffix must name the same kind of container.
         replace: Whether to accept media that has chapters already, and leave those out of the copy.
         force: Whether to replace an `output` that storyseg did not write, or that has been changed since.
+        fps: The frame rate of `stories`, if that is an EDL or a marker list that does not state its own.
+        encoding: The encoding of `stories`, in place of a guess.
 
     Returns:
         The path of the copy.
     """
     media, output = Path(media), Path(output)
-    result = read_stories(stories)
+    result = read_stories(stories, fps=fps, encoding=encoding)
     require_times(result, "embedding")
     saved = None if isinstance(stories, Result) else stories
-    outputs = Outputs([media, saved, result.source, result.media], force)
+    outputs = Outputs([media, saved, *result.files], force)
     outputs.check(output)
     with needs_extra("audio", "embedding"):
         from storyseg.media.chaptered import write_chaptered

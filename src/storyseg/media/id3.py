@@ -6,25 +6,25 @@ makes playback gapless. So only the chapter frames change here, and every other 
 
 import io
 import logging
-import re
 import shutil
+import string
 import struct
 from collections.abc import Sequence
 from pathlib import Path
-from typing import BinaryIO
+from urllib.parse import quote
 
 from storyseg.media.copy import open_copy
 from storyseg.media.source import Source
+from storyseg.readers.chapters.container import ID3_HAS_FOOTER, ID3_HEADER, id3_frames, read_id3_tag
 from storyseg.writers.chapters import Chapter
 
-_HEADER, _HAS_FOOTER = 10, 0x10
 _TOP_LEVEL, _ORDERED, _MAX_ENTRIES = 2, 1, 255
 _NO_OFFSET = 0xFFFFFFFF
 
 
 def write_mp3(source: Source, target: Path, chapters: Sequence[Chapter]) -> None:
     with source.path.open("rb") as original, target.open("wb") as copy:
-        tag = _read_tag(original)
+        tag = read_id3_tag(original)
         if (frames := _other_frames(tag)) is None:
             logging.getLogger(__name__).warning(
                 "%s: its ID3 tag is old or irregular, so the copy keeps only its text and pictures",
@@ -38,28 +38,15 @@ def write_mp3(source: Source, target: Path, chapters: Sequence[Chapter]) -> None
         shutil.copyfileobj(original, copy)
 
 
-def _read_tag(file: BinaryIO) -> bytes:
-    """Return the tag, if there is one, and leave the file at what follows it."""
-    header = file.read(_HEADER)
-    if not header.startswith(b"ID3"):
-        file.seek(0)
-        return b""
-    tag = header + file.read(_size(header[6:], 4))
-    file.seek(_HEADER if header[3] == 4 and header[5] & _HAS_FOOTER else 0, io.SEEK_CUR)
-    return tag
-
-
 def _other_frames(tag: bytes) -> bytes | None:
     """Return the frames that are not of chapters, or None unless the tag is plain, sound 2.3 or 2.4."""
-    if tag and (tag[3] not in (3, 4) or tag[5] & ~_HAS_FOOTER):
+    if not tag:
+        return b""
+    frames = list(id3_frames(tag[ID3_HEADER:], tag[3]))
+    padding = tag[ID3_HEADER + sum(map(len, frames)) :]
+    if tag[3] not in (3, 4) or tag[5] & ~ID3_HAS_FOOTER or any(padding):
         return None
-    frames, at = [], _HEADER
-    while re.fullmatch(rb"[A-Z0-9]{4}", name := tag[at : at + 4]):
-        stop = at + _HEADER + _size(tag[at + 4 : at + 8], tag[3])
-        if name not in (b"CHAP", b"CTOC"):
-            frames.append(tag[at:stop])
-        at = stop
-    return None if tag and (at > len(tag) or any(tag[at:])) else b"".join(frames)
+    return b"".join(frame for frame in frames if not frame.startswith((b"CHAP", b"CTOC")))
 
 
 def _fresh_tag(source: Source) -> bytes:
@@ -68,7 +55,7 @@ def _fresh_tag(source: Source) -> bytes:
     with open_copy(source, buffer, "mp3", {}):
         pass
     buffer.seek(0)
-    return _read_tag(buffer)
+    return read_id3_tag(buffer)
 
 
 def _chapter_frames(chapters: Sequence[Chapter], version: int) -> bytes:
@@ -87,20 +74,22 @@ def _chapter_frames(chapters: Sequence[Chapter], version: int) -> bytes:
             if version == 4
             else b"\1" + f"{chapter.title}\0".encode("utf-16")
         )
-        title = frame(b"TIT2", text)
+        inner = [frame(b"TIT2", text)]
+        if chapter.story.url:
+            inner.append(
+                frame(
+                    b"WXXX", b"\0\0" + quote(chapter.story.url, string.punctuation, errors="replace").encode()
+                )
+            )
         # FFmpeg takes a size here for a plain number even in 2.4, and drops a chapter that seems cut short.
-        padding = bytes(int.from_bytes(title[4:8]) - len(text))
+        padding = bytes(sum(int.from_bytes(each[4:8]) + ID3_HEADER - len(each) for each in inner))
         times = struct.pack(">4I", chapter.start, chapter.end, _NO_OFFSET, _NO_OFFSET)
-        frames.append(frame(b"CHAP", name + times + title + padding))
+        frames.append(frame(b"CHAP", name + times + b"".join(inner) + padding))
     while len(entries) > _MAX_ENTRIES:
         groups = [entries[at : at + _MAX_ENTRIES] for at in range(0, len(entries), _MAX_ENTRIES)]
         entries = [b"toc%d\0" % number for number in range(len(frames), len(frames) + len(groups))]
         frames += [table(name, _ORDERED, group) for name, group in zip(entries, groups, strict=True)]
     return table(b"toc\0", _TOP_LEVEL | _ORDERED, entries) + b"".join(frames)
-
-
-def _size(field: bytes, version: int) -> int:
-    return sum(byte << (7 if version == 4 else 8) * place for place, byte in enumerate(reversed(field)))
 
 
 def _syncsafe(size: int) -> bytes:

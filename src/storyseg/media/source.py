@@ -21,6 +21,7 @@ from storyseg.writers.chapters import Chapter
 
 log = logging.getLogger(__name__)
 
+_SHORTFALL = 2.0  # seconds by which packets may end before the header says
 _MP3_FRAME = re.compile(
     rb"\xff[\xe2-\xe7\xf2-\xf7\xfa-\xff][\x10-\xef]"
 )  # a sync word, a layer and a bit rate
@@ -60,13 +61,35 @@ class Source:
     def packets(self) -> Iterator[av.Packet]:
         """Yield the packets of `streams`, with timestamps that count from the start of playing."""
         wanted = {stream.index for stream in self.streams}
+        filters = {stream.index: self.aspect_filter(stream) for stream in self.streams}
+        end = 0.0
         for packet in timed_packets(self.container, self.path):
+            end = max(end, _end(packet))
             if packet.stream_index not in wanted:
                 continue
             if self.family == "mp3" and not _MP3_FRAME.match(bytes(packet)):
                 continue  # the tag of a joined file, or damage
-            # With its tags, the first packet of a chain's link would start another link, without chapters.
-            yield without_side_data(packet) if packet.has_sidedata("strings_metadata") else packet
+            if aspect_filter := filters[packet.stream_index]:
+                yield from aspect_filter.filter(packet)
+            elif packet.has_sidedata("strings_metadata"):
+                yield without_side_data(packet)  # an Ogg link's tags would start a link without chapters
+            else:
+                yield packet
+        if end < self.duration - _SHORTFALL:
+            log.warning("%s: is cut short or damaged: only %.0f s can be copied", self.path, end)
+
+    def aspect_filter(self, stream: Any, copy: Any = None) -> av.BitStreamFilterContext | None:
+        """Return a filter that writes a Matroska file's aspect ratio into the header of the video itself.
+
+        PyAV cannot state one in a Matroska file. Making the filter changes the header of the stream `copy`.
+        """
+        if self.family != "matroska" or stream.type != "video":
+            return None
+        shape, codec = stream.sample_aspect_ratio, stream.codec_context
+        if not shape or shape == (codec.sample_aspect_ratio or 1) or codec.name not in ("h264", "hevc"):
+            return None
+        option = f"sample_aspect_ratio={shape.numerator}/{shape.denominator}"
+        return av.BitStreamFilterContext(f"{codec.name}_metadata={option}", stream, copy)
 
     @cached_property
     def duration(self) -> float:
@@ -76,8 +99,7 @@ class Source:
         if stated and not guessed and not second_zero(self.container):
             return stated / av.time_base
         with open_media(self.path) as container:
-            packets = (packet for packet in timed_packets(container, self.path) if packet.pts is not None)
-            return max((((p.pts or 0) + (p.duration or 0)) * float(p.time_base) for p in packets), default=0)
+            return max(map(_end, timed_packets(container, self.path)), default=0)
 
     @cached_property
     def changes_codec(self) -> bool:
@@ -111,6 +133,10 @@ def open_source(path: Path) -> Iterator[Source]:
             yield Source(path, container)
     except (av.FFmpegError, ValueError) as error:  # PyAV refuses a codec with a plain ValueError
         raise OutputError(f"{path}: cannot be copied: {getattr(error, 'strerror', error)}") from error
+
+
+def _end(packet: av.Packet) -> float:
+    return ((packet.pts or 0) + (packet.duration or 0)) * float(packet.time_base or 0)
 
 
 def without_side_data(packet: av.Packet) -> av.Packet:

@@ -4,11 +4,13 @@ import logging
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import partial
 from os import PathLike
 from pathlib import Path
 
 from storyseg.audio.sniff import is_recording
+from storyseg.document import Document
 from storyseg.errors import InputError, OutputError, needs_extra
 from storyseg.files import read_bytes
 from storyseg.outputs import Outputs
@@ -39,6 +41,7 @@ def split(
     *,
     format: str | None = None,
     force: bool = False,
+    fps: str | float | Fraction | None = None,
     input_format: str | None = None,
     encoding: str | None = None,
 ) -> list[Path]:
@@ -50,6 +53,7 @@ def split(
         output_dir: The folder for the pieces.
         format: For a transcript, `txt` (the default), `vtt` or `srt`. Clips keep the recording's.
         force: Whether to replace files that storyseg did not write, or that have been changed since.
+        fps: The frame rate of `stories`, if that is an EDL or a marker list that does not state its own.
         input_format: The format of a transcript, in place of a guess.
         encoding: The encoding of the text files that are read, in place of a guess.
 
@@ -57,10 +61,10 @@ def split(
         The paths of the pieces, in order of time.
     """
     source = Path(source)
-    result = read_stories(stories)
+    result = read_stories(stories, fps=fps, encoding=encoding)
     chapters = chapters_of(result)
     saved = None if isinstance(stories, Result) else stories
-    outputs = Outputs([source, saved, result.source, result.media], force)
+    outputs = Outputs([source, saved, *result.files], force)
     name = partial(_checked_paths, Path(output_dir), source.stem, chapters, outputs)
     if is_recording(source) and not input_format:
         if format:
@@ -91,8 +95,8 @@ def _sentences_by_chapter(
     transcript: Transcript, source: Path, result: Result, chapters: Sequence[Chapter]
 ) -> Sequence[Sequence[Sentence]]:
     """Return each story's own sentences if the transcript has those words, or else cut it by time."""
-    own = result.sentences
-    if own and _unspaced([sentence.text for sentence in own]) == _unspaced([c.text for c in transcript.cues]):
+    own = result.document
+    if own and own.text.replace(" ", "") == Document.of_transcript(transcript).text.replace(" ", ""):
         return [chapter.story.sentences for chapter in chapters]
     if not (transcript.timed and result.timed):
         cause = "does not have the words of these stories, and " if own else ""
@@ -108,10 +112,6 @@ def _sentences_by_chapter(
     for sentence in sentences:
         groups[bisect_right(starts, ((sentence.start or 0) + (sentence.end or 0)) / 2)].append(sentence)
     return groups
-
-
-def _unspaced(texts: Sequence[str]) -> str:
-    return "".join(texts).replace(" ", "")
 
 
 def _checked_paths(

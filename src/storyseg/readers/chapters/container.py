@@ -1,10 +1,11 @@
 """Media files, and the chapters already in them."""
 
+import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from storyseg.errors import InputError, needs_extra
 from storyseg.readers.chapters import kind_of
@@ -13,6 +14,8 @@ from storyseg.story import Story
 if TYPE_CHECKING:
     from av.container import InputContainer
 
+ID3_HEADER, ID3_HAS_FOOTER = 10, 0x10
+CHAPTER_LINK = re.compile(r"(?i)CHAPTER[0-9]{3}URL")  # a Vorbis comment
 # How MP3, MP4, Matroska, Ogg, FLAC and WAV files begin.
 _SIGNATURE = re.compile(
     rb"(?s)ID3[\2-\4]|\xff[\xe2\xe3\xf2\xf3\xfa\xfb]|\0...ftyp|\x1aE\xdf\xa3|OggS|fLaC|RIFF"
@@ -73,14 +76,67 @@ def media_chapters(path: Path) -> list[Story]:
     """Return the chapters of a media file, if it has any, timed from where it starts to play."""
     stories = []
     with open_media(path) as container:
+        is_mp3 = container.format.name == "mp3"
+        links = _id3_links(path) if is_mp3 else _comment_links(container)
         chapters = [chapter for chapter in container.chapters() if chapter["time_base"]]
         spans = [[time * float(c["time_base"] or 0) for time in (c["start"], c["end"])] for c in chapters]
         # An ID3 tag knows nothing of timestamps, and nor did a program that put a whole chapter before them.
         zero = second_zero(container)
-        if container.format.name == "mp3" or any(start < end <= zero for start, end in spans):
+        if is_mp3 or any(start < end <= zero for start, end in spans):
             zero = 0.0
         for chapter, span in zip(chapters, spans, strict=True):
             tags = {key.lower(): value for key, value in chapter["metadata"].items()}
             start, end = (round(max(time - zero, 0.0), 3) for time in span)
-            stories.append(Story(tags.get("title", ""), start, end, kind=kind_of(tags.get("kind"))))
+            url = tags.get("url") or links.get(chapter["start" if is_mp3 else "id"])
+            kind = kind_of(tags.get("kind"))
+            stories.append(
+                Story(tags.get("title", ""), start, end, kind=kind, url=url, image=tags.get("image"))
+            )
     return stories
+
+
+def _comment_links(container: "InputContainer") -> dict[int, str]:
+    """Return the links among Vorbis comments, by the number of their chapter."""
+    comments = container.metadata | (container.streams[0].metadata if container.streams else {})
+    return {int(key[7:-3]): url for key, url in comments.items() if CHAPTER_LINK.fullmatch(key)}
+
+
+def _id3_links(path: Path) -> dict[int, str]:
+    """Return the links in an ID3 tag, which FFmpeg skips, by their chapter's start in milliseconds."""
+    with path.open("rb") as file:
+        tag = read_id3_tag(file)
+    links = {}
+    for frame in id3_frames(tag[ID3_HEADER:], tag[3]) if tag else ():
+        if frame.startswith(b"CHAP"):
+            fields = frame[ID3_HEADER:].partition(b"\0")[2]  # after its name: four numbers, then frames
+            for inner in id3_frames(fields[16:], tag[3]):
+                if inner.startswith(b"WXXX"):  # an encoding, a description that ends in NUL, and the link
+                    url = inner[ID3_HEADER:].rstrip(b"\0").rpartition(b"\0")[2]
+                    links[int.from_bytes(fields[:4])] = url.decode("latin-1")
+    return links
+
+
+def read_id3_tag(file: BinaryIO) -> bytes:
+    """Return an MP3's tag, if there is one, and leave the file at what follows it."""
+    header = file.read(ID3_HEADER)
+    if not header.startswith(b"ID3"):
+        file.seek(0)
+        return b""
+    tag = header + file.read(_id3_size(header[6:], 4))
+    file.seek(ID3_HEADER if header[3] == 4 and header[5] & ID3_HAS_FOOTER else 0, io.SEEK_CUR)
+    return tag
+
+
+def id3_frames(data: bytes, version: int) -> Iterator[bytes]:
+    """Yield the whole frames with which `data` starts, each with its header."""
+    at = 0
+    while re.fullmatch(rb"[A-Z0-9]{4}", data[at : at + 4]):
+        stop = at + ID3_HEADER + _id3_size(data[at + 4 : at + 8], version)
+        if stop > len(data):
+            return
+        yield data[at:stop]
+        at = stop
+
+
+def _id3_size(field: bytes, version: int) -> int:
+    return sum(byte << (7 if version == 4 else 8) * place for place, byte in enumerate(reversed(field)))
