@@ -1,7 +1,11 @@
 """The whole path with the bundled model."""
 
 import dataclasses
+import inspect
 import json
+import pickle
+import random
+from itertools import pairwise
 import re
 import shutil
 import signal
@@ -14,6 +18,7 @@ import numpy as np
 import pytest
 
 import storyseg
+from storyseg import vocabulary
 from storyseg.cli.main import run
 from storyseg.errors import InputError, ModelError
 from storyseg.models.boundary import model as boundary
@@ -192,3 +197,90 @@ def test_an_interruption_is_quiet():
         job.send_signal(signal.SIGINT)
         job.stdin.close()
         assert (job.stderr.read().strip(), job.wait()) == (b"", 130)
+
+
+def test_the_result_names_the_language_and_the_model_that_ran(result):
+    german = storyseg.segment(text="Der Fluss ist über die Ufer getreten. Die Brücke bleibt gesperrt.")
+    assert (result.language, result.model, german.language, german.model) == ("en", "base", "de", "multilingual")
+
+
+def test_without_titles_the_stories_are_the_same(bulletin, result):
+    untitled = storyseg.segment(bulletin, titles="none")
+    assert list(untitled) == [dataclasses.replace(story, title="", keywords=()) for story in result]
+
+
+@pytest.mark.parametrize("most", [300, 700, 2000])
+def test_a_length_in_characters_is_that_of_a_storys_text(prose, most):
+    sizes = [len(story.text) for story in storyseg.segment(text=prose, max_length=f"{most}c", min_length="99c")]
+    assert min(sizes) >= 99 and max(sizes) <= most
+    assert len(storyseg.segment(text="Ab. Cd.", max_length="7c", min_length="7c")) == 1
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text,
+        lambda text: "\ufeff \n" + textwrap.fill(text, 60, break_on_hyphens=False).replace("\n", "\r\n"),
+        lambda text: "".join(f"{('ANNA', 'BEN')[n % 2]}: {s}.\n" for n, s in enumerate(text[:-1].split(". "))),
+    ],
+    ids=["clean", "wrapped, CRLF and BOM", "speakers"],
+)
+def test_a_span_is_the_storys_place_in_the_callers_text(prose, save):
+    text = save(prose)
+    stories = storyseg.segment(text=text, stories=7)
+    for story in stories:
+        assert re.sub("ANNA:|BEN:", "", text[slice(*story.span)]).split() == story.text.split()
+    assert all(one.span[1] < other.span[0] for one, other in pairwise(stories))
+
+
+def test_captions_have_no_spans(result):
+    assert {story.span for story in result} == {None}
+
+
+@pytest.mark.parametrize("model", ["base", "texttiling"])
+def test_threads_that_share_a_segmenter_get_what_one_thread_gets(monkeypatch, prose, model):
+    def invented(seed):  # with new spellings, so that every thread fills the vocabulary
+        draw = random.Random(seed)
+        return re.sub(r"\b[a-z]{7,}\b", lambda word: "".join(draw.choices("aeiklmnost", k=7)) + "ing", prose)
+
+    texts = [*map(invented, range(24)), "Die Brücke ist gesperrt. " * 9, "今天下雨。明天晴。" * 9]
+    monkeypatch.setattr(vocabulary, "MAX_SPELLINGS", 1500)
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        together = storyseg.Segmenter(model).segment_texts(texts, jobs=8)
+    finally:
+        sys.setswitchinterval(interval)
+    assert [each.stories for each in together] == [storyseg.segment(text=t, model=model).stories for t in texts]
+
+
+def test_a_segmenter_and_its_results_can_be_pickled(bulletin, result):
+    segmenter = storyseg.Segmenter()
+    assert pickle.loads(pickle.dumps(segmenter.segment(bulletin))) == result
+    assert pickle.loads(pickle.dumps(segmenter)).segment(bulletin) == result
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: storyseg.segment(text=["One.", "Two."]), "segment_texts"),
+        (lambda: storyseg.segment(text=b"One."), "decode"),
+        (lambda: storyseg.segment([storyseg.Cue("One.")]), "Transcript"),
+        (lambda: storyseg.segment(storyseg.Transcript((storyseg.Cue("One.", float("nan"), 1),))), "time"),
+        (lambda: storyseg.segment_texts("One."), "list of texts"),
+        (lambda: storyseg.segment_texts(["One.", " "]), "text 1"),
+        (lambda: storyseg.Segmenter(titles="witty"), "quick"),
+    ],
+)
+def test_a_wrong_argument_gets_a_message(call, message):
+    with pytest.raises(storyseg.StorysegError, match=message):
+        call()
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in storyseg.__all__ if name.islower() or name.endswith(("Segmenter", "Settings"))]
+)
+def test_a_public_call_documents_its_parameters(name):
+    call = getattr(storyseg, name)
+    described = (call.__doc__ or "") + (call.__init__.__doc__ or "")
+    assert [each for each in inspect.signature(call).parameters if f"{each}:" not in described] == []

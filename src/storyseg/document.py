@@ -121,7 +121,7 @@ class Document(Sequence[Sentence]):
 
     @cached_property
     def language(self) -> Language:
-        return detect_language(self.texts)
+        return detect_language(self.texts, self.words)
 
     @cached_property
     def words(self) -> Words:

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from storyseg.vocabulary import LazyPattern, count_words
+import numpy as np
+
+from storyseg.vocabulary import Column, LazyPattern, Words, count_words, edges
 
 UNDETERMINED = "und"  # as in ISO 639-2 and BCP 47
 _PASSAGES, _PASSAGE_SENTENCES = 12, 10
@@ -16,6 +18,7 @@ _ENGLISH = frozenset(
     """the and that of to it you this with have has had are were they what but not from we he she his
     their there would which been be at by said yeah okay it's that's i'm don't think know""".split()  # noqa: SIM905
 )
+_IS_ENGLISH = Column(lambda spellings: np.array([word.lower() in _ENGLISH for word in spellings], bool))
 # A language is listed also to keep its text from passing for a neighbour's.
 _COMMON_WORDS = {
     "en": "the a an and of to in is it for on that was with as at by i will its after over has have are not",
@@ -60,25 +63,22 @@ class Language(NamedTuple):
     english_throughout: bool  # a quotation in another language does not count
 
 
-def detect_language(sentences: Sequence[str]) -> Language:
-    """Judge a text by passages sampled from end to end."""
+def detect_language(sentences: Sequence[str], words: Words) -> Language:
+    """Judge a text by passages sampled from end to end, given its sentences and their words."""
     step = max(len(sentences) // _PASSAGES, _PASSAGE_SENTENCES)
-    passages = [" ".join(sentences[at : at + _PASSAGE_SENTENCES]) for at in range(0, len(sentences), step)]
-    sizes = list(map(count_words, passages))
-    english = list(map(_is_english, passages, sizes))
-    if passages and sum(size for size, found in zip(sizes, english, strict=True) if found) >= 0.8 * sum(
-        sizes
-    ):
+    firsts = np.arange(0, len(sentences), step)
+    stops = np.minimum(firsts + _PASSAGE_SENTENCES, len(sentences))
+    passages = [" ".join(sentences[first:stop]) for first, stop in zip(firsts, stops, strict=True)]
+    sizes = np.array(list(map(count_words, passages)))
+    latin = np.array([len(text.encode(errors="replace")) < 1.2 * len(text) for text in passages], bool)
+    english_before = edges(words.get(_IS_ENGLISH))[words.starts]
+    english = latin & (english_before[stops] - english_before[firsts] >= _ENGLISH_SHARE * sizes)
+    if passages and sizes[english].sum() >= 0.8 * sizes.sum():
         return Language("en", True)
     votes = Counter[str]()
-    for passage, size in zip(passages, sizes, strict=True):
+    for passage, size in zip(passages, sizes.tolist(), strict=True):
         votes[_language_of(passage)] += size
     return Language(votes.most_common(1)[0][0] if votes else UNDETERMINED, False)
-
-
-def _is_english(passage: str, size: int) -> bool:
-    latin = len(passage.encode(errors="replace")) < 1.2 * len(passage)
-    return latin and sum(map(_ENGLISH.__contains__, passage.lower().split())) >= _ENGLISH_SHARE * size
 
 
 def _language_of(passage: str) -> str:

@@ -62,3 +62,24 @@ def test_a_loop_of_links_ends_and_a_file_named_twice_is_one_task(planned):
     planned("in/a.srt")
     Path("in/loop").symlink_to(".")
     assert list(planned("in/a.srt", "in in/a.srt in/loop/a.srt")) == ["out/a.json"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("tape1.json", '{"title": "Tape 1", "description": "The evening news.", "duration": 1800}'),
+        ("tape1.mp3.json", '{"format": {"bit_rate": "128000"}}'),
+        ("tape1.xml", '<?xml version="1.0"?><record><title>Tape 1</title></record>'),
+    ],
+)
+def test_metadata_does_not_stand_in_for_its_recording(planned, name, content):
+    planned("in/tape1.mp3")
+    Path("in", name).write_text(content)
+    assert planned("in/tape1.mp3", "in") == {"out/tape1.json": "in/tape1.mp3"}
+
+
+def test_a_file_that_only_begins_like_a_read_me_is_an_input(planned):
+    assert list(planned("in/ReadMe.txt in/LICENSE.txt in/licence-fee-debate.txt in/readmedia.txt", "in")) == [
+        "out/licence-fee-debate.json",
+        "out/readmedia.json",
+    ]

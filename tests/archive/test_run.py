@@ -4,14 +4,17 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from hashlib import sha256
+from types import SimpleNamespace
 from pathlib import Path
 
 import pytest
 from archive_samples import prose, results_in
 
 from storyseg import segmenter
-from storyseg.archive import work
+from storyseg.archive import work, workers
 from storyseg.archive.run import Summary, segment_archive
 from storyseg.cli.main import run
 from storyseg.errors import ModelError
@@ -217,3 +220,60 @@ def test_an_unforeseen_error_costs_one_file(monkeypatch):
     monkeypatch.setattr(work, "_work", lambda job, task: 1 / 0 if "p2" in task.source else real(job, task))
     summary = again()
     assert (summary.written, len(summary.failures)) == (5, 1)
+
+
+def test_an_upgrade_of_the_program_or_of_any_weights_redoes_the_archive(monkeypatch):
+    package = Path("package")
+    (package / "weights/titles").mkdir(parents=True)
+    monkeypatch.setattr(work, "BUNDLED", package / "weights")
+    again()
+    assert again() == Summary(unchanged=6)
+    monkeypatch.setattr(work, "__version__", "99")
+    assert again() == Summary(written=6)
+    for name in ("weights/titles/ranker.safetensors", "segmenter.py"):
+        (package / name).write_text("new")
+        assert (again(), again()) == (Summary(written=6), Summary(unchanged=6))
+
+
+def test_a_record_of_the_first_release_still_tells_our_results_from_edited_ones():
+    OUT.joinpath(".storyseg").mkdir(parents=True)
+    for stem, content in (("p0", b"as written"), ("p2", b"edited")):
+        (OUT / f"{stem}.json").write_bytes(content)
+        written, name = (sha256(data).hexdigest()[:32] for data in (b"as written", f"{stem}.json".encode()))
+        source = str(Path(f"in/{stem}.txt").absolute())
+        record = {"source": source, "content": "1", "recipe": "2", "written": written, "replaced": None}
+        (OUT / ".storyseg" / name).write_text(json.dumps(record))
+    assert again() == Summary(written=5, kept=1)
+
+
+@pytest.mark.parametrize("records", [True, False])
+def test_a_new_neighbour_does_not_sideline_a_corrected_result(records):
+    again()
+    corrected = (OUT / "p0.json").read_text().replace('"edited": false', '"edited": true')
+    (OUT / "p0.json").write_text(corrected)
+    if not records:
+        shutil.rmtree(OUT / ".storyseg")
+    Path("in/p0.srt").write_text(prose(7))
+    assert again().kept == again().kept == 1
+    assert sorted(path.name for path in OUT.glob("p0*")) == ["p0.json", "p0.srt.json"]
+    assert (OUT / "p0.json").read_text() == corrected
+    Path("in/p0.txt").unlink()  # nor does a neighbour that goes
+    assert again() == Summary(unchanged=6)
+
+
+def test_what_only_describes_an_archive_is_not_segmented():
+    Path("in/README.txt").write_text("These tapes were digitised in spring.")
+    for name in ("p0.json", "catalogue.json"):
+        Path("in", name).write_text('{"title": "Tape 1", "year": 1987}')
+    assert again(exclude=["p2.*", "deep"]) == Summary(written=2, ignored=4)
+    assert sorted(results_in(OUT)) == ["p0.json", "p4.json"]
+    assert "no transcript" in segment_archive("in/catalogue.json", OUT, model="texttiling").failures[0]
+
+
+def test_a_pool_on_windows_has_no_more_workers_than_it_can_wait_for(monkeypatch):
+    sizes = []
+    monkeypatch.setattr(workers, "_pool", lambda size: sizes.append(size) or ThreadPoolExecutor(1))
+    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32"))
+    for n in range(6, 70):
+        Path(f"in/p{n}.txt").write_text("It rained.")
+    assert (again(jobs=128).written, sizes) == (70, [61])

@@ -180,6 +180,8 @@ def _with_edits(stories: list[Story], saved: _Result) -> tuple[Story, ...]:
                     edited.add(name)
         elif tracked and written.edited is None:  # typed in among those that storyseg wrote
             edited |= everything
+        elif edited and not story.text.startswith(story.title):  # the page's stand-in is the first words
+            edited.add("title")
         edits.append(frozenset(edited))
     if saved.edited and not any(edits):  # it does not say what was changed, or it was approved as it stood
         edits = [everything | ({"summary"} if story.summary else set()) for story in stories]

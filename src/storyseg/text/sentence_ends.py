@@ -22,6 +22,7 @@ _SOMETIMES_LAST = frozenset(
     """jr sr inc corp co ltd bros etc jan feb aug sept oct nov dec ave blvd dept fig vol lb lbs oz
     ph.d calif fla usw""".split()  # noqa: SIM905
 )
+_ABBREVIATIONS = _NEVER_LAST | _SOMETIMES_LAST
 _OPENERS = frozenset(
     """the a an this that these those there it he she they we i you but and so now well however
     meanwhile in what when why how if here his her our their let ok okay yeah yes thanks thank
@@ -37,6 +38,8 @@ _ARTICLE = re.compile(r"(?:^| )(?:(?<!i )am|beim|zu[mr]|vom|de[mnrs]|das) \d+$")
 def _ends_sentence(text: str, stop: int, end: int) -> bool:
     """Judge the full stop at `stop`, whose marks run to `end`."""
     before = text[max(stop - 12, 0) : stop].rpartition(" ")[2].lstrip("\"'“‘([").lower()
+    if len(before) > 2 and before.isalpha() and before not in _ABBREVIATIONS:  # nearly every case
+        return True
     if before in _NEVER_LAST:
         return False
     shortened = before in _SOMETIMES_LAST or (_INITIALS.fullmatch(before) and before.islower())

@@ -59,11 +59,17 @@ class Lexicon:
     def _sum_rows(self, tokens: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         """Add up each sentence's rows of the table, a position at a time, longest sentences first."""
         table, order = self.arrays["table"], np.argsort(-sizes)
-        columns = tokens[order].T
-        scales = self.arrays["scales"].take(columns)[:, :, None]
+        # Only the tokens that occur are scaled, once each, into a table that fits the processor's cache.
+        occurs = np.zeros(len(table), bool)
+        occurs[tokens] = True
+        used = np.flatnonzero(occurs)
+        rows = table.take(used, axis=0) * self.arrays["scales"].take(used)[:, None]
+        places = np.empty(len(table), np.intp)
+        places[used] = np.arange(len(used))
+        columns = tokens[order, : sizes.max()].T
         sums = np.zeros((len(tokens), table.shape[1]), np.float32)
-        for ids, scale, live in zip(columns, scales, np.count_nonzero(columns, axis=1), strict=True):
-            sums[:live] += table.take(ids[:live], axis=0) * scale[:live]
+        for ids, live in zip(places.take(columns), np.count_nonzero(columns, axis=1).tolist(), strict=True):
+            sums[:live] += rows.take(ids[:live], axis=0)
         return sums[np.argsort(order)]
 
 

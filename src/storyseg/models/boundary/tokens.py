@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 from tokenizers import Tokenizer
+from tokenizers.models import WordPiece
 
 from storyseg.document import Document
 from storyseg.vocabulary import ListColumn
@@ -37,10 +38,22 @@ class WordPieces:
 
 
 def _word_pieces(tokenizer: Tokenizer, spellings: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    plain = [_MARKS.sub(" ", spelling.lower()[:_MAX_WORD]).strip() for spelling in spellings]
-    encoding = tokenizer.encode(plain, is_pretokenized=True, add_special_tokens=False)
-    sizes = np.bincount(np.array(encoding.word_ids, np.intp), minlength=len(spellings))
-    return np.array(encoding.ids, np.int32), sizes
+    words = [spelling.lower()[:_MAX_WORD] for spelling in spellings]
+    words = [word if word.isascii() and word.isalnum() else _MARKS.sub(" ", word).strip() for word in words]
+    # WordPiece takes the longest token first, so a word that is a token need not be taken apart.
+    whole = tokenizer.token_to_id if isinstance(tokenizer.model, WordPiece) else lambda word: None
+    known = np.array(
+        [(word.isascii() and word.isalnum() and whole(word)) or PADDING for word in words], np.int32
+    )
+    others = np.flatnonzero(known == PADDING)
+    encoding = tokenizer.encode(
+        [words[at] for at in others.tolist()], is_pretokenized=True, add_special_tokens=False
+    )
+    sizes = np.ones(len(words), np.int64)
+    sizes[others] = np.bincount(np.array(encoding.word_ids, np.intp), minlength=len(others))
+    pieces = known.repeat(sizes)
+    pieces[pieces == PADDING] = encoding.ids
+    return pieces, sizes
 
 
 def clip_rows(flat: np.ndarray, starts: np.ndarray, sizes: np.ndarray, width: int) -> np.ndarray:

@@ -13,6 +13,20 @@ function endOf(index) {
   return end === null ? null : Math.max(start, end);
 }
 
+/** The fields of a story that a person has set, here or before. */
+function editedFields(index) {
+  const { id, at, title, kind } = stories[index];
+  const former = original[id];
+  const changed = {
+    title: title !== (former ? former.title : openingWords(at)),
+    kind: kind !== (former?.kind ?? "story"),
+    start: at !== former?.at,
+    end: !former || stopOf(index) !== (original[id + 1]?.at ?? places.length),
+  };
+  const earlier = result.stories[id]?.edited ?? [];
+  return [...new Set([...earlier, ...Object.keys(changed).filter((field) => changed[field])])];
+}
+
 /** A story as a result has it. What the model said is kept only where it still holds. */
 function describe(index) {
   const { id, at, title, kind } = stories[index];
@@ -20,6 +34,7 @@ function describe(index) {
   const untouched = original[id]?.at === at && original[id + 1]?.at === stories[index + 1]?.at;
   const text = untouched ? "" : sentences.map((sentence) => sentence.text.toLowerCase()).join(" ");
   const keywords = result.stories[id]?.keywords ?? [];
+  const spans = sentences.map((sentence) => sentence.span).filter(Boolean);
   return {
     ...result.stories[id],
     title,
@@ -28,6 +43,8 @@ function describe(index) {
     start: timed ? places[at].x : null,
     end: timed ? endOf(index) : null,
     confidence: result.stories[originalAt.get(at)?.id]?.confidence ?? null,
+    span: spans.length ? [spans[0][0], spans.at(-1)[1]] : null,
+    edited: editedFields(index),
     sentences,
   };
 }
