@@ -64,7 +64,10 @@ def test_spans_survive_saving_and_a_new_division():
     [
         (lambda stories: None, [[], [], [], []]),
         (lambda stories: stories[1].update(title="Mine"), [[], ["title"], [], []]),
-        (lambda stories: stories[2].update(kind="teaser", summary="Mine."), [[], [], ["kind", "summary"], []]),
+        (
+            lambda stories: stories[2].update(kind="teaser", summary="Mine."),
+            [[], [], ["kind", "summary"], []],
+        ),
         (lambda stories: stories[3].update(edited=["start"]), [[], [], [], ["start"]]),
         (merge_first_two, [["end"], [], []]),
         (lambda s: s[1]["sentences"].insert(0, s[0]["sentences"].pop()), [["end"], ["start"], [], []]),

@@ -35,7 +35,9 @@ def test_a_document_behaves_as_a_tuple_of_its_sentences(seed):
     document = Document.of(plain)
     assert (tuple(document), hash(document), len(document)) == (plain, hash(plain), len(plain))
     for _ in range(10):
-        part = slice(draw.randint(-9, 9), draw.choice([None, draw.randint(-9, 9)]), draw.choice([None, None, -2]))
+        part = slice(
+            draw.randint(-9, 9), draw.choice([None, draw.randint(-9, 9)]), draw.choice([None, None, -2])
+        )
         assert tuple(document[part]) == tuple(pickle.loads(pickle.dumps(document[part]))) == plain[part]
         assert tuple(document[part][1:] + document[:2]) == plain[part][1:] + plain[:2]
         words = document[part].words

@@ -5,13 +5,13 @@ import inspect
 import json
 import pickle
 import random
-from itertools import pairwise
 import re
 import shutil
 import signal
 import subprocess
 import sys
 import textwrap
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -201,7 +201,12 @@ def test_an_interruption_is_quiet():
 
 def test_the_result_names_the_language_and_the_model_that_ran(result):
     german = storyseg.segment(text="Der Fluss ist über die Ufer getreten. Die Brücke bleibt gesperrt.")
-    assert (result.language, result.model, german.language, german.model) == ("en", "base", "de", "multilingual")
+    assert (result.language, result.model, german.language, german.model) == (
+        "en",
+        "base",
+        "de",
+        "multilingual",
+    )
 
 
 def test_without_titles_the_stories_are_the_same(bulletin, result):
@@ -211,7 +216,9 @@ def test_without_titles_the_stories_are_the_same(bulletin, result):
 
 @pytest.mark.parametrize("most", [300, 700, 2000])
 def test_a_length_in_characters_is_that_of_a_storys_text(prose, most):
-    sizes = [len(story.text) for story in storyseg.segment(text=prose, max_length=f"{most}c", min_length="99c")]
+    sizes = [
+        len(story.text) for story in storyseg.segment(text=prose, max_length=f"{most}c", min_length="99c")
+    ]
     assert min(sizes) >= 99 and max(sizes) <= most
     assert len(storyseg.segment(text="Ab. Cd.", max_length="7c", min_length="7c")) == 1
 
@@ -221,7 +228,9 @@ def test_a_length_in_characters_is_that_of_a_storys_text(prose, most):
     [
         lambda text: text,
         lambda text: "\ufeff \n" + textwrap.fill(text, 60, break_on_hyphens=False).replace("\n", "\r\n"),
-        lambda text: "".join(f"{('ANNA', 'BEN')[n % 2]}: {s}.\n" for n, s in enumerate(text[:-1].split(". "))),
+        lambda text: "".join(
+            f"{('ANNA', 'BEN')[n % 2]}: {s}.\n" for n, s in enumerate(text[:-1].split(". "))
+        ),
     ],
     ids=["clean", "wrapped, CRLF and BOM", "speakers"],
 )
@@ -251,7 +260,9 @@ def test_threads_that_share_a_segmenter_get_what_one_thread_gets(monkeypatch, pr
         together = storyseg.Segmenter(model).segment_texts(texts, jobs=8)
     finally:
         sys.setswitchinterval(interval)
-    assert [each.stories for each in together] == [storyseg.segment(text=t, model=model).stories for t in texts]
+    assert [each.stories for each in together] == [
+        storyseg.segment(text=t, model=model).stories for t in texts
+    ]
 
 
 def test_a_segmenter_and_its_results_can_be_pickled(bulletin, result):

@@ -98,12 +98,16 @@ def test_a_saved_transcript_is_safe_from_the_chapters_made_of_it():
 
 def test_chapters_named_as_a_source_elsewhere_can_be_written_again(monkeypatch):
     monkeypatch.chdir("t")
-    assert storyseg("segment ep.srt --save-transcript ep.vtt") == storyseg("segment ep.vtt -o ../ep.json") == 0
+    assert (
+        storyseg("segment ep.srt --save-transcript ep.vtt") == storyseg("segment ep.vtt -o ../ep.json") == 0
+    )
     monkeypatch.chdir("..")
     assert storyseg("convert ep.json -o ep.vtt") == storyseg("convert ep.json -o ep.vtt") == 0
 
 
-@pytest.mark.parametrize("line", ["segment t/ep.srt -o copy.json", "segment t/ep.srt --save-transcript copy.json"])
+@pytest.mark.parametrize(
+    "line", ["segment t/ep.srt -o copy.json", "segment t/ep.srt --save-transcript copy.json"]
+)
 def test_a_copy_of_corrections_that_storyseg_wrote_is_kept(line):
     Path("ep.json").write_text(Path("ep.json").read_text().replace('"story"', '"teaser"', 1))
     assert storyseg("convert ep.json -o copy.json") == storyseg("convert ep.json -o copy.json") == 0

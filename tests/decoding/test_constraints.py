@@ -25,7 +25,9 @@ def test_corrected_stories_and_lengths_in_characters_equal_brute_force(seed):
         fit = all(low <= len(" ".join(texts[each.start : each.stop])) <= high for each in stories)
         return fit and count in (None, len(stories)) and set(kept) <= set(stories)
 
-    choices = [[0, *cuts] for n in range(size) for cuts in combinations(range(1, size), n) if allowed([0, *cuts])]
+    choices = [
+        [0, *cuts] for n in range(size) for cuts in combinations(range(1, size), n) if allowed([0, *cuts])
+    ]
     by_run = RunScores(lambda width: gains[np.maximum(np.arange(size)[:, None] - np.arange(width), 0)], 0)
     for scores in (GapScores(gains), by_run):
         try:

@@ -8,7 +8,9 @@ from storyseg.live import tail
 @pytest.mark.parametrize("line", ["* * *", "…", "-" * 40])
 def test_lines_without_words_are_not_split_again_and_again(monkeypatch, line):
     sizes, cut = [], tail.cut_into_sentences
-    monkeypatch.setattr(tail, "cut_into_sentences", lambda cues, at: sizes.append(len(cues.text)) or cut(cues, at))
+    monkeypatch.setattr(
+        tail, "cut_into_sentences", lambda cues, at: sizes.append(len(cues.text)) or cut(cues, at)
+    )
     live, lines = LiveSegmenter(CueWordModel()), ["The bridge is shut.", *[line] * 6000, "Next the weather."]
     stories = [story for text in lines for story in live.push(Cue(text))] + live.flush()
     assert " ".join(story.text for story in stories) == " ".join(lines)

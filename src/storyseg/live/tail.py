@@ -31,10 +31,13 @@ class Tail:
         first, *rest = self._open
         cues = (*self._lead, first._replace(opens=max(first.opens, Opening.SENTENCE)), *rest)
         self._cues = Document.of_transcript(Transcript(cues, follows_speech(cues)))
-        start, last_cue = self._cues.offsets[[len(self._lead), -2]].tolist()
+        start = int(self._cues.offsets[len(self._lead)])
         self._sentences = cut_into_sentences(self._cues, [start])
-        if last_cue - self._sentences.offsets[-2] > LONGEST_OPEN:
-            self._sentences = cut_into_sentences(self._cues, [start, last_cue])
+        cue_starts, offsets = self._cues.offsets[:-1], self._sentences.offsets
+        overlong = np.flatnonzero(np.diff(offsets) > LONGEST_OPEN)
+        if len(overlong := overlong[offsets[overlong] >= start]):
+            cuts = cue_starts[self._cues.sentences_at(offsets[overlong] + LONGEST_OPEN)]
+            self._sentences = cut_into_sentences(self._cues, [start, *cuts.tolist()])
         self._first = int(self._sentences.offsets.searchsorted(start))
         sentences = list(self._sentences)[self._first :]
         if self._head:
