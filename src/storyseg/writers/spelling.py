@@ -36,6 +36,8 @@ def listed(result: Result) -> Result:
 
 def one_line(text: str) -> str:
     """Return text that can neither start a new line nor command a terminal."""
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     return " ".join(_UNPRINTABLE.sub(" ", text).split())
 
 

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from html import escape
-from itertools import groupby, repeat
+from itertools import repeat
 from pathlib import Path, PurePath
 
 from storyseg.document import Document
@@ -60,16 +60,15 @@ def render_text(sentences: Iterable[Sentence]) -> str:
 
 def _paragraphs(sentences: Iterable[Sentence]) -> Iterator[tuple[str, str]]:
     """Yield each paragraph's speaker, which is empty unless a turn starts there, and its text."""
-    for speaker, turn in groupby(sentences, key=lambda sentence: sentence.speaker):
-        name, texts, size = one_line(speaker or ""), [], 0
-        for sentence in turn:
-            texts.append(sentence.text)
-            size += len(sentence.text)
-            if size >= _PARAGRAPH_CHARACTERS:
-                yield name, one_line(" ".join(texts))
-                name, texts, size = "", [], 0
-        if texts:
-            yield name, one_line(" ".join(texts))
+    document = Document.of(sentences)
+    speakers, offsets, first = document.column("speaker"), document.offsets.tolist(), 0
+    for stop in range(1, len(document) + 1):
+        turn_ends = stop == len(document) or speakers[stop] != speakers[first]
+        if turn_ends or offsets[stop] - offsets[first] > _PARAGRAPH_CHARACTERS:
+            opens_turn = not first or speakers[first] != speakers[first - 1]
+            name = one_line(speakers[first] or "") if opens_turn else ""
+            yield name, one_line(document.text[offsets[first] : offsets[stop]])
+            first = stop
 
 
 def render_markdown(result: Result) -> str:
