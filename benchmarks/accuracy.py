@@ -12,14 +12,13 @@ from pathlib import Path
 
 import numpy as np
 from environment import NAMES, peer_command
-from storyseg.corpus.labels import label
-from storyseg.corpus.programme import Programme, Segment
 
 import storyseg
+from storyseg.corpus.reference import heading, in_sentences, make_reference
+from storyseg.decoding.decode import story_kinds
 from storyseg.evaluation.evaluate import Score, score_model, score_stories
 from storyseg.evaluation.forms import as_file
 from storyseg.evaluation.metrics import estimate
-from storyseg.models.boundary.model import story_kinds
 from storyseg.vocabulary import count_words
 
 NEWS = ["cnn", "voa_newscasts", "changelog_news"]  # all that the two slowest peers are run on
@@ -31,7 +30,7 @@ TUNING_WORDS = 100_000
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
-def load(row: str, split: str) -> tuple[list[Programme], str]:
+def load(row: str, split: str) -> tuple[list[storyseg.Result], str]:
     name, _, form = row.partition(" ")
     return storyseg.load_corpus(options.data / "programmes" / name / f"{split}.jsonl.gz"), form or "flat"
 
@@ -85,18 +84,17 @@ def cell(scores: list[Score], measure: str) -> str:
 def kinds(name: str) -> str:
     """Story against the rest on cnn's reference segments, and what podcasts and meetings are called."""
     model, counts, words = storyseg.load_model(name), Counter(), Counter()
-    for labelled in map(label, load("cnn", options.split)[0]):
-        sizes = np.array([count_words(sentence.text) for sentence in labelled.sentences])
-        found = story_kinds(model.outputs(labelled.sentences)[1], sizes, labelled.starts)
+    for reference in map(in_sentences, load("cnn", options.split)[0]):
+        sentences = reference.document
+        found = story_kinds(model.outputs(sentences)[1], sentences.word_counts, reference.starts)
         counts.update(
-            (kind == "story") + (each.kind == "story")
-            for kind, each in zip(found, labelled.segments, strict=True)
+            (kind == "story") + (each.kind == "story") for kind, each in zip(found, reference, strict=True)
         )
     shares = []
     for row in SPOKEN:
         words.clear()
         for programme in load(row, options.split)[0]:
-            for story in storyseg.segment(programme.transcript, model=model):
+            for story in storyseg.segment(programme.document.transcript, model=model, titles="none"):
                 words[story.kind] += count_words(story.text)
         shares.append(1 - words["story"] / words.total())
     f1 = 2 * counts[2] / (2 * counts[2] + counts[1])
@@ -108,12 +106,12 @@ def articles(name: str) -> None:
     model, corpus = storyseg.load_model(name), storyseg.load_corpus(options.data / "articles/ntrex.jsonl.gz")
     for language in sorted({article.language for article in corpus}):
         chosen = [article for article in corpus if article.language == language]
-        whole = np.mean([len(storyseg.segment(article.transcript, model=model)) == 1 for article in chosen])
+        texts = [article.document.transcript for article in chosen]
+        whole = np.mean([len(storyseg.segment(text, model=model, titles="none")) == 1 for text in texts])
         stories = [
-            Segment(chosen[at].segments[0].cues[:12])
-            for at in np.random.default_rng(0).permutation(len(chosen))
+            (texts[at].cues[:12], heading()) for at in np.random.default_rng(0).permutation(len(texts))
         ]
-        joined = [Programme("", tuple(stories[at : at + 6])) for at in range(0, len(stories), 6)]
+        joined = [make_reference(stories[at : at + 6]) for at in range(0, len(stories), 6)]
         scores = score_model(model, joined, "flat")
         print(
             f"| {language} | {whole:.0%} | {cell(scores, 'f1_within_50')} | {cell(scores, 'f1_within_10')} |"

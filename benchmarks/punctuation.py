@@ -8,8 +8,8 @@ import numpy as np
 from storyseg.corpus.load import load_corpus
 from storyseg.text.predicted_starts import choose_cuts
 from storyseg.text.punctuation import FIRST_END, MARKS, PAUSE_EDGES, bundled_punctuator, encode
-from storyseg.training.punctuation_data import mark_programmes
-from storyseg.vocabulary import HAS_UNSPACED
+from storyseg.training.punctuation import tag
+from storyseg.vocabulary import HAS_UNSPACED, Vocabulary
 
 CORPORA = [
     "cnn",
@@ -34,11 +34,13 @@ def f1(wanted: np.ndarray, found: np.ndarray) -> str:
 def main(data: Path) -> None:
     model = bundled_punctuator()
     marks_header = " | ".join(f"`{mark}`" for mark in MARKS[1:])
-    print(f"| dev text | {marks_header} | any end | ends kept | words a piece |")
+    print(f"| dev text | {marks_header} | any end | ends kept | words per piece |")
     print("| --- " * (len(MARKS) + 3) + "|")
     for name in CORPORA:
-        text = mark_programmes(load_corpus(data / "programmes" / name / "dev.jsonl.gz"))
-        words, marks, pauses = text.words[:WORDS], text.marks[:WORDS], text.pauses[:WORDS]
+        vocabulary = Vocabulary()
+        text = tag(load_corpus(data / "programmes" / name / "dev.jsonl.gz"), vocabulary)
+        words = [vocabulary.spellings[row] for row in text.words[:WORDS]]
+        marks, pauses = text.marks[:WORDS], text.pauses[:WORDS]
         ends = marks >= FIRST_END
         sizes = np.array([0.5 if HAS_UNSPACED.match(word) else 1 for word in words])
         evidence = {name: np.zeros(len(words))}

@@ -7,14 +7,14 @@ import sys
 import numpy as np
 import pytest
 
-from storyseg.corpus.programme import Programme, Segment
+from storyseg.corpus.reference import heading, make_reference
 from storyseg.text.punctuation import MARKS, Punctuator, encode
 from storyseg.titles.naming import name_stories
 from storyseg.titles.ranker import Ranker
 from storyseg.training import punctuation, titles
-from storyseg.training.punctuation_data import mark_programmes
-from storyseg.training.script import run_script
+from storyseg.training.run import run_script
 from storyseg.transcript import Cue, Sentence
+from storyseg.vocabulary import Vocabulary
 
 
 def run(train, articles, settings, tmp_path, monkeypatch):
@@ -32,7 +32,7 @@ def test_marks_and_pauses_are_read_off_the_text():
         Cue("Why? Wait... go!", 2.5, 4, "A"),
         Cue("No", 4, 5, "B"),
     )
-    marked = mark_programmes([Programme("p", (Segment(cues),), speech_times=True)])
+    marked = punctuation.tag([make_reference([(cues, heading())], speech_times=True)], Vocabulary())
     assert [MARKS[mark] for mark in marked.marks] == [",", "", "", ".", "?", "…", "!", "."]
     assert marked.pauses.tolist() == [0, 0, 0, 0.5, 0, 0, np.inf, 0]
 
@@ -70,3 +70,15 @@ def test_wrong_shares_are_refused_in_one_line(tmp_path, monkeypatch, capsys):
     with pytest.raises(SystemExit):
         run(titles.train, [{"text": "Rain."}], "shares = [1, 2]", tmp_path, monkeypatch)
     assert capsys.readouterr().err == "the config gives 2 shares for 1 corpora\n"
+
+
+def test_a_script_replaces_only_its_own_untouched_model(tmp_path, monkeypatch, capsys):
+    arguments = punctuation.train, [{"text": "It rained. Is it cold?"}], "steps = 2", tmp_path, monkeypatch
+    assert run(*arguments) == run(*arguments)
+    (tmp_path / "model/model.json").write_text("mine")
+    with pytest.raises(SystemExit):
+        run(*arguments)
+    assert "has been edited" in capsys.readouterr().err
+    monkeypatch.setattr(sys, "argv", [*sys.argv, "--force"])
+    run_script(punctuation.train)
+    assert Punctuator(tmp_path / "model").vocabulary.size == 4

@@ -1,15 +1,17 @@
 """`storyseg train`."""
 
+import logging
 from pathlib import Path
+from typing import Any
 
 import click
 
-from storyseg.cli.options import PATH, training_device_option
+from storyseg.cli.options import PATH, force_option, training_device_option
 
 
 @click.command()
 @click.argument("corpora", type=PATH, nargs=-1, metavar="[CORPUS]...")
-@click.option("--output", "-o", type=PATH, required=True, metavar="DIR", help="The new model folder.")
+@click.option("--output", "-o", type=PATH, required=True, metavar="DIR", help="The model's folder.")
 @click.option(
     "--architecture",
     metavar="A",
@@ -22,32 +24,12 @@ from storyseg.cli.options import PATH, training_device_option
 )
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", help="Seeds all that is random.")
 @training_device_option
-def command(
-    corpora: tuple[Path, ...],
-    output: Path,
-    architecture: str | None,
-    start_from: str | None,
-    config: Path | None,
-    dev: tuple[Path, ...],
-    seed: int | None,
-    device: str,
-) -> None:
+@force_option
+def command(corpora: tuple[Path, ...], **options: Any) -> None:
     """Train or adapt a model.
 
     Run it again to go on after an interruption.
     """
-    import logging
-
     from storyseg.training.run import train
 
-    folder = train(
-        corpora,
-        output=output,
-        architecture=architecture,
-        start_from=start_from,
-        config=config,
-        dev=dev,
-        seed=seed,
-        device=device,
-    )
-    logging.getLogger(__name__).info("wrote %s", folder)
+    logging.getLogger(__name__).info("wrote %s", train(corpora, **options))

@@ -1,25 +1,32 @@
-"""`storyseg train`: checks the request, runs the architecture's trainer, and puts the model in place."""
+"""`storyseg train` and the training scripts: check the request, run a trainer, and put the model in place."""
 
+import argparse
 import hashlib
 import json
 import logging
+import os
 import shutil
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from storyseg.errors import InputError, ModelError, OutputError, needs_extra
+from storyseg.corpus.load import corpus_files, files_under
+from storyseg.errors import InputError, ModelError, OutputError, StorysegError, needs_extra
 from storyseg.files import read_text
-from storyseg.models.registry import ARCHITECTURES, model_path
+from storyseg.models.boundary.model import TOKENIZER
+from storyseg.models.registry import ARCHITECTURES, TRAINED, model_path
+from storyseg.outputs import Origin, Outputs, content_digest, read_record
 from storyseg.training.job import Job, settings_from
 from storyseg.weights.folder import MANIFEST
 
 log = logging.getLogger(__name__)
 AnyPath = str | PathLike[str]
+_ORIGIN = Origin(recipe="train")
 
 
 @dataclass(frozen=True)
@@ -43,8 +50,8 @@ def read_config(path: Path) -> Config:
         parent = settings_from(Config, tomllib.loads(read_text(path.parent / config.extends)))
         if parent.extends:
             raise ModelError(f"{config.extends} itself extends a config")
-        table["settings"] = parent.settings | config.settings
-        return replace(parent, **table)
+        changed = {key: getattr(config, key) for key in table}
+        return replace(parent, **changed | {"settings": parent.settings | config.settings})
     except (tomllib.TOMLDecodeError, ModelError) as error:
         raise InputError(f"{path}: {error}") from error
 
@@ -54,16 +61,27 @@ def train(
     *,
     output: AnyPath,
     architecture: str | None = None,
-    start_from: str | Path | None = None,
+    start_from: AnyPath | None = None,
     config: AnyPath | None = None,
     settings: Mapping[str, Any] | None = None,
     dev: Sequence[AnyPath] = (),
     seed: int | None = None,
     device: str = "cpu",
+    force: bool = False,
 ) -> Path:
-    """Train a model into the new folder `output`. The same call goes on after an interruption.
+    """Train or adapt a model, and return its folder. The same call goes on after an interruption.
 
-    Arguments win over the config file. `start_from` adapts a trained model instead of starting afresh.
+    Args:
+        corpora: Paths that `load_corpus` reads. By default they are the config's.
+        output: The model's folder. An earlier model there is replaced, unless someone has changed it.
+        architecture: `boundary`, the default, or one of the papers' systems.
+        start_from: In place of an architecture, a trained model to adapt to the corpora.
+        config: A TOML file. The other arguments win over it.
+        settings: The architecture's own, which are added to the config's `[settings]`.
+        dev: Corpora to hold out and judge on.
+        seed: Seeds all that is random. By default it is the config's, or 0.
+        device: `cpu` or `cuda`.
+        force: Write into a folder with files that storyseg did not write, or that have been changed.
     """
     recipe = read_config(Path(config)) if config else Config()
     if architecture and start_from:
@@ -71,38 +89,79 @@ def train(
     architecture = architecture or recipe.architecture
     if architecture not in ARCHITECTURES:
         raise ModelError(f"unknown architecture {architecture!r}: choose from {', '.join(ARCHITECTURES)}")
-    sources, held_out = (
-        [Path(str(p)) for p in paths] for paths in (corpora or recipe.corpora, dev or recipe.dev)
-    )
-    if not sources:
-        raise ModelError("no corpus to train on: name one, on the command line or in the config")
-    folder = Path(output).resolve()
-    _check_free(folder)
     with needs_extra("train", "training"):
         import onnx  # noqa: F401  # needed only at the end, so missed too late
-        import torch
 
-        trainer = import_module(
-            f"storyseg.training.{'adapt' if start_from else architecture.replace('-', '_')}"
+        if start_from or architecture == "boundary":
+            from storyseg.training.boundary import trainer
+
+            fit = trainer.adapt if start_from else trainer.train
+        else:
+            fit = import_module(f"storyseg.training.{architecture.replace('-', '_')}").train
+    request = Config(
+        architecture=architecture,
+        corpora=_names(corpora) or recipe.corpora,
+        dev=_names(dev) or recipe.dev,
+        seed=recipe.seed if seed is None else seed,
+        settings={**recipe.settings, **(settings or {})},
+    )
+    parent = model_path(start_from) if start_from else None
+    return _run(fit, request, Path(output), Outputs([config], force), parent, device)
+
+
+def run_script(fit: Callable[[Job], None]) -> None:
+    """Run the trainer of the punctuation or title model as the command line says."""
+    parser = argparse.ArgumentParser(description="Train a text model. Run it again after an interruption.")
+    parser.add_argument("config", type=Path)
+    parser.add_argument("output", type=Path, help="the model's folder")
+    parser.add_argument("--force", action="store_true", help="replace files that are changed or not our own")
+    arguments = parser.parse_args()
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    try:
+        _run(
+            fit, read_config(arguments.config), arguments.output, Outputs([arguments.config], arguments.force)
         )
+    except StorysegError as error:
+        parser.exit(1, f"{error}\n")
+
+
+def _names(paths: AnyPath | Sequence[AnyPath]) -> tuple[str, ...]:
+    return (str(paths),) if isinstance(paths, str | PathLike) else tuple(map(str, paths))
+
+
+def _run(
+    fit: Callable[[Job], None],
+    request: Config,
+    output: Path,
+    outputs: Outputs,
+    parent: Path | None = None,
+    device: str = "cpu",
+) -> Path:
+    """Train in a folder beside `output`, which is named after the request and outlives an interruption."""
+    with needs_extra("train", "training"):
+        import torch
     if device not in ("cpu", "cuda") or (device == "cuda" and not torch.cuda.is_available()):
         raise ModelError(
             f"device {device!r} is not available: use cpu, or cuda with a GPU and its torch build"
         )
-    table = {**recipe.settings, **(settings or {})}
-    seed = recipe.seed if seed is None else seed
-    parent = model_path(start_from) if start_from else None
-    request = [architecture, str(parent), table, seed, data_stamps(sources), data_stamps(held_out)]
-    scratch = folder.with_name(f"{folder.name}.training")
-    work = scratch / hashlib.sha256(json.dumps(request, default=str).encode()).hexdigest()[:16]
-    job = Job(sources, work / "model", work, held_out, table, seed, device, parent)
+    if not request.corpora:
+        raise ModelError("no corpus to train on: name one, on the command line or in the config")
+    corpora, dev = list(map(Path, request.corpora)), list(map(Path, request.dev))
+    models = _models_read(request.settings, parent)
+    outputs.protect([*corpus_files([*corpora, *dev], _ORIGIN), *models])
+    folder = output.resolve()
+    scratch = Path(f"{folder}.training")
+    stamps = [request, fit.__module__, data_stamps([*corpora, *dev, *models])]
+    work = scratch / hashlib.sha256(json.dumps(stamps, default=str).encode()).hexdigest()[:16]
+    job = Job(corpora, work / "model", work, dev, request.settings, request.seed, device, parent)
     try:
+        _check_folder(folder, outputs)
         if work.exists():
             log.info("going on from %s", work)
         job.output.mkdir(parents=True, exist_ok=True)
-        torch.manual_seed(seed)
-        trainer.train(job)
-        job.output.replace(folder)
+        torch.manual_seed(job.seed)
+        fit(job)
+        _install(job.output, folder, outputs)
         shutil.rmtree(work)
     except OSError as error:
         raise OutputError(f"{error.filename or folder}: {error.strerror or error}") from error
@@ -113,18 +172,37 @@ def train(
     return folder
 
 
-def _check_free(folder: Path) -> None:
-    if (folder / MANIFEST).exists():
-        raise OutputError(f"{folder}: already holds a model: remove it, or choose another folder")
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise OutputError(f"{folder}: exists and is not an empty folder")
+def _models_read(settings: Mapping[str, Any], parent: Path | None) -> list[Path]:
+    """List the files of the model to adapt, and of any teacher or encoder that a setting names by folder."""
+    values = chain.from_iterable(v if isinstance(v, list | tuple) else [v] for v in settings.values())
+    named = [Path(value) for value in values if isinstance(value, str) and value not in ("", *TRAINED)]
+    models = [path for path in named if any(os.path.isfile(path / name) for name in (MANIFEST, TOKENIZER))]
+    return [file for folder in filter(None, [parent, *models]) for file in files_under(folder)]
+
+
+def _check_folder(folder: Path, outputs: Outputs) -> list[Path]:
+    """Refuse a folder with any file that must not be replaced, and return its files."""
+    files = [file for file in sorted(folder.glob("[!.]*")) if file.is_file()]
+    for file in (*files, folder / MANIFEST):
+        outputs.check(file)
+    return files
+
+
+def _install(model: Path, folder: Path, outputs: Outputs) -> None:
+    """Replace an earlier model. Its manifest goes first and the new one comes last, so the two never mix."""
+    files = _check_folder(folder, outputs)
+    (folder / MANIFEST).unlink(missing_ok=True)
+    for file in files:
+        record = read_record(file)
+        if record and record.origin == _ORIGIN and record.written == content_digest(file):
+            file.unlink()
+    for file in sorted(files_under(model), key=lambda file: file.name == MANIFEST):
+        outputs.write(folder / file.relative_to(model), file.read_bytes(), _ORIGIN)
 
 
 def data_stamps(paths: Sequence[Path]) -> list[tuple[str, int, int]]:
     """Identify the data, so that a checkpoint is never continued on other data."""
-    for path in paths:
-        if not path.exists():
-            raise InputError(f"{path}: no such corpus")
-    files = [file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path])]
-    kept = [file for file in files if file.is_file() and not any(p.endswith(".training") for p in file.parts)]
-    return [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in kept]
+    files = [
+        file for file in corpus_files(paths, _ORIGIN) if not any(p.endswith(".training") for p in file.parts)
+    ]
+    return [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]

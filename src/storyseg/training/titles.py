@@ -21,7 +21,7 @@ from storyseg.titles.tags import UNKNOWN
 from storyseg.titles.terms import TERM_FEATURES, Terms
 from storyseg.training.job import Job, settings_from
 from storyseg.training.loop import Loop
-from storyseg.training.script import corpus_shares, run_script
+from storyseg.training.run import run_script
 from storyseg.training.titles_lexicon import NO_LEXICONS, Batch, count_lexicon, in_title, story_stems
 from storyseg.weights.folder import write_arrays, write_manifest
 
@@ -191,7 +191,7 @@ def fit(read: Sequence[Batch], shares: np.ndarray, settings: Settings, seed: int
 
 def train(job: Job) -> None:
     settings = settings_from(Settings, job.settings)
-    shares, random = corpus_shares(job, settings.shares), np.random.default_rng(job.seed)
+    shares, random = job.shares(settings.shares), np.random.default_rng(job.seed)
     read = [
         batch
         for corpus, path in enumerate(job.corpora)

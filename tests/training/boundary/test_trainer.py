@@ -1,5 +1,6 @@
 import json
 import logging
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +15,13 @@ from storyseg.evaluation.evaluate import Score, score_model
 from storyseg.models.boundary.encoder import NETWORK
 from storyseg.models.boundary.inputs import network_inputs
 from storyseg.models.boundary.model import open_lexicon
-from storyseg.training.boundary import batches, fit
-from storyseg.training.boundary.store import load_network
+from storyseg.training.boundary import batches, trainer
+from storyseg.training.boundary.data import prepare
+from storyseg.training.boundary.network import INPUTS, load_network
+from storyseg.training.boundary.recipe import Recipe, corpus_name
+from storyseg.training.job import settings_from
 from storyseg.training.loop import export_onnx
+from storyseg.training.run import read_config
 from storyseg.weights.folder import ModelFolder
 
 SUBJECTS = [
@@ -63,19 +68,17 @@ def trained(show):
 
 def test_recovers_planted_subjects(trained, tmp_path):
     assert f1(trained, write_show(tmp_path / "test.jsonl", 5, seed=1)) > 0.9
-    assert {path.suffix for path in trained.iterdir()} == {".json", ".onnx", ".safetensors"}
+    assert {path.suffix for path in trained.glob("[!.]*")} == {".json", ".onnx", ".safetensors"}
     assert not trained.with_name("model.training").exists()
 
 
 @pytest.mark.parametrize("count", [1, 2, 40])
 def test_the_onnx_file_agrees_with_torch(trained, bulletin, count):
-    folder, sentences = ModelFolder.open(trained), storyseg.segment(bulletin).sentences[:count]
+    folder, sentences = ModelFolder.open(trained), storyseg.segment(bulletin).document[:count]
     lexicon = open_lexicon(folder)
     inputs = network_inputs(lexicon.read(sentences), lexicon.arrays["rarity"])
     with torch.no_grad():
-        expected = load_network(folder)(
-            **{name: torch.tensor(array)[None] for name, array in inputs.items()}
-        )[0]
+        expected = load_network(folder)(*(torch.tensor(inputs[name])[None] for name in INPUTS))[0]
     np.testing.assert_allclose(storyseg.load_model(trained).outputs(sentences)[0], expected[0], atol=0.03)
 
 
@@ -88,7 +91,7 @@ def test_an_interrupted_run_goes_on_to_the_same_weights(trained, show, tmp_path,
             raise KeyboardInterrupt
         return draw(self, step)
 
-    monkeypatch.setattr(fit, "_CHECKPOINT_STEPS", 20)
+    monkeypatch.setattr(trainer, "_CHECKPOINT_STEPS", 20)
     monkeypatch.setattr(batches.Batches, "at", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
         storyseg.train([show], output=tmp_path / "model", settings=TINY)
@@ -150,8 +153,13 @@ def test_adapting_never_hands_back_a_worse_model(trained, show, tmp_path):
     ("config", "message"),
     [
         ("[settings]\nstep = 1", "unknown setting 'step'"),
-        ("[settings]\nsteps = 'many'", "'steps' must be of type int"),
-        ("[settings]\nsteps = 0", "'steps' must be above 0"),
+        ("[settings]\nsteps = 'many'", "'steps': Expected `int`, got `str`"),
+        ("[settings]\nsteps = 0", "'steps': Expected `int` >= 1"),
+        ("[settings]\nrate = -1", "'rate' must not be negative"),
+        ("[settings.peaks]\nreach = 'far'", "'reach': Expected `float`"),
+        ("[[settings.mix]]\ncorpora = ['show']\nuse = 'half'", "'mix[0].use': Invalid enum value 'half'"),
+        ("[[settings.mix]]\ncorpora = ['show']\nsentences = [9, 2]", "'mix[0]': a range is"),
+        ("[[settings.mix]]\ncorpora = ['show']\nshar = 2", "unknown field `shar`"),
         ("[[settings.mix]]\ncorpora = ['other']", "the mix names 'other'"),
         ("architecture = 'crf'", "unknown architecture"),
         ("steps =", "recipe.toml"),
@@ -167,19 +175,74 @@ def test_a_bad_config_is_refused_and_leaves_nothing(show, tmp_path, capsys, conf
     assert [path.name for path in tmp_path.iterdir()] == ["recipe.toml"]
 
 
-def test_a_folder_in_use_is_not_overwritten(trained, show):
-    for folder in (trained, show.parent):
-        with pytest.raises(StorysegError, match=r"already holds a model|not an empty folder"):
-            storyseg.train([show], output=folder)
+QUICK = TINY | {"steps": 1}
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
+def test_only_an_untouched_model_is_replaced_without_force(trained, show, tmp_path):
+    folder = shutil.copytree(trained, tmp_path / "model")
+    encoder = write_encoder(tmp_path / "encoder") | {"vectors": "encoder"}
+    storyseg.train([show], output=folder, settings=QUICK | encoder)
+    assert "tokenizer.json" in contents(trained).keys() - contents(folder).keys()
+    (folder / "model.json").write_text((folder / "model.json").read_text() + " ")
+    edited = contents(folder)
+    with pytest.raises(StorysegError, match=r"model\.json: has been edited"):
+        storyseg.train([show], output=tmp_path / "none/../model", settings=QUICK)
+    assert contents(folder) == edited
+    (folder / "notes.txt").write_text("mine")
+    storyseg.train([show], output=folder, settings=TINY, force=True)
+    assert contents(folder) == contents(trained) | {"notes.txt": b"mine"}
+
+
+def test_an_input_or_a_foreign_file_is_refused_before_training(trained, show, tmp_path, monkeypatch):
+    monkeypatch.setattr(trainer, "load_corpus", None)
+    (tmp_path / "notes.txt").write_text("mine")
+    for options, cause in [
+        ({"output": tmp_path}, "no record of writing it"),
+        ({"output": tmp_path / "notes.txt", "force": True}, "not a writable folder"),
+        ({"output": show.parent, "force": True}, "is an input"),
+        ({"output": trained, "start_from": trained, "force": True}, "is an input"),
+        ({"output": trained, "settings": {"teachers": [str(trained)]}, "force": True}, "is an input"),
+    ]:
+        with pytest.raises(StorysegError, match=cause):
+            storyseg.train([show], **options)
+
+
+def test_a_model_that_is_changed_during_training_stays(trained, show, tmp_path, monkeypatch):
+    folder, train = shutil.copytree(trained, tmp_path / "model"), trainer.train
+    monkeypatch.setattr(
+        trainer, "train", lambda job: (train(job), (folder / "model.json").write_text("mine"))
+    )
+    with pytest.raises(StorysegError, match="has been edited"):
+        storyseg.train([show], output=folder, settings=QUICK)
+    assert contents(folder) == contents(trained) | {"model.json": b"mine"}
+
+
+def test_lead_ins_fillers_and_bare_copies(tmp_path):
+    more = "We met Ann Lee" + " and then her friends" * 20 + "."
+    articles = [{"title": title, "text": f"It is about {title}. {more} More."} for title in ("Rain", "Snow")]
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, articles)))
+    mix = [{"corpora": ["a"], "sentences": [1, 2], "bare": bare} for bare in (False, True)]
+    settings = {
+        "mix": mix,
+        "lead_ins": ["Now {title},"],
+        "lead_in_shares": {"a": 1},
+        "fillers": {"closing": ["Bye."]},
+    }
+    subsets = prepare({"a": storyseg.load_corpus(tmp_path / "a.jsonl")}, settings_from(Recipe, settings), 0)
+    (written,), (bare,), (fillers,) = subsets.values()
+    assert written[1].sentences.texts == ["Now Snow, It is about Snow.", more]
+    assert (
+        bare.document.text.split() == written.document.text.lower().replace(",", "").replace(".", "").split()
+    )
+    assert {(story.text, story.kind) for story in fillers} == {("Bye.", "other")}
 
 
 @pytest.mark.parametrize("name", ["base", "large", "multilingual"])
 def test_the_committed_recipes_are_valid(name):
-    from storyseg.training.boundary.recipe import corpus_name, read_mix, read_recipe
-    from storyseg.training.run import read_config
-
     config = read_config(Path(__file__).parents[3] / "configs" / f"{name}.toml")
-    names = [corpus_name(Path(path)) for path in config.corpora]
-    assert {
-        name for source in read_mix(read_recipe(config.settings), names) for name in source.corpora
-    } == set(names)
+    mixed = {name for source in settings_from(Recipe, config.settings).mix for name in source.corpora}
+    assert mixed == {corpus_name(Path(path)) for path in config.corpora}

@@ -1,5 +1,1 @@
 """Training the default architecture."""
-
-from storyseg.training.boundary.trainer import train
-
-__all__ = ["train"]

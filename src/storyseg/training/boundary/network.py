@@ -1,24 +1,32 @@
 """The boundary network: the hierarchy of Tsunoo et al. 2017, predicting starts in place of topics."""
 
-from dataclasses import dataclass
+import logging
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
 
 import torch
-from torch import nn
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from torch import Tensor, nn
 from torch.nn import functional
 
+from storyseg.errors import ModelError
 from storyseg.models.boundary.inputs import CONTEXT_WIDTH, EVIDENCE_WIDTH, VIEWS
 from storyseg.models.boundary.similarity import NEIGHBOURS
 from storyseg.story import KINDS
+from storyseg.training.loop import export_onnx
+from storyseg.weights.folder import ModelFolder, opening, write_arrays, write_manifest
 
 INPUTS = ("content", "cues", "evidence", "context", "band")
 OUTPUTS = ("starts", "kinds")
 PLACES = 8  # classes of distance from the story's start, and as many from its end
+WEIGHTS = "weights.safetensors"  # what adapting and teaching start from; inference reads the ONNX file
 
 
 @dataclass(frozen=True)
 class Shape:
     content: int  # width of a sentence's vectors
-    cues: int  # known phrases
+    cues: int  # known cue phrases
     width: int = 192
     hidden: int = 128
     cue_width: int = 32
@@ -43,13 +51,8 @@ class BoundaryNetwork(nn.Module):
         nn.init.constant_(self.heads.bias[:1], -3.0)
 
     def forward(
-        self,
-        content: torch.Tensor,
-        cues: torch.Tensor,
-        evidence: torch.Tensor,
-        context: torch.Tensor,
-        band: torch.Tensor,
-    ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        self, content: Tensor, cues: Tensor, evidence: Tensor, context: Tensor, band: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
         """Take programmes x sentences x features, and return logits of the starts, kinds and places."""
         near = self.band(3 * band.permute(0, 3, 1, 2)).permute(0, 2, 3, 1).flatten(2)
         parts = [
@@ -64,13 +67,12 @@ class BoundaryNetwork(nn.Module):
         logits = self.heads(self.top(torch.cat([states, sentences], 2)).relu()).float()  # the bypass
         return logits[..., 0], logits[..., 1 : 1 + len(KINDS)], logits[..., 1 + len(KINDS) :]
 
-    def _sum_cues(self, cues: torch.Tensor) -> torch.Tensor:
+    def _sum_cues(self, cues: Tensor) -> Tensor:
         if not self.training:  # ONNX has no bag; row 0 stays zero, so the sums are the same
             return functional.embedding(cues, self.cues).sum(2)
-        sums = functional.embedding_bag(cues[cues > 0], self.cues, _offsets(cues), mode="sum")
-        return sums.unflatten(0, cues.shape[:2])
+        return sum_rows(self.cues, cues, cues > 0)
 
-    def _drop(self, values: torch.Tensor, scale: float) -> torch.Tensor:
+    def _drop(self, values: Tensor, scale: float) -> Tensor:
         if not self.training:
             return values
         keep = 1 - scale * self.shape.dropout
@@ -85,21 +87,45 @@ class Ensemble(nn.Module):
         self.shape = shape
         self.members = nn.ModuleList(BoundaryNetwork(shape) for _ in range(shape.members))
 
-    def forward(
-        self,
-        content: torch.Tensor,
-        cues: torch.Tensor,
-        evidence: torch.Tensor,
-        context: torch.Tensor,
-        band: torch.Tensor,
-    ) -> tuple[torch.Tensor, torch.Tensor]:
-        """Return each sentence's probability of starting a story, and of each kind."""
-        starts, kinds, _ = zip(
-            *(member(content, cues, evidence, context, band) for member in self.members), strict=True
-        )
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
+        """From the INPUTS, return each sentence's probability of starting a story, and of each kind."""
+        starts, kinds, _ = zip(*(member(*inputs) for member in self.members), strict=True)
         return torch.stack(starts).sigmoid().mean(0), torch.stack(kinds).softmax(3).mean(0)
 
 
-def _offsets(cues: torch.Tensor) -> torch.Tensor:
-    sizes = (cues > 0).sum(2).flatten()
-    return (sizes.cumsum(0) - sizes).to(cues.dtype)
+def sum_rows(table: Tensor, ids: Tensor, present: Tensor) -> Tensor:
+    """Add up the rows of a table that `ids` names along its last axis, wherever they are `present`."""
+    sizes = present.sum(-1).flatten()
+    sums = functional.embedding_bag(ids[present], table, (sizes.cumsum(0) - sizes).to(ids.dtype), mode="sum")
+    return sums.unflatten(0, ids.shape[:-1])
+
+
+def save_network(network: Ensemble, example: Mapping[str, Tensor], folder: ModelFolder) -> None:
+    """Complete the folder that holds the network's lexicon."""
+    inputs = {name: example[name][:1] for name in INPUTS}
+    export_onnx(network, inputs, OUTPUTS, dict.fromkeys(INPUTS, (1,)), folder.path / "network.onnx")
+    _quantise(folder.path / "network.onnx")
+    weights = {name: value.half().numpy() for name, value in network.state_dict().items()}
+    write_arrays(folder.path / WEIGHTS, weights)
+    write_manifest(folder.path, "boundary", {**folder.settings, "shape": asdict(network.shape)})
+
+
+def _quantise(path: Path) -> None:
+    """Keep the recurrent weights and the cue phrases as 8-bit integers: smaller, and faster to run."""
+    # The quantiser gives advice through the root logger, which would set up a handler for it.
+    logging.root.addHandler(silence := logging.NullHandler())
+    try:
+        quantize_dynamic(
+            path, path, ["LSTM", "Gather"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8
+        )
+    finally:
+        logging.root.removeHandler(silence)
+
+
+def load_network(folder: ModelFolder) -> Ensemble:
+    if folder.architecture != "boundary":
+        raise ModelError(f"{folder.path}: is a {folder.architecture} model, which cannot be adapted or teach")
+    with opening(folder.path):
+        network = Ensemble(Shape(**folder.settings["shape"]))
+        network.load_state_dict({name: torch.tensor(array) for name, array in folder.arrays(WEIGHTS).items()})
+    return network.eval()

@@ -1,92 +1,240 @@
-"""The steps of training a boundary model, in order."""
+"""Training a boundary model afresh, or adapting one to a show from a few corrected episodes."""
 
+import copy
 import logging
-from collections.abc import Sequence
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import torch
+from msgspec import structs
+from torch.nn import functional
 
 from storyseg.corpus.load import load_corpus
+from storyseg.corpus.reference import in_sentences
 from storyseg.decoding.peaks import PeakRule
-from storyseg.document import Document
+from storyseg.document import concatenate
 from storyseg.errors import ModelError
 from storyseg.evaluation.evaluate import Score, score_model
-from storyseg.models.boundary.model import LEXICON, MULTILINGUAL, BoundaryModel, open_lexicon
+from storyseg.language import detect_language
+from storyseg.models.boundary.lexicon import Reading
+from storyseg.models.boundary.model import LEXICON, MULTILINGUAL, TOKENIZER, BoundaryModel, open_lexicon
 from storyseg.models.registry import model_path
 from storyseg.story import Result
-from storyseg.training.boundary.batches import Batches, Reader
-from storyseg.training.boundary.fit import fit
-from storyseg.training.boundary.lexicon import copy_lexicon, fit_lexicon, read_pool
-from storyseg.training.boundary.network import Ensemble, Shape
-from storyseg.training.boundary.pool import Pool, default_mix, fill_pool
-from storyseg.training.boundary.recipe import Recipe, corpus_name, read_mix, read_recipe
-from storyseg.training.boundary.sampler import Sampler
-from storyseg.training.boundary.store import load_network, save_network
+from storyseg.training.boundary.batches import UNKNOWN_KIND, Batches, Features, Sampler
+from storyseg.training.boundary.data import Subset, all_sentences, default_mix, prepare
+from storyseg.training.boundary.distil import cached_vectors
+from storyseg.training.boundary.lexicon import fit_lexicon
+from storyseg.training.boundary.network import (
+    INPUTS,
+    PLACES,
+    BoundaryNetwork,
+    Ensemble,
+    Shape,
+    load_network,
+    save_network,
+)
+from storyseg.training.boundary.recipe import Recipe, Source, corpus_name
 from storyseg.training.job import Job, settings_from
+from storyseg.training.loop import Loop, has_fast_bfloat16
 from storyseg.weights.folder import ModelFolder
 
 log = logging.getLogger(__name__)
+Subsets = Mapping[Subset, Sequence[Result]]
+
+ADAPTING = {
+    "steps": 40,
+    "batch": 8,
+    "content_blind": 0.2,
+    "rate": 1e-4,
+    "cue_rate": 2e-3,
+    "decay": 0,
+    "cue_decay": 0,
+}
+FOLDS = 3
+_CHECKPOINT_STEPS = 200
+_WARM_UP = 0.05  # of the steps
+_UNLABELLED_KIND_WEIGHT = 0.3  # a segment whose corpus gives no kinds is taken for a story
 
 
 def train(job: Job) -> None:
-    recipe = read_recipe(job.settings)
-    rule = settings_from(PeakRule, recipe.peaks)
+    """Make a lexicon, train a new network on it, and score each dev corpus."""
+    recipe = settings_from(Recipe, job.settings)
+    peaks = asdict(settings_from(PeakRule, recipe.peaks))
     teachers = [ModelFolder.open(model_path(name)) for name in recipe.teachers]
-    corpora, dev = load_by_name(job.corpora), load_by_name(job.dev)
-    mix = read_mix(recipe, list(corpora)) or default_mix(corpora)
-    pool = fill_pool(corpora, mix, recipe, job.seed)
-    if not all(len(shelf.stories) > 1 for shelf in pool.shelves.values()):
-        raise ModelError("a corpus to train on needs at least two stories")
-    log.info("training on %d sentences", len(pool.sentences))
-    folder = _lexicon_folder(pool, recipe, job)
-    readers = [open_reader(pool, each, recipe, job) for each in (folder, *teachers)]
-    batches = Batches(Sampler(pool, mix), readers, recipe, job.seed)
+    teacher_networks = list(map(load_network, teachers))
+    corpora, dev = _load_by_name(job.corpora), _load_by_name(job.dev)
+    recipe = structs.replace(recipe, mix=recipe.mix or default_mix(corpora))
+    subsets = prepare(corpora, recipe, job.seed)
+    del corpora
+    log.info("training on %d sentences", len(all_sentences(subsets)))
+    folder = ModelFolder(job.output, "boundary", _make_lexicon(subsets, recipe, job) | {"peaks": peaks})
+    batches = _batches(subsets, [folder, *teachers], recipe, job)
     example = batches.at(0)[1][0]
-    cues = len(folder.arrays(LEXICON)["cues"])
-    torch.manual_seed(job.seed)  # again: a resumed run has skipped the fitting of the table
-    network = Ensemble(
-        Shape(
-            example["content"].shape[2],
-            cues,
-            recipe.width,
-            recipe.hidden,
-            dropout=recipe.dropout,
-            members=recipe.members,
-        )
+    content, phrases = example["content"].shape[2], len(folder.arrays(LEXICON)["cues"])
+    shape = Shape(
+        content, phrases, recipe.width, recipe.hidden, dropout=recipe.dropout, members=recipe.members
     )
-    fit(network, batches, job.device, job.work, [load_network(each) for each in teachers])
-    save_network(network, example, folder, rule)
+    torch.manual_seed(job.seed)  # again: a resumed run has skipped the fitting of the table
+    network = Ensemble(shape)
+    _fit(network, batches, job, teacher_networks)
+    save_network(network, example, folder)
     model = BoundaryModel(ModelFolder.open(job.output))
     for name, programmes in dev.items():
-        score = sum(score_model(model, programmes), Score())
-        log.info("%s: F1 %.3f within 50 words, %.3f within 10", name, score.within_50.f1, score.within_10.f1)
+        _log_score(name, sum(score_model(model, programmes), Score()))
 
 
-def load_by_name(paths: Sequence[Path]) -> dict[str, list[Result]]:
+def adapt(job: Job) -> None:
+    """Judge adapting on episodes that it has not seen, and keep the parent unless it is beaten."""
+    recipe = settings_from(Recipe, ADAPTING | dict(job.settings))
+    recipe = structs.replace(recipe, mix=(Source(("show",), gaps=0.4),))
+    episodes, dev = (
+        [each for path in paths for each in load_corpus(path)] for paths in (job.corpora, job.dev)
+    )
+    if len(episodes) + len(dev) < 2 or all(len(episode) == 1 for episode in episodes):
+        raise ModelError("adapting needs two episodes or more with their stories marked, to hold some out")
+    parent = ModelFolder.open(job.parent or job.output)
+    sentences = [text for episode in episodes for text in in_sentences(episode).document.texts]
+    if parent.settings.get("english_only") and not detect_language(sentences).english_throughout:
+        parent = ModelFolder.open(MULTILINGUAL)
+    parent_network = load_network(parent)
+
+    def adapted(shown: Sequence[Result], output: Path) -> BoundaryModel:
+        output.mkdir(exist_ok=True)
+        _copy_lexicon(parent.path, output)
+        batches = _batches(prepare({"show": shown}, recipe, job.seed), [parent], recipe, job)
+        network = copy.deepcopy(parent_network)
+        torch.manual_seed(job.seed)
+        _fit(network, batches, replace(job, output=output))
+        save_network(network, batches.at(0)[1][0], replace(parent, path=output))
+        return BoundaryModel(ModelFolder.open(output))
+
+    before, after = sum(score_model(BoundaryModel(parent), dev or episodes), Score()), Score()
+    for fold in range(1 if dev else min(FOLDS, len(episodes))):
+        shown = [episode for index, episode in enumerate(episodes) if dev or index % FOLDS != fold]
+        model = adapted(shown, job.work / f"fold-{fold}")
+        after = sum(score_model(model, dev or episodes[fold::FOLDS]), after)
+    _log_score("before", before)
+    _log_score("after", after)
+    gain = after.within_50.f1 - before.within_50.f1
+    if gain >= 0 and gain + after.within_10.f1 > before.within_10.f1:
+        adapted(episodes, job.output)
+    else:
+        log.warning("adapting did not help on these episodes: the new folder holds the model unchanged")
+        for file in filter(Path.is_file, parent.path.iterdir()):
+            shutil.copyfile(file, job.output / file.name)
+
+
+def _load_by_name(paths: Sequence[Path]) -> dict[str, list[Result]]:
     corpora: dict[str, list[Result]] = {}
     for path in paths:
         corpora.setdefault(corpus_name(path), []).extend(load_corpus(path))
     return corpora
 
 
-def open_reader(pool: Pool, folder: ModelFolder, recipe: Recipe, job: Job) -> Reader:
-    lexicon = open_lexicon(folder)
-    return Reader(
-        read_pool(pool, lexicon, _cache(folder.settings["encoder"], recipe, job)), lexicon.arrays["rarity"]
-    )
+def _log_score(name: str, score: Score) -> None:
+    figures = score.within_50.f1, score.within_10.f1, score.programmes
+    log.info("%s: F1 %.3f within 50 words, %.3f within 10, on %d held-out episodes", name, *figures)
 
 
-def _lexicon_folder(pool: Pool, recipe: Recipe, job: Job) -> ModelFolder:
-    """Put a lexicon into the output folder, unless an interrupted run already has."""
+def _make_lexicon(subsets: Subsets, recipe: Recipe, job: Job) -> dict[str, object]:
+    """Put a lexicon into the output folder, unless an interrupted run already has. Return its settings."""
     english = recipe.english_only
     if recipe.vectors == "bundled":
-        english = Document.of(pool.sentences).language.english_throughout
-        copy_lexicon(model_path("base") if english else MULTILINGUAL, job.output)
+        english = detect_language(all_sentences(subsets)).english_throughout
+        _copy_lexicon(model_path("base") if english else MULTILINGUAL, job.output)
     elif not (job.output / LEXICON).exists():
-        fit_lexicon(pool, recipe, _cache(recipe.encoder, recipe, job), job.output)
-    encoder = recipe.encoder if recipe.vectors == "encoder" else ""
-    return ModelFolder(job.output, "boundary", {"encoder": encoder, "english_only": english})
+        written = [programmes for (_, form), programmes in subsets.items() if form == "written"]
+        corpora = [concatenate([each.document for each in programmes]) for programmes in written]
+        fit_lexicon(corpora, recipe, _cache(recipe.encoder, recipe, job), job.output)
+    return {"encoder": recipe.encoder if recipe.vectors == "encoder" else "", "english_only": english}
+
+
+def _copy_lexicon(source: Path, output: Path) -> None:
+    for name in (TOKENIZER, LEXICON):
+        if (source / name).exists():
+            shutil.copyfile(source / name, output / name)
 
 
 def _cache(encoder: str, recipe: Recipe, job: Job) -> Path:
     return Path(recipe.cache or job.work, encoder.replace("/", "--"))
+
+
+def _batches(subsets: Subsets, models: Sequence[ModelFolder], recipe: Recipe, job: Job) -> Batches:
+    """Read every sentence with the lexicon of each model: the student's, and then its teachers'."""
+    documents = [each.document for programmes in subsets.values() for each in programmes]
+    features = []
+    for folder in models:
+        lexicon, encoded = open_lexicon(folder), [None] * len(documents)
+        if lexicon.encoder:
+            cache = _cache(folder.settings["encoder"], recipe, job)
+            vectors = cached_vectors(lexicon.encoder, all_sentences(subsets), cache)
+            encoded = np.split(vectors, np.cumsum(list(map(len, documents)))[:-1])
+        readings = map(lexicon.read, documents, encoded)
+        halved = [reading._replace(vectors=reading.vectors.astype(np.float16)) for reading in readings]
+        features.append(
+            Features(Reading(*map(np.concatenate, zip(*halved, strict=True))), lexicon.arrays["rarity"])
+        )
+    return Batches(Sampler(subsets, recipe.mix), features, recipe, job.seed)
+
+
+def _fit(ensemble: Ensemble, batches: Batches, job: Job, teachers: Sequence[Ensemble] = ()) -> None:
+    """Train the members one after another, each on batches of its own."""
+    steps, teachers = batches.recipe.steps, [teacher.to(job.device) for teacher in teachers]
+
+    def pace(step: int) -> float:
+        return min((step + 1) / (_WARM_UP * steps), (1 - step / steps) / (1 - _WARM_UP), 1)
+
+    for number, network in enumerate(ensemble.members):
+        optimisers = _optimisers(network.to(job.device), batches.recipe)
+        Loop(
+            network,
+            partial(_loss, network, teachers, batches, number * steps),
+            optimisers,
+            [torch.optim.lr_scheduler.LambdaLR(each, pace) for each in optimisers],
+            clip=1.0,
+            bfloat16=has_fast_bfloat16(job.device),
+            checkpoint=job.work / f"{job.output.name}-{number}.checkpoint",
+        ).run_steps(steps, f"Training network {number + 1} of {len(ensemble.members)}", _CHECKPOINT_STEPS)
+    ensemble.cpu().eval()
+
+
+def _optimisers(network: BoundaryNetwork, recipe: Recipe) -> list[torch.optim.Optimizer]:
+    """Muon for the hidden matrices, where it learns in a third of AdamW's steps, and AdamW for the rest."""
+    hidden = (network.band_summary, network.fuse, network.lstm, network.top)
+    matrices = [weight for layer in hidden for weight in layer.parameters() if weight.ndim == 2]
+    rest = [weight for weight in network.parameters() if weight not in {network.cues, *matrices}]
+    # The large epsilon keeps a rare phrase from learning as fast as a frequent one.
+    cues = {"params": [network.cues], "lr": recipe.cue_rate, "weight_decay": recipe.cue_decay, "eps": 1e-5}
+    return [
+        torch.optim.AdamW(
+            [{"params": rest}, cues], recipe.rate, (0.9, 0.99), weight_decay=recipe.decay, fused=True
+        ),
+        torch.optim.Muon(
+            matrices, recipe.rate, recipe.decay, 0.9, ns_steps=4, adjust_lr_fn="match_rms_adamw"
+        ),
+    ]
+
+
+def _loss(
+    network: BoundaryNetwork, teachers: Sequence[Ensemble], batches: Batches, first_step: int, step: int
+) -> torch.Tensor:
+    """Cross-entropy of the starts, with two side tasks: the kind, and how far the story's edges are."""
+    recipe, device, (targets, inputs) = batches.recipe, network.cues.device, batches.at(first_step + step)
+    targets = {name: tensor.to(device) for name, tensor in targets.items()}
+    own, *theirs = ([each[name].to(device) for name in INPUTS] for each in inputs)
+    wanted = targets["starts"]
+    starts, kinds, places = network(*own)
+    if teachers:
+        with torch.no_grad():
+            taught = [teacher(*seen)[0] for teacher, seen in zip(teachers, theirs, strict=True)]
+        wanted = wanted.lerp(torch.stack(taught).mean(0), recipe.teaching)
+    start_loss = functional.binary_cross_entropy_with_logits(starts, wanted, targets["scored"].float())
+    kind = targets["kinds"].flatten()
+    kind_losses = functional.cross_entropy(kinds.flatten(0, 1), kind.clamp(min=0), reduction="none")
+    kind_loss = (kind_losses * torch.where(kind == UNKNOWN_KIND, _UNLABELLED_KIND_WEIGHT, 1.0)).mean()
+    place_loss = functional.cross_entropy(places.reshape(-1, PLACES), targets["places"].flatten())
+    return start_loss + recipe.kind_weight * kind_loss + recipe.place_weight * place_loss
