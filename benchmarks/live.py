@@ -13,7 +13,7 @@ from pathlib import Path
 from processes import run_storyseg
 
 from storyseg.corpus.load import load_corpus
-from storyseg.decoding.decode import Scorer as Model
+from storyseg.decoding.decode import Scorer
 from storyseg.evaluation.evaluate import Score, score_model, score_stories
 from storyseg.evaluation.forms import as_file
 from storyseg.live.stream import LiveSegmenter
@@ -32,12 +32,12 @@ def captions(programme: Result) -> Iterator[str]:
     return (" ".join(words[at : at + CAPTION_WORDS]) for at in range(0, len(words), CAPTION_WORDS))
 
 
-def score_live(model: Model, programmes: Sequence[Result], lookahead: str) -> Score:
+def score_live(model: Scorer, programmes: Sequence[Result], lookahead: str) -> Score:
     live = LiveSegmenter(model, lookahead=lookahead)
     return sum((score_stories(each, list(live.stories(captions(each)))) for each in programmes), Score())
 
 
-def print_accuracy(model: Model, programmes: Sequence[Result]) -> None:
+def print_accuracy(model: Scorer, programmes: Sequence[Result]) -> None:
     print("| look-ahead | F1 within 50 words | against offline | F1 within 10 words |")
     print("| --- | --- | --- | --- |")
     offline = sum(score_model(model, programmes, "flat"), Score())

@@ -1,5 +1,7 @@
 """The newest words of a stream, whose sentences may still change as more arrive."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from storyseg.document import Document
@@ -33,10 +35,10 @@ class Tail:
         self._cues = Document.of_transcript(Transcript(cues, follows_speech(cues)))
         start = int(self._cues.offsets[len(self._lead)])
         self._sentences = cut_into_sentences(self._cues, [start])
-        cue_starts, offsets = self._cues.offsets[:-1], self._sentences.offsets
-        overlong = np.flatnonzero(np.diff(offsets) > LONGEST_OPEN)
-        if len(overlong := overlong[offsets[overlong] >= start]):
-            cuts = cue_starts[self._cues.sentences_at(offsets[overlong] + LONGEST_OPEN)]
+        spans = pairwise(self._sentences.offsets.tolist())
+        overdue = [at for first, stop in spans for at in range(first + LONGEST_OPEN, stop, LONGEST_OPEN)]
+        if overdue:
+            cuts = self._cues.offsets[self._cues.sentences_at(np.array(overdue))]
             self._sentences = cut_into_sentences(self._cues, [start, *cuts.tolist()])
         self._first = int(self._sentences.offsets.searchsorted(start))
         sentences = list(self._sentences)[self._first :]

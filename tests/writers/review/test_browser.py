@@ -16,7 +16,6 @@ from storyseg.cli.main import run
 from storyseg.readers.result import parse_result
 from storyseg.story import Result, Story
 from storyseg.transcript import Sentence
-from storyseg.writers.json import result_to_dict
 from storyseg.writers.review.page import render_page
 
 # sentence     0    1    2    3    4    5    6    7    8      sentence n lasts from 10n to 10n + 8

@@ -11,7 +11,6 @@ WINDOWS = np.array([1, 2, 3, 5, 10, 20, 40])
 REACH = 2 * int(WINDOWS[-1])
 NEIGHBOURS = 16
 CHAIN_SPANS = (4, 15, REACH - 1)
-_LENGTHS = np.array(sorted({*WINDOWS, *2 * WINDOWS}))  # of one window, or of two side by side
 _TRIANGLE = np.tri(REACH, dtype=np.float32)
 _BLOCK = 48
 _MAX_REPEATS = 20
@@ -82,9 +81,9 @@ def _skewed(rows: np.ndarray) -> np.ndarray:
     return canvas
 
 
-def _running(rows: np.ndarray, depths: np.ndarray) -> np.ndarray:
-    """Return the sum of the rows down to each depth. As a product this is much faster than `cumsum`."""
-    return _TRIANGLE[depths, : len(rows)] @ rows
+def _running(rows: np.ndarray) -> np.ndarray:
+    """Cumulative sums down the rows; as a product this is several times faster than `cumsum`."""
+    return _TRIANGLE[: len(rows), : len(rows)] @ rows
 
 
 def neighbours(band: np.ndarray) -> np.ndarray:
@@ -100,17 +99,15 @@ def window_cosines(band: np.ndarray) -> np.ndarray:
     the right, and the sentence with what follows it.
     """
     count = band.shape[1]
-    padded = np.zeros((REACH, 1 + count + REACH // 2), np.float32)
-    padded[:, 1 : count + 1] = band  # sentence i is now column i + 1
-    own = padded[0]
-    ahead = _running(padded, np.arange(REACH)) - own
-    behind = _running(_skewed(padded[: REACH // 2 + 1]), WINDOWS)[:, : len(own)] - own
-    # squares[k][e] is the squared length of the sum of the k sentences that end at column e.
-    squares = dict(zip(_LENGTHS.tolist(), _running(_skewed(2 * ahead + own), _LENGTHS - 1), strict=True))
+    band, given = np.zeros((REACH, 1 + count + REACH // 2), np.float32), band
+    band[:, 1 : count + 1] = given  # sentence i is now column i + 1
+    ahead = _running(band) - band[0]
+    behind = _running(_skewed(band[: REACH // 2 + 1]))[:, : band.shape[1]] - band[0]
+    # squares[k, e] is the squared length of the sum of the k + 1 sentences that end at column e.
+    squares = _running(_skewed(2 * ahead + band[0]))
 
     def ending(lengths: np.ndarray, shifts: np.ndarray) -> np.ndarray:
-        pairs = zip(lengths.tolist(), shifts.tolist(), strict=True)
-        return np.array([squares[length][shift : shift + count] for length, shift in pairs])
+        return np.array([squares[k - 1, s : s + count] for k, s in zip(lengths, shifts, strict=True)])
 
     left, right = ending(WINDOWS, 0 * WINDOWS), ending(WINDOWS, WINDOWS)
     across = (ending(2 * WINDOWS, WINDOWS) - left - right) / 2
@@ -118,7 +115,7 @@ def window_cosines(band: np.ndarray) -> np.ndarray:
     return np.vstack(
         [
             across / (left * right),
-            behind[:, 1 : count + 1] / left,
+            behind[WINDOWS, 1 : count + 1] / left,
             ahead[WINDOWS, :count] / right,
             ahead[WINDOWS, 1 : count + 1] / later,
         ]
