@@ -18,16 +18,20 @@ EXAMPLE = Path(__file__).parent.parent / "examples" / "bulletin.vtt"
 
 def main(programmes: Path, scratch: Path) -> None:
     interviews = storyseg.load_corpus(programmes / "axrp/test.jsonl.gz")
-    long, result = scratch / "long.txt", scratch / "long.json"
+    long, result, small = scratch / "long.txt", scratch / "long.json", scratch / "small.json"
     long.write_text(" ".join(as_file(programme, "flat")[0] for programme in interviews), encoding="utf-8")
     words = f"{len(long.read_text(encoding='utf-8').split()):,} words"
     news, choi = programmes / "voa_newscasts/dev.jsonl.gz", programmes / "choi/test.jsonl.gz"
     jobs = {
         "`--help`": ["--help"],
-        "`segment`, the example": ["segment", EXAMPLE],
+        "`segment`, the example": ["segment", EXAMPLE, "-o", small],
         f"`segment`, {words}": ["segment", long, "-o", result],
         f"`convert` to a review page, {words}": ["convert", result, "--format", "html"],
+        f"`convert` to CSV, {words}": ["convert", result, "--format", "csv"],
+        "`convert` to YouTube, the example": ["convert", small, "--format", "youtube"],
+        f"`segment` again from JSON, {words}": ["segment", result, "--format", "json"],
         "`live`, the example": ["live", EXAMPLE],
+        f"`live`, {words}": ["live", long],
         "`evaluate`, 20 newscasts": ["evaluate", news],
         "`evaluate`, 300 texts": ["evaluate", choi],
         "`train --from base`, 20 newscasts": ["train", news, "--from", "base", "-o", scratch / "adapted"],
@@ -44,6 +48,13 @@ def main(programmes: Path, scratch: Path) -> None:
             storyseg.segment(path)
         seconds = (time.perf_counter() - began) / repeats
         print(f"| a warm `storyseg.segment`, {name} | {seconds:.3f} | | {seconds / floor:.2f} |")
+    texts = [as_file(programme, "flat")[0] for programme in interviews]
+    began = time.perf_counter()
+    storyseg.segment_texts(texts)
+    seconds = time.perf_counter() - began
+    print(
+        f"| a warm `segment_texts`, {len(texts)} texts of {words} | {seconds:.3f} | | {seconds / floor:.2f} |"
+    )
 
 
 if __name__ == "__main__":

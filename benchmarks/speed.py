@@ -11,13 +11,21 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from environment import NAMES, peer_command
+from peer import sentences_of
 from processes import Run, run_command
 
 import storyseg
 from storyseg.evaluation.forms import as_file
 
-OURS = ("base", "large")
-QUICK = ("base", "wordllama")  # the others would take many minutes over two million words
+OURS = {
+    "base": ["--model", "base"],
+    "untitled": ["--model", "base", "--titles", "none"],
+    "large": ["--model", "large"],
+}
+# WordLlama cuts only between lines where there are some. Given one line it is faster, and less accurate.
+ONE_LINE = "wordllama-one-line"
+LABELS = NAMES | {"untitled": "base, `--titles none`", ONE_LINE: "WordLlama, one line"}
+QUICK = ("base", "untitled", "wordllama", ONE_LINE)  # the others would take minutes over two million words
 BATCH = (
     "cnn",
     "voa_newscasts",
@@ -32,7 +40,7 @@ BATCH = (
 
 
 def write_inputs(data: Path, folder: Path) -> dict[str, list[Path]]:
-    """Return real programmes as flat text: an hour of news, sixteen of them, and two million words."""
+    """Return real programmes with one sentence per line: an hour of news, sixteen of them, and two million words."""
 
     def texts(name: str, split: str) -> list[str]:
         return [
@@ -51,29 +59,32 @@ def write_inputs(data: Path, folder: Path) -> dict[str, list[Path]]:
         )
         inputs[name] = [folder / f"{len(group)}-{number}.txt" for number in range(len(group))]
         for path, text in zip(inputs[name], group, strict=True):
-            path.write_text(text, encoding="utf-8")
+            path.write_text("\n".join(sentences_of(text)), encoding="utf-8")
+            path.with_suffix(".text").write_text(text, encoding="utf-8")
     return inputs
 
 
 def measure(system: str, files: list[Path]) -> Run:
     with TemporaryDirectory() as scratch:
+        if system == ONE_LINE:
+            system, files = "wordllama", [file.with_suffix(".text") for file in files]
         if system not in OURS:
             return run_command(*peer_command(system, Path(scratch), files))
         output = ["--output-dir", scratch] if len(files) > 1 else ["-o", Path(scratch, "result.json")]
         return run_command(
-            Path(sys.executable).with_name("storyseg"), "segment", *files, "--model", system, *output
+            Path(sys.executable).with_name("storyseg"), "segment", *files, *OURS[system], *output
         )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("systems", nargs="*", default=[*OURS, *NAMES])
+    parser.add_argument("systems", nargs="*", default=[*OURS, *NAMES, ONE_LINE])
     options = parser.parse_args()
-    print("| input | system | seconds | MB | time against base |\n| --- | --- | --- | --- | --- |")
+    print("| input | system | seconds | MB | throughput against WordLlama |\n| --- | --- | --- | --- | --- |")
     with TemporaryDirectory() as scratch:
         inputs = write_inputs(options.data, Path(scratch)).items()
-        for (name, files), repeats in zip(inputs, (11, 5, 3), strict=True):
+        for (name, files), repeats in zip(inputs, (11, 5, 5), strict=True):
             systems = [system for system in options.systems if system in QUICK or len(files) < 100]
             runs: dict[str, list[Run]] = {system: [] for system in systems}
             for turn in range(repeats):  # in turns, so that a busy moment falls on all alike
@@ -82,10 +93,10 @@ def main() -> None:
                         runs[system].append(measure(system, files))
             medians = {system: sorted(each)[(len(each) - 1) // 2] for system, each in runs.items()}
             for system, run in medians.items():
-                ratio = run.seconds / medians[systems[0]].seconds
+                ratio = medians.get("wordllama", medians[systems[0]]).seconds / run.seconds
                 cells = (
                     name,
-                    NAMES.get(system, system),
+                    LABELS.get(system, system),
                     f"{run.seconds:.2f}",
                     f"{run.megabytes:.0f}",
                     f"{ratio:.2f}",

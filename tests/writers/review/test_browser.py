@@ -14,6 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from storyseg.cli.main import run
 from storyseg.readers.result import parse_result
+from storyseg.readers.stories import read_stories
 from storyseg.story import Result, Story
 from storyseg.transcript import Sentence
 from storyseg.writers.review.page import render_page
@@ -43,6 +44,12 @@ NEWS = Result(
     "news.vtt",
     "base",
 )
+
+
+def approved(result):
+    """A result that is saved with no change counts as set by a person throughout."""
+    stories = tuple(replace(story, edited={"title", "kind", "start", "end"}) for story in result)
+    return replace(result, stories=stories, edited=True)
 
 
 @pytest.fixture(scope="module")
@@ -112,7 +119,7 @@ def write_silence(path):
 
 def test_edits_by_mouse_are_saved_and_converted(page, tmp_path):
     source, saved, chapters = tmp_path / "news.json", tmp_path / "saved.json", tmp_path / "chapters.txt"
-    source.write_text(json.dumps(result_to_dict(NEWS)))
+    source.write_text(json.dumps(NEWS.to_dict()))
     assert run(["convert", str(source), "--format", "html", "-o", str(tmp_path / "news.html")]) == 0
     page.goto((tmp_path / "news.html").as_uri())
     page.locator(".heading").nth(1).locator(".earlier").click()
@@ -128,11 +135,13 @@ def test_edits_by_mouse_are_saved_and_converted(page, tmp_path):
     waiting.value.save_as(saved)
 
     stories = (
-        Story("Flood", 0.0, 18.0, SENTENCES[:2], ("river",), 1.0),
-        Story("Robbery", 20.0, 38.0, SENTENCES[2:4], kind="teaser"),
-        Story("Nurses walk out", 40.0, 88.0, SENTENCES[4:], ("nurses",)),
+        Story("Flood", 0.0, 18.0, SENTENCES[:2], ("river",), 1.0, edited={"end"}),
+        Story("Robbery", 20.0, 38.0, SENTENCES[2:4], kind="teaser", edited={"title", "kind", "start", "end"}),
+        Story("Nurses walk out", 40.0, 88.0, SENTENCES[4:], ("nurses",), edited={"title", "start", "end"}),
     )
-    assert json.loads(saved.read_bytes()) == result_to_dict(replace(NEWS, stories=stories, edited=True))
+    assert read_stories(saved) == replace(NEWS, stories=stories, edited=True)
+    listed = [set(story["edited"]) for story in json.loads(saved.read_bytes())["stories"]]
+    assert listed == [story.edited for story in stories]
     assert run(["convert", str(saved), "--format", "youtube", "-o", str(chapters)]) == 0
     assert chapters.read_text().splitlines() == ["0:00 Flood", "0:20 Robbery", "0:40 Nurses walk out"]
 
@@ -145,7 +154,7 @@ def test_edits_by_keyboard_survive_a_reload_and_can_be_undone(page, show):
     press(page, "Control+z Control+z Control+z Control+z")
     assert titles(page) == ["Flood", "A café was robbed, police say", "Strike", "Cup"]
     press(page, "Control+z")
-    assert save(page) == replace(NEWS, edited=True)
+    assert save(page) == approved(NEWS)
     press(page, "Control+Shift+z Control+y Control+y Control+y Control+y")
     page.reload()
     assert outline(save(page)) == edited
@@ -228,7 +237,7 @@ def test_the_users_text_stays_text_and_the_policy_forbids_requests(page, show):
     show(result)
     assert (titles(page), page.locator("h1").text_content()) == ([text], "<img src=x>")
     assert page.locator("img").count() == 0
-    assert save(page) == replace(result, edited=True)
+    assert save(page) == approved(result)
     assert page.evaluate("fetch('data:,open').then(() => 'allowed', () => 'refused')") == "refused"
 
 
