@@ -1,11 +1,11 @@
-"""Reading text, and writing so that no half-written file ever has the final name."""
+"""Reading files and standard input within a limit, and turning their bytes into text."""
 
 import os
 import sys
-from collections.abc import Iterable
 from pathlib import Path
+from typing import BinaryIO
 
-from storyseg.errors import InputError, OutputError
+from storyseg.errors import InputError
 
 MAX_TEXT_BYTES = 256 * 2**20
 
@@ -16,21 +16,32 @@ def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size
             data = b"" if size > limit else file.read(size or limit + 1)  # a pipe has no size
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+    except (OSError, ValueError) as error:
+        raise unreadable(str(path), error) from error
     if max(size, len(data)) > limit:
         raise InputError(f"{path}: larger than the limit of {limit // 2**20} MB for a text file")
     return data
 
 
-def read_stdin(limit: int = MAX_TEXT_BYTES) -> bytes:
-    """Return all of standard input, on any system, refusing more than `limit` bytes."""
+def unreadable(name: str, error: Exception) -> InputError:
+    """Return the one-line error for an input that the system cannot open, such as a text given as a path."""
+    shown = name if len(name) <= 300 else f"{name[:60]}..."
+    reason = getattr(error, "strerror", None) or error
+    return InputError(f"{shown if shown.isprintable() else repr(shown)}: cannot be read: {reason}")
+
+
+def standard_input() -> BinaryIO:
     if sys.stdin is None:
         raise InputError("standard input: is closed")
+    return sys.stdin.buffer
+
+
+def read_stdin(limit: int = MAX_TEXT_BYTES) -> bytes:
+    """Return all of standard input, on any system, refusing more than `limit` bytes."""
     try:
-        data = sys.stdin.buffer.read(limit + 1)
+        data = standard_input().read(limit + 1)
     except OSError as error:
-        raise InputError(f"standard input: cannot be read: {error.strerror}") from error
+        raise unreadable("standard input", error) from error
     if len(data) > limit:
         raise InputError(f"standard input: larger than the limit of {limit // 2**20} MB for a text file")
     return data
@@ -68,9 +79,3 @@ def check_encoding(encoding: str) -> str:
 
 def read_text(path: Path, encoding: str | None = None) -> str:
     return decode(read_bytes(path), str(path), encoding)
-
-
-def refuse_overwrite(output: Path, inputs: Iterable[Path]) -> None:
-    """Raise if `output` is one of `inputs`, under any name."""
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise OutputError(f"{output}: is an input, and would be overwritten")

@@ -6,7 +6,7 @@ import pytest
 from readers.transcript_samples import LINES, SAMPLES, TEXT, clock, srt
 
 from storyseg.errors import InputError
-from storyseg.readers.stream import HEAD_LINES, stream_cues
+from storyseg.readers.stream import HEAD_LINES, StreamReader
 from storyseg.readers.transcripts import read_transcript
 
 LIVE = [
@@ -15,6 +15,13 @@ LIVE = [
     "srt_chevrons", "sbv", "whisper_printed", "faster_whisper_printed", "panel", "panel_on_one_line",
     "stamp_then_name", "otter",
 ]  # fmt: skip
+
+
+def stream_cues(lines, name, format=None):
+    reader = StreamReader(name, format)
+    for line in lines:
+        yield from reader.push(line)
+    yield from reader.finish()
 
 
 def read(text):

@@ -5,7 +5,16 @@ from pathlib import Path
 
 import click
 
-from storyseg.cli.options import PATH, detail_option, max_length_option, min_length_option, model_option
+from storyseg.cli.options import (
+    PATH,
+    detail_option,
+    encoding_option,
+    input_format_option,
+    max_length_option,
+    min_length_option,
+    model_option,
+    titles_option,
+)
 from storyseg.cli.output import emit
 from storyseg.errors import InputError
 
@@ -23,6 +32,9 @@ from storyseg.errors import InputError
 @min_length_option
 @max_length_option
 @detail_option
+@titles_option
+@input_format_option
+@encoding_option
 def command(
     input: Path,
     follow: bool,
@@ -31,6 +43,9 @@ def command(
     min_length: str | None,
     max_length: str | None,
     detail: float,
+    titles: str,
+    input_format: str | None,
+    encoding: str | None,
 ) -> None:
     """Give the stories of a growing stream of captions, each as a line of JSON.
 
@@ -40,9 +55,15 @@ def command(
     from storyseg.live.stream import LiveSegmenter
 
     live = LiveSegmenter(
-        model, lookahead=lookahead, min_length=min_length, max_length=max_length, detail=detail
+        model,
+        lookahead=lookahead,
+        min_length=min_length,
+        max_length=max_length,
+        detail=detail,
+        titles=titles,
+        input_format=input_format,
     )
-    source, story = Source(input, follow), None
+    source, story = Source(input, follow, encoding), None
     for story in live.stories(source, source.name):
         emit(json.dumps(story.to_dict(), ensure_ascii=False) + "\n")
     if source.signal:

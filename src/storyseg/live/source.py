@@ -5,21 +5,21 @@ import io
 import logging
 import os
 import signal
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from storyseg.errors import InputError
-from storyseg.files import encoding_of
+from storyseg.files import MAX_TEXT_BYTES, check_encoding, encoding_of, standard_input, unreadable
 
 CHUNK_BYTES = 65536
 LONGEST_LINE = 4096  # characters held while a line end is awaited
 POLL_SECONDS = 0.2
+BOOKMARK_BYTES = 256  # enough to stand for one place in a file
 
 log = logging.getLogger(__name__)
 
@@ -28,11 +28,46 @@ class _Stopped(Exception):
     """Breaks a wait for input."""
 
 
+class _Bookmark:
+    """How far a file has been read. Its content tells, since a name, a size and an inode can all mislead."""
+
+    def __init__(self) -> None:
+        self._offset = 0
+        self._first = self._last = b""  # of the bytes read
+
+    def read(self, file: BinaryIO) -> bytes | None:
+        """Return the next bytes, None if there are none yet, or no bytes if the file has begun anew."""
+        file.seek(self._offset - len(self._last))
+        data = file.read(len(self._last) + CHUNK_BYTES)
+        if not data.startswith(self._last):
+            return self._find(file)
+        chunk = data[len(self._last) :]
+        self._offset += len(chunk)
+        self._first += chunk[: CHUNK_BYTES - len(self._first)]
+        self._last = data[-BOOKMARK_BYTES:]
+        return chunk or None
+
+    def _find(self, file: BinaryIO) -> bytes | None:
+        """Look for the place in a file that has been written again."""
+        file.seek(0)
+        opening = file.read(CHUNK_BYTES)
+        if self._first.startswith(opening) and os.fstat(file.fileno()).st_size < self._offset:
+            return None  # so far it is a copy that has not caught up
+        if len(self._last) == BOOKMARK_BYTES:
+            found = (opening + file.read(MAX_TEXT_BYTES)).find(self._last)
+            if found >= 0:  # something before the place was corrected, or dropped
+                self._offset = found + len(self._last)
+                return None
+        self._offset, self._first, self._last = 0, b"", b""
+        return b""
+
+
 class Source:
     """A file, or standard input for `-`. Ctrl-C or SIGTERM ends it as its own end would."""
 
-    def __init__(self, path: Path, follow: bool = False) -> None:
+    def __init__(self, path: Path, follow: bool = False, encoding: str | None = None) -> None:
         self._path, self._follow = path, follow
+        self._encoding = None if encoding is None else check_encoding(encoding)
         self._piped = str(path) == "-"
         self._waiting = False
         self.name = "standard input" if self._piped else str(path)
@@ -40,40 +75,49 @@ class Source:
 
     def __iter__(self) -> Iterator[str]:
         with self._stoppable():
-            yield from split_lines(decode_chunks(self._chunks(), self.name))
+            chunks = self._chunks()
+            for first in filter(None, chunks):  # each new file has its own encoding and its own last line
+                own = chain([first], takewhile(bool, chunks))
+                yield from split_lines(decode_chunks(own, self.name, self._encoding))
 
     def _chunks(self) -> Iterator[bytes]:
+        """Yield the bytes as they come, and an empty chunk where a new file begins."""
         try:
             with suppress(_Stopped):
                 if self._piped:
-                    yield from self._rest(sys.stdin.buffer)
+                    yield from self._rest(standard_input())
+                elif self._follow and self._path.is_file():
+                    yield from self._followed()
                 else:
-                    yield from self._file()
-        except OSError as error:
-            raise InputError(f"{self.name}: cannot be read: {error.strerror}") from error
-
-    def _file(self) -> Iterator[bytes]:
-        while True:
-            with self._wait(lambda: self._path.open("rb")) as file:
-                size = os.fstat(file.fileno()).st_size
-                yield from self._rest(file)
-                if not (self._follow and self._path.is_file()):
-                    if os.fstat(file.fileno()).st_size > size and file.seekable():
-                        log.warning("%s: is still growing: use --follow to keep reading", self.name)
-                    return
-                while not self._replaced(file):
-                    self._wait(lambda: time.sleep(POLL_SECONDS))
-                    yield from self._rest(file)
-                yield from self._rest(file)
+                    with self._wait(lambda: self._path.open("rb")) as file:
+                        size = os.fstat(file.fileno()).st_size
+                        yield from self._rest(file)
+                        if os.fstat(file.fileno()).st_size > size and file.seekable():
+                            log.warning("%s: is still growing: use --follow to keep reading", self.name)
+        except (OSError, ValueError) as error:
+            raise unreadable(self.name, error) from error
 
     def _rest(self, file: Any) -> Iterator[bytes]:
         return iter(lambda: self._wait(lambda: file.read1(CHUNK_BYTES)), b"")
 
-    def _replaced(self, file: io.BufferedReader) -> bool:
-        """Tell whether the name now stands for another file, or the file has been emptied."""
+    def _followed(self) -> Iterator[bytes]:
+        """Go on from the last bytes read, in whichever file has the name. Start again if it lacks them."""
+        bookmark = _Bookmark()
+        while True:
+            with self._path.open("rb", buffering=0) as file:
+                yield from self._new(file, bookmark)
+                while not self._replaced(file):
+                    self._wait(lambda: time.sleep(POLL_SECONDS))
+                    yield from self._new(file, bookmark)
+                yield from self._new(file, bookmark)
+
+    def _new(self, file: BinaryIO, bookmark: _Bookmark) -> Iterator[bytes]:
+        while not self.signal and (chunk := bookmark.read(file)) is not None:
+            yield chunk
+
+    def _replaced(self, file: BinaryIO) -> bool:
         with suppress(FileNotFoundError):  # between two steps of a rotation
-            now = self._path.stat()
-            return not os.path.samestat(now, os.fstat(file.fileno())) or now.st_size < file.tell()
+            return not os.path.samestat(self._path.stat(), os.fstat(file.fileno()))
         return False
 
     def _wait(self, action: Callable[[], Any]) -> Any:
@@ -106,20 +150,26 @@ class Source:
                 signal.signal(number, handler)
 
 
-def decode_chunks(chunks: Iterable[bytes], name: str) -> Iterator[str]:
-    """Pass ASCII on at once, and let the first line that is anything else decide the encoding."""
-    chunks, held = iter(chunks), b""
-    for chunk in chunks:
-        held += chunk
-        if held.isascii() and b"\0" not in held:
+def decode_chunks(chunks: Iterable[bytes], name: str, encoding: str | None = None) -> Iterator[str]:
+    """Without an encoding, pass ASCII on at once, and let the first line that is anything else decide it."""
+    chunks, held, opening = iter(chunks), b"", b""
+    for chunk in () if encoding else chunks:
+        opening += chunk[: 4 - len(opening)]
+        # UTF-16 and UTF-32 show a NUL or a mark in their first bytes. Any later NUL is a decoder's padding.
+        padded = len(opening) == 4 and opening.isascii() and b"\0" not in opening
+        held = (held + chunk).replace(b"\0", b"") if padded else held + chunk
+        if held.isascii() and b"\0" not in held and (padded or b"\n" in held):
             yield held.decode()
             held = b""
         elif b"\n" in held[-4:] or b"\r" in held[-4:] or len(held) > LONGEST_LINE:
             break
-    if held:
-        if (encoding := encoding_of(held)) is None:
-            raise InputError(f"{name}: is binary, not text")
-        yield from codecs.iterdecode(chain([held], chunks), encoding, errors="replace")
+    if held and (encoding := encoding_of(held)) is None:
+        raise InputError(f"{name}: is binary, not text")
+    if encoding:
+        try:
+            yield from codecs.iterdecode(chain([held], chunks), encoding, errors="replace")
+        except UnicodeError as error:
+            raise InputError(f"{name}: is not valid {encoding} text: {error}") from error
 
 
 def split_lines(texts: Iterable[str]) -> Iterator[str]:

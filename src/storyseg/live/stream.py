@@ -1,23 +1,35 @@
 """The Python interface to live segmentation."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from storyseg.decoding.decode import Scorer
 from storyseg.decoding.limits import Length
-from storyseg.errors import InputError
-from storyseg.live.pushed import PushedLines
+from storyseg.errors import InputError, StorysegError
 from storyseg.live.window import SlidingWindow
-from storyseg.readers.stream import stream_cues
+from storyseg.readers.assemble import check_times
+from storyseg.readers.stream import StreamReader
 from storyseg.segmenter import Segmenter
 from storyseg.story import Story
+from storyseg.titles.titler import Titler
 from storyseg.transcript import Cue
+
+NAME = "the stream"
 
 
 class LiveSegmenter:
-    """Takes captions, and gives each story within `lookahead` of its end, never to take it back."""
+    """Takes captions, and gives each story within `lookahead` of its end, never to take it back.
 
-    _reader: PushedLines | None
+    Args:
+        model: A bundled model's name, a model's folder, or a model that is loaded.
+        lookahead: The most that may follow a story before it is given, such as `150w` or `60s`.
+        min_length: The shortest story, such as `30s` or `80w`.
+        max_length: The longest story.
+        detail: Above 1 gives more stories, and below 1 fewer.
+        titles: How stories are titled: `quick` or `none`.
+        input_format: `srt`, `vtt`, `sbv`, `stamped`, `lrc` or `text`. By default the first lines decide.
+    """
 
     def __init__(
         self,
@@ -27,37 +39,67 @@ class LiveSegmenter:
         min_length: str | Length | None = None,
         max_length: str | Length | None = None,
         detail: float = 1.0,
+        titles: str | Titler = "quick",
+        input_format: str | None = None,
     ) -> None:
         self._lookahead = Length.parse(f"{lookahead}w" if str(lookahead).isdecimal() else lookahead)
-        self._segmenter = Segmenter(model, min_length=min_length, max_length=max_length, detail=detail)
+        self._format = input_format
+        self._segmenter = Segmenter(
+            model, min_length=min_length, max_length=max_length, detail=detail, titles=titles
+        )
         self._begin()
 
     def push(self, captions: str | Cue) -> list[Story]:
-        """Take whole lines of SRT, WebVTT or text, or one `Cue`. Return the stories that they settle."""
+        """Return the stories that these captions settle. After an error, `flush` gives those still open.
+
+        Args:
+            captions: One or more whole lines of SRT, WebVTT or text, or one `Cue`.
+        """
         if isinstance(captions, str):
-            self._reader = self._reader or PushedLines("the stream")
-            return self._take(self._reader.feed(captions.splitlines() or [""]))
-        if (captions.start is None) != (captions.end is None):
-            raise InputError("a cue has both a start and an end, or neither")
-        text = " ".join(captions.text.split())
-        return self._take([captions._replace(text=text)] if text else [])
+            for line in captions.splitlines() or [""]:
+                self._take(self._reader.push(line))
+        elif isinstance(captions, Cue) and isinstance(captions.text, str):
+            check_times([captions], NAME)
+            if (captions.start is None) != (captions.end is None):
+                raise InputError("a cue has both a start and an end, or neither")
+            if text := " ".join(captions.text.split()):
+                self._take([captions._replace(text=text)])
+        else:
+            raise InputError(f"push takes text, or a Cue with text, not {captions!r:.40}")
+        settled, self._settled = self._settled, []
+        return settled
 
     def flush(self) -> list[Story]:
         """End the stream, and return its last stories. The next push begins a new stream."""
         try:
-            return self._take(self._reader.feed(None) if self._reader else []) + self._window.finish()
+            self._take(self._reader.finish())
+            return self._settled + self._window.finish()
         finally:
             self._begin()
 
-    def stories(self, lines: Iterable[str], name: str = "the stream") -> Iterator[Story]:
-        """Yield the stories of a whole stream of lines, such as an open file, as they are settled."""
-        for cue in stream_cues(lines, name):
-            yield from self._window.push(cue)
+    def stories(self, lines: Iterable[str], name: str = NAME) -> Iterator[Story]:
+        """Yield the stories of a whole stream as they are settled. An error comes after the open stories.
+
+        Args:
+            lines: The lines of the stream, such as an open file.
+            name: What messages call the stream.
+        """
+        self._take(self._reader.finish())
+        self._reader = StreamReader(name, self._format)
+        try:
+            for line in lines:
+                yield from self.push(line)
+        except Exception:
+            with suppress(StorysegError):  # the first fault is the one to report
+                yield from self.flush()
+            raise
         yield from self.flush()
 
     def _begin(self) -> None:
         self._window = SlidingWindow(self._segmenter, self._lookahead)
-        self._reader = None
+        self._reader = StreamReader(NAME, self._format)
+        self._settled: list[Story] = []  # kept here, so that an error later in the same push loses none
 
-    def _take(self, cues: Iterable[Cue]) -> list[Story]:
-        return [story for cue in cues for story in self._window.push(cue)]
+    def _take(self, cues: Iterable[Cue]) -> None:
+        for cue in cues:
+            self._settled += self._window.push(cue)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from storyseg.readers.passage import Passage
+from storyseg.readers.passage import SENTENCE_END, Passage
 from storyseg.readers.sounds import names_sound
 
 MAX_LABEL = 70  # characters
@@ -24,7 +24,7 @@ _BEFORE_COLON = re.compile(
     rf"((?:\*\*)?(?:({_NAME})|\[({_NAME})\])(?:\*\*)? ?)\Z",
     re.MULTILINE,
 )
-_COLON = re.compile(r"[:：](?:(?<=：)|(?:\*\*)?(?=\s|\Z))")
+_COLONS = {":": re.compile(r":(?:\*\*)?(?=\s|\Z)"), "：": re.compile("：")}
 _BRACKETED = re.compile(rf"\n[ \t]*+(?:>>+ ?|- ?)?([\[(]({_NAME})[\])])(?=\s*[^\s\[(:])")
 _SCREEN_NAME = re.compile(rf"([\w+][^:\n]{{0,{MAX_LABEL}}}): (?=.*\Z)")
 _NUMBERED = re.compile(r"(?:speaker|spk|sprecher|guest|participant)[ _-]?(?:\d+|[a-z])", re.IGNORECASE)
@@ -40,7 +40,23 @@ _NEVER_IN_NAMES = frozenset(
     weather sport sports business politics headline headlines story item rule fact day number location
     monday tuesday wednesday thursday friday saturday sunday beispiel frage""".split()  # noqa: SIM905
 )
-_SENTENCE_END = tuple('.?!…。？！"”’)]♪>-')
+# A place before a colon is a headline's subject, however often it comes. These are no one's name.
+_PLACES = frozenset(
+    """afghanistan africa algeria america argentina asia australia austria bangladesh beijing belarus
+    belgium berlin brazil britain brussels canada chile china colombia congo cuba denmark egypt england
+    ethiopia eu europe finland france gaza germany ghana greece haiti hong-kong hungary india indonesia
+    iran iraq ireland israel italy japan kenya kyiv lebanon libya london mali mexico middle-east morocco
+    moscow myanmar nato netherlands new-york new-zealand nigeria north-korea norway pakistan palestine
+    paris peru philippines poland portugal russia saudi-arabia scotland serbia somalia south-africa
+    south-korea spain sudan sweden switzerland syria taiwan thailand turkey uganda uk ukraine un
+    united-states us usa venezuela vietnam wales washington west-bank world yemen zimbabwe""".split()  # noqa: SIM905
+)
+_ROLE = re.compile(
+    r"(?:\w+ )?(?:man|woman|boy|girl|child|voice|narrator|announcer|anchor|host|presenter|reporter|caller"
+    r"|correspondent|interviewer|interpreter|translator|moderator|male|female|audience|crowd|all|both)"
+    r"(?: ?#?\d+)?",
+    re.IGNORECASE,
+)
 
 
 class Label(NamedTuple):
@@ -50,16 +66,10 @@ class Label(NamedTuple):
     plain: bool  # nothing but a label is written so
 
 
-def ends_sentence(text: str, offset: int) -> bool:
-    """Say whether a sentence may begin at `offset`."""
-    before = text[max(offset - 80, 0) : offset].rstrip()
-    return not before or before.endswith(_SENTENCE_END)
-
-
 def find_labels(text: str) -> Iterator[Sequence[Label]]:
     """Yield the readings of each thing that is shaped like a label, the longest first."""
-    if ":" in text or "：" in text:
-        for colon in _COLON.finditer(text):
+    for sign, pattern in _COLONS.items():
+        for colon in pattern.finditer(text) if sign in text else ():
             readings, at = [], max(colon.start() - MAX_LABEL, 0)
             while found := _BEFORE_COLON.search(text, at, colon.start()):
                 name = " ".join((found[2] or found[3]).split())
@@ -76,15 +86,27 @@ def find_labels(text: str) -> Iterator[Sequence[Label]]:
                 yield [Label(found.start(1) - 1, found.end(1) - 1, " ".join(found[2].split()), plain)]
 
 
+def leading_label(line: str) -> Label | None:
+    """Return the `Name:` that opens a line."""
+    label = next(find_labels(line[: MAX_LABEL + 4]), [None])[0]
+    return label if label and not line[: label.begin].strip(" ->") and line[label.stop - 1] != "]" else None
+
+
 @lru_cache(MAX_REMEMBERED)
 def is_name(label: str) -> bool:
     """Say whether a label could be a name: a few capitalised words, none of them a common one."""
     words = re.sub(r"\(.*\)|[,|]| -", "", label).split()
+    if _is_place(label):
+        return False
     if not label.isascii() and label.upper() == label.lower() and len(words) == 1:
         return label < "\u2e80" or len(label) <= 4  # where there are no spaces, a clause is one word
     return 0 < len(words) <= 4 and all(
         word in _PARTICLES or not (word[0].islower() or word.lower() in _NEVER_IN_NAMES) for word in words
     )
+
+
+def _is_place(label: str) -> bool:
+    return label.lower().replace(" ", "-") in _PLACES
 
 
 def mostly_names(rows: Sequence[str]) -> bool:
@@ -103,7 +125,7 @@ def lift_names(passages: Sequence[Passage]) -> Sequence[Passage]:
         return passages
     return [
         passage._replace(text=" " * len(row) + passage.text[len(row) :], speaker=row)
-        if row != passage.text and is_name(row) and not row.endswith(_SENTENCE_END[:4])
+        if row != passage.text and is_name(row) and not row.endswith(SENTENCE_END[:4])
         else passage
         for passage, row in zip(passages, rows, strict=True)
     ]
@@ -157,7 +179,9 @@ def judge_file(passages: Sequence[Passage], *, prose: bool = False) -> Judge:
     if prose and sum(use.leads for use in named) < 0.8 * len(named):  # not laid out as a dialogue
         return lambda text, label, opens: is_name(label.name) and _captioned(text, label, prose)
 
-    leading = Counter(use.name for use in uses if use.leads)
+    leading = Counter(use.name for use in uses if use.leads and not _is_place(use.name))
+    if not leading and not named:
+        return lambda text, label, opens: False
     units = sum(1 for line in passages[0].text.split("\n") if line.strip()) if prose else len(passages)
     throughout = units > 2 and leading.total() >= 0.9 * units and 2 * len(leading) <= leading.total() + 1
     counts = Counter(use.name for use in named)
@@ -167,25 +191,25 @@ def judge_file(passages: Sequence[Passage], *, prose: bool = False) -> Judge:
         throughout = throughout and len(leading) > 1 and not set(map(str.lower, leading)) <= _NEVER_IN_NAMES
         introduced = first < OPENING and len(counts) > 1 and mostly_return
     else:
-        opens_file = first < 5 and len(named) <= 3 and not _is_common_word(named[0].name, passages)
+        opens_file = first < 5 and len(named) <= 3 and _is_full_name(named[0].name)
         introduced = first < OPENING and (bool(returns) or opens_file)
     dialogue = introduced or (mostly_return and sum(a != b for a, b in pairwise(returns)) >= MANY_TURNS)
+    capitals = {name.isupper() for name in returns or counts}
 
     def judge(text: str, label: Label, opens: bool) -> bool:
         if label.plain or (throughout and label.name in leading) or (dialogue and counts[label.name] > 1):
             return True
         once = opens and text[label.stop - 1] != "]" and is_name(label.name)
-        return once and (dialogue or _captioned(text, label, prose))
+        # A headline's subject, such as FLOODS:, differs in its capitals from the speakers who recur.
+        like_the_others = dialogue and label.name.isupper() in capitals
+        return once and (like_the_others or _captioned(text, label, prose))
 
     return judge
 
 
-def _is_common_word(label: str, passages: Sequence[Passage]) -> bool:
-    """Say whether the file also has this label in lower case, and otherwise has capitals."""
-    text = " ".join(passage.text for passage in passages).replace(label, "", 1)
-    return (
-        label.istitle() and not text.islower() and bool(re.search(rf"\b{re.escape(label.lower())}\b", text))
-    )
+def _is_full_name(label: str) -> bool:
+    """Say whether a label needs no second use to be a name. One word may be a headline's subject."""
+    return (" " in label and not label.isupper()) or _is_role(label)
 
 
 def judge_stream(*, prose: bool) -> Judge:
@@ -204,13 +228,20 @@ def judge_stream(*, prose: bool) -> Judge:
         dialogue = dialogue or (again and len(seen) > 1)
         bracketed = text[label.stop - 1] == "]"
         sure = label.plain or _captioned(text, label, prose)
-        return sure or (dialogue and (again or (opens and not bracketed)))
+        heading = label.name.isupper() and " " not in label.name  # such as FLOODS:
+        return sure or (dialogue and (again or (opens and not bracketed and not heading)))
 
     return judge
 
 
 def _captioned(text: str, label: Label, prose: bool) -> bool:
-    """Captioners name a speaker after `>>`, or in capitals before words that are not."""
+    """Captioners name a speaker after `>>`, and in capitals give a role, such as NARRATOR."""
     if text[max(label.begin - 3, 0) : label.begin].rstrip().endswith(">>"):
-        return True
-    return not prose and label.name.isupper() and not text[label.stop : label.stop + 40].isupper()
+        return not text[max(label.begin - 4, 0) : label.begin].rstrip().endswith(">>>") or _is_role(
+            label.name
+        )
+    return not prose and label.name.isupper() and _is_role(label.name)
+
+
+def _is_role(label: str) -> bool:
+    return bool(_ROLE.fullmatch(label.partition(" (")[0]))

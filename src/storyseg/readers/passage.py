@@ -1,9 +1,26 @@
-"""What every format's parser gives: text that may still hold labels, marks and repeats."""
+"""What every format's parser gives: text without markup, which may still hold labels and repeats."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from storyseg.readers.times import CLOCK, clock_seconds
 from storyseg.transcript import Opening
+
+NOBODY = ""
+SENTENCE_END = tuple('.?!…。？！"”’)]♪>-')
+
+Span = tuple[int, int]  # the first character of a piece of text, and the one past its last
+
+_STYLE = re.compile(
+    r"<r[tp]>[^<]*|</v>|</?(?:[ibus]|em|strong|ruby|r[tp]|c(?:\.[^<>\s]*)?)>"
+    r"|</?(?:font|span|lang|[ibu](?=\.))(?:[ .][^<>]{0,300})?>|\{\\[^{}]{0,300}\}|\{/?[ibu]\}",
+    re.IGNORECASE,
+)
+# SubStation's \N survives in converted files. It is a break only where it cannot be part of a path.
+_BREAK = re.compile(r"(?i:<br ?/?>|\[br\])|(?<=[,?!])\\N|(?<=\w\.)\\N|\\N(?=[A-Z][a-z]|[\s-])")
+_VOICE_OR_TIME = re.compile(rf"<(?:[vV](?:\.[^<>\s]*)?(?:\s([^<>]{{0,300}}))?|({CLOCK}))>")
+_ENTITY = re.compile(r"&(?:\w{2,8}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
 
 
 class Mark(NamedTuple):
@@ -27,7 +44,10 @@ class Passage(NamedTuple):
     marks: Sequence[Mark] = ()
 
 
-NOBODY = ""
+def ends_sentence(text: str, offset: int) -> bool:
+    """Say whether a sentence may begin at `offset`."""
+    before = text[max(offset - 80, 0) : offset].rstrip()
+    return not before or before.endswith(SENTENCE_END)
 
 
 def join_pieces(pieces: Sequence[Passage], start: float | None = None, end: float | None = None) -> Passage:
@@ -48,3 +68,30 @@ def retime(passage: Passage, clock: Callable[[float], float]) -> Passage:
 
     marks = [Mark(mark.offset, moved(mark.start), moved(mark.end), *mark[3:]) for mark in passage.marks]
     return passage._replace(start=moved(passage.start), end=moved(passage.end), marks=marks)
+
+
+def unescape(text: str) -> str:
+    """Replace complete entities only, since many producers leave `&` bare."""
+    if "&" not in text:
+        return text
+    import html
+
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
+def caption(text: str, start: float | None, end: float | None, speaker: str | None = None) -> Passage:
+    """Drop styling, and keep voices and word times. A `<` that opens no known tag is text."""
+    if "{\\" in text:  # the cue comes from SubStation
+        text = text.replace("\\N", "\n").replace("\\h", " ")
+    if "<" in text or "{" in text or "\\" in text or "[" in text:
+        text = _BREAK.sub("\n", _STYLE.sub("", text))
+    first, *rest = _VOICE_OR_TIME.split(text) if "<" in text else (text,)
+    if not rest:
+        return Passage(unescape(text), start, end, speaker)
+    pieces = [Passage(unescape(first), speaker=speaker)] if first else []
+    for voice, time, words in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        name = " ".join(unescape(voice).split()) if voice else None
+        pieces.append(Passage(unescape(words), clock_seconds(time) if time else None, None, name or None))
+    if len(pieces) == 1 and pieces[0].start is None:
+        return Passage(pieces[0].text, start, end, pieces[0].speaker or speaker)
+    return join_pieces(pieces, start, end)._replace(speaker=pieces[0].speaker or speaker)

@@ -7,9 +7,8 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
-from storyseg.readers.markup import caption
 from storyseg.readers.parallel import merge_channels
-from storyseg.readers.passage import Mark, Passage, join_pieces, retime
+from storyseg.readers.passage import Mark, Passage, caption, join_pieces, retime
 from storyseg.readers.times import seconds
 from storyseg.transcript import Timecode
 

@@ -1,46 +1,102 @@
-"""The one place where repeats are removed: rows that roll up the screen, and a recogniser's loops."""
+"""Cues that overlap or split what was said: roll-up, a recogniser's loops, highlights and word pieces.
+
+Each filter takes one passage at a time, and holds one back only while the next may change it.
+"""
 
 import logging
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from storyseg.readers.passage import Passage
+from storyseg.readers.timing import speaking_time
 
 log = logging.getLogger(__name__)
 
 FLASH = 0.05  # seconds; nobody speaks in so short a cue
 TOUCHING = 0.15  # seconds between cues that replace one another on the screen
+APART = 1.0  # seconds of silence, after which the same words have been said again
 TELLING_WORDS = 4  # whole rows of this many words are not said twice by chance
 ROLLING_MEMORY = 8  # cues without a repeat, after which the captions are no longer taken to roll
 MAX_ROWS = 15  # on a screen
 LOOP_CUES, LOOP_WORDS = 3, 16  # a loop has at least this many equal cues, and words in all
+LONGEST_WORD = 60  # characters that pieces may make
+
+_UNDERLINE = re.compile(r"</?[uU]>")
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3001-\u9fff]")  # Thai, Lao, kana and Han
 
 
-def drop_repeats(passages: Iterable[Passage], name: str) -> Iterator[Passage]:
-    """Yield each passage without what it repeats. One is held back only while it may be a repeat."""
-    return _drop_loops(_drop_rolled(passages), name)
+class RepeatFilter:
+    """Gives each word once, and whole."""
+
+    def __init__(self, name: str) -> None:
+        self._filters = (_WordPieces(), _RollUp(), _Loops(name))
+
+    def push(self, passages: Iterable[Passage], *, final: bool = False) -> list[Passage]:
+        """Return the passages that are settled. `final` says that no more will come."""
+        settled = list(passages)
+        for each in self._filters:
+            settled = [given for passage in settled for given in each.push(passage)]
+            if final:
+                settled += each.release()
+        return settled
 
 
-def _drop_rolled(passages: Iterable[Passage]) -> Iterator[Passage]:
+class _Filter:
+    def __init__(self) -> None:
+        self.held: list[Passage] = []
+
+    def push(self, passage: Passage) -> list[Passage]:
+        raise NotImplementedError
+
+    def release(self) -> list[Passage]:
+        held, self.held = self.held, []
+        return held
+
+
+class _WordPieces(_Filter):
+    """Where each cue is one token, as whisper.cpp can write, only a leading space begins a word."""
+
+    tokens = True  # every cue so far has been one
+
+    def push(self, passage: Passage) -> list[Passage]:
+        if not self.tokens:
+            return [passage]
+        text = passage.text
+        if passage.marks or len(text.split()) > 1:
+            self.tokens = False
+            return [*self.release(), passage]
+        if text.startswith(" "):
+            settled, self.held = self.held, [passage]
+            return settled
+        if self.held and self.held[0].speaker == passage.speaker and not _UNSPACED.match(text):
+            word = self.held[0]
+            if len(word.text) < LONGEST_WORD:
+                is_spoken = any(map(str.isalnum, text))  # the time of punctuation is a pause
+                self.held = [word._replace(text=word.text + text, end=passage.end if is_spoken else word.end)]
+                return []
+        return [*self.release(), passage]
+
+
+class _RollUp(_Filter):
     """A speaker may say a short line twice, so one small overlap is a repeat only if another follows."""
+
     before: Passage | None = None
-    doubtful: tuple[Passage, int] | None = None
-    rolling = 0
-    for passage in passages:
-        shown, sure = _overlap(before, passage, bool(rolling or doubtful)) if before else (0, False)
-        before = passage
-        if doubtful:
-            yield _blank(*doubtful) if shown else doubtful[0]
-        if shown and (sure or rolling or doubtful):
-            rolling, doubtful = ROLLING_MEMORY, None
-            yield _blank(passage, shown)
-        elif shown:
-            doubtful = passage, shown
-        else:
-            rolling, doubtful = max(rolling - 1, 0), None
-            yield passage
-    if doubtful:
-        yield doubtful[0]
+    doubtful_words = 0  # at the start of the passage that is held
+    rolling = 0  # cues for which the captions are still taken to roll
+
+    def push(self, passage: Passage) -> list[Passage]:
+        rolling = bool(self.rolling or self.held)
+        shown, sure = _overlap(self.before, passage, rolling) if self.before else (0, False)
+        self.before = passage
+        if not shown:
+            self.rolling = max(self.rolling - 1, 0)
+            return [*self.release(), passage] if self.held else [passage]
+        if sure or rolling:
+            self.rolling = ROLLING_MEMORY
+            return [*(_blank(held, self.doubtful_words) for held in self.release()), _blank(passage, shown)]
+        self.held, self.doubtful_words = [passage], shown
+        return []
 
 
 def _overlap(before: Passage, passage: Passage, rolling: bool) -> tuple[int, bool]:
@@ -57,11 +113,22 @@ def _overlap(before: Passage, passage: Passage, rolling: bool) -> tuple[int, boo
         twice = passage[:3] == before[:3]  # as where the segments of a stream are joined
         if twice or (0 < passage.end - passage.start <= FLASH and (rolling or len(words) > 1)):
             return len(words), True
-    if partial := [count for count in counts if count < len(words)]:
-        touching = before.end is not None and passage.start - before.end <= TOUCHING
-        whole_rows = "\n" in passage.text and passage.text.split("\n", 1)[0].split() in map(str.split, rows)
-        return partial[0], touching and whole_rows and partial[0] >= TELLING_WORDS
-    return (len(words) if rolling else 0), False
+    gap = _silence(before, passage)
+    whole_rows = "\n" in passage.text and passage.text.split("\n", 1)[0].split() in map(str.split, rows)
+    partial = [count for count in counts if count < len(words)]
+    if not whole_rows and gap > APART:
+        return 0, False
+    if not partial:
+        return (len(words) if rolling else 0), False
+    count = partial[0]
+    if not whole_rows and not rolling and words[count : 2 * count] == words[:count]:
+        return 0, False  # the line does not grow by new words, as in "No." and then "No. No."
+    return count, whole_rows and count >= TELLING_WORDS and before.end is not None and gap <= TOUCHING
+
+
+def _silence(before: Passage, passage: Passage) -> float:
+    end = (before.start or 0.0) + speaking_time(before.text) if before.end is None else before.end
+    return (passage.start or 0.0) - end
 
 
 def _blank(passage: Passage, count: int) -> Passage:
@@ -71,27 +138,59 @@ def _blank(passage: Passage, count: int) -> Passage:
     return passage._replace(text=" " * stop + passage.text[stop:])
 
 
-def _drop_loops(passages: Iterable[Passage], name: str) -> Iterator[Passage]:
-    """Give once a cue that a recogniser repeats over silence or music."""
-    said: tuple[str, str | None] | None = None
-    held: list[Passage] = []
-    looping = False
-    for passage in passages:
-        if not (text := passage.text.strip()):
-            if passage.marks or passage.speaker or passage.opens:
-                yield passage
-        elif (text, passage.speaker) != said or passage.start is None or text[0] in "[(♪":
-            yield from held
-            said, held, looping = (text, passage.speaker), [], False
-            yield passage
-        elif not looping:
-            held.append(passage)
-            if len(held) + 1 >= max(LOOP_CUES, LOOP_WORDS / len(text.split())):
-                log.warning(
-                    "%s: '%.50s' loops at %.0f s, and is read once",
-                    name,
-                    " ".join(text.split()),
-                    held[0].start,
-                )
-                held, looping = [], True
-    yield from held
+class _Loops(_Filter):
+    """Gives once a cue that a recogniser repeats without a break, as it may over silence or music."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+        self.before, self.said = Passage(""), ""
+        self.looping = False
+
+    def push(self, passage: Passage) -> list[Passage]:
+        text = passage.text.strip()
+        if not text:
+            return [passage] if passage.marks or passage.speaker or passage.opens else []
+        before, self.before = self.before, passage
+        if text != self.said or text[0] in "[(♪" or not self._runs_on(before, passage):
+            self.said, self.looping = text, False
+            return [*self.release(), passage] if self.held else [passage]
+        if not self.looping:
+            self.held.append(passage)
+            if len(self.held) + 1 >= max(LOOP_CUES, LOOP_WORDS / len(text.split())):
+                words, start = " ".join(text.split()), self.release()[0].start
+                log.warning("%s: '%.50s' loops at %.0f s, and is read once", self.name, words, start)
+                self.looping = True
+        return []
+
+    def _runs_on(self, before: Passage, passage: Passage) -> bool:
+        if passage.speaker != before.speaker or passage.start is None or before.end is None:
+            return False
+        return self.looping or _silence(before, passage) <= APART
+
+
+def part_highlights(passages: Iterable[Passage]) -> Iterator[Passage]:
+    """Where a line is shown again for each word, cut each showing down to the word that it underlines.
+
+    The text still has its tags.
+    """
+    for line, group in groupby(passages, lambda passage: _UNDERLINE.sub("", passage.text)):
+        showings = list(group)
+        underlined = [passage for passage in showings if passage.text != line]
+        if len(showings) == 1 or not underlined:
+            yield from showings
+            continue
+        done = 0
+        for passage, after in zip(underlined, [*underlined[1:], None], strict=True):
+            stop = _reach(passage)
+            if stop <= done:  # the same line is said again
+                done = 0
+            if after is None or _reach(after) <= stop:
+                stop = len(line)
+            yield passage._replace(text=line[done:stop].strip())
+            done = stop
+
+
+def _reach(passage: Passage) -> int:
+    """Return where the underlining ends in the line without its tags."""
+    return sum(map(len, _UNDERLINE.split(passage.text)[:-1]))

@@ -1,45 +1,99 @@
-"""Notes on what is heard but not said, such as `[Music]` and `(laughs)`."""
+"""Notes on what is heard but not said, such as `[Music]` and `(laughs)`. In doubt, brackets hold words."""
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+
+from storyseg.readers.passage import Span, ends_sentence
 
 _MISSED = "inaudible|unintelligible"
 _SOUND = (
-    r"music|musi(?:k|que|ca)|música|音楽|音乐|музыка|applau[sd]\w*|aplausos|laugh\w*|lach(?:en|t)"
-    r"|gelächter|rires?|risas|chuckl\w+|giggl\w+|cheer(?:s|ing)|clapping"
+    r"music|musi(?:k|que|ca|ikki)|música|muziek|muzyka|müzik|音楽|音乐|音樂|음악|музыка|संगीत|موسيقى"
+    r"|applau[sd]\w*|aplausos|аплодисменты|拍手|掌声|박수|laugh\w*|lach(?:en|t)|gelächter|gelach"
+    r"|rires?|risas|risos|risate|смех|笑い?|笑声|웃음|chuckl\w+|giggl\w+|cheer(?:s|ing)|clapping"
     rf"|{_MISSED}|indistinct\w*|cross-? ?talk|silence|blank_audio|no (?:audio|speech)|noise|pause|unk|sil"
     r"|cough\w*|sigh(?:s|ing)?|gasps?|grunts?|groans?|sniff\w*|sob(?:s|bing)|scream(?:s|ing)"
-    r"|clears throat|beep\w*|chatter\w*|vocalsound|speaker \?"
+    r"|clears throat|beep\w*|bleep\w*|chatter\w*|vocalsound|speaker \?"
 )
 _DESCRIBING = (
-    r"soft|loud|long|upbeat|gentle|dramatic|theme|intro|outro|background|audience|crowd|all|both|and|plays"
+    r"soft|loud|long|upbeat|gentle|dramatic|theme|intro|outro|background|audience|crowd|all|both|plays"
     r"|playing|continues|fades|ends|[0-9][0-9:.]*"
 )
-_ONLY_SOUND = re.compile(
-    rf"\s*(?:(?:{_DESCRIBING})\s+)*(?:{_SOUND})(?:\s+(?:{_DESCRIBING}|{_SOUND}))*\s*", re.IGNORECASE
+_NOISY_VERB = (
+    r"(?:play|ring|bark|sing|speak|honk|wail|buzz|knock|whistl|shout|chant|slamm?|creak|whisper|rustl|rumbl"
+    r"|exhal|inhal|scoff|click|chim|blar|roar|whirr?)(?:s|es|ing)|opens|closes"
 )
-_HAS_SOUND = re.compile(
-    rf"\b(?:{_SOUND}|(?:play|ring|bark|sing|speak|honk|wail|buzz|knock|whistl|shout|chant)(?:s|es|ing)"
-    r"|slams|opens|closes|sirens?|gunshots?|footsteps|foreign language)\b",
+_ONLY_SOUND = re.compile(
+    rf"\s*(?:(?:{_DESCRIBING})\s+)*(?:{_SOUND})(?:\s+(?:and\s+)?(?:{_DESCRIBING}|{_SOUND}))*\s*",
     re.IGNORECASE,
 )
-_NOTE = re.compile(
-    r"\[[^\[\]]{0,100}\]|\(\(\w{1,20}\)\)|\([^()]{1,60}\)|<[a-zA-Z_]{1,20}>|\*[^*\n]{1,30}\*"
-    r"|♪[♪♫♬]*|♫[♪♫♬]*|♬[♪♫♬]*"  # a search is much quicker where each choice starts with one letter
+_HAS_SOUND = re.compile(
+    rf"\b(?:{_SOUND}|{_NOISY_VERB}|sirens?|gunshots?|footsteps|audio|foreign|breath)\b|_", re.IGNORECASE
 )
+_ENDS_IN_SOUND = re.compile(rf"\s(?:{_NOISY_VERB}|laugh(?:s|ing)|chuckles|sighs|coughs)\s*$", re.IGNORECASE)
+# A captioner's note is a bare phrase. With one of these, brackets hold a clause or an editor's insertion.
+_CLAUSE_WORDS = frozenset(
+    """i you he she it we they him her them me us who whom whose which that what when where why is are was
+    were be been has have had do does did not never will would can could but or if because sic""".split()  # noqa: SIM905
+)
+_LEADING_WORDS = frozenset("the a an his their our its and as of to in on at for from by with no".split())  # noqa: SIM905
+# One search for each first character is several times quicker than one search for all.
+_NOTES = {
+    "[": re.compile(r"\[[^\[\]]{0,100}\]"),
+    "(": re.compile(r"\((?:\(\w{1,20}\)|[^()]{1,60})\)"),
+    "<": re.compile(r"<[a-zA-Z_]{1,20}>"),
+    "*": re.compile(r"\*[^*\n]{1,30}\*"),
+    **{note: re.compile(note) for note in "♪♫♬"},
+}
 
 
 def names_sound(note: str) -> bool:
     return bool(_HAS_SOUND.search(note))
 
 
-def find_sounds(text: str, *, prose: bool) -> Iterator[tuple[int, int]]:
-    """Yield each note's span. Prose brackets words too, so there a note must name only a sound."""
-    for found in _NOTE.finditer(text):
-        opener, note = found[0][0], found[0][1:-1].strip("()")
-        if opener in "♪♫♬" or _ONLY_SOUND.fullmatch(note):
-            # In prose, stars are emphasis, and a typist's (inaudible) holds the place of a word.
-            if not (prose and (opener == "*" or (opener == "(" and re.fullmatch(_MISSED, note.lower())))):
+def find_sounds(text: str, *, prose: bool, fresh: bool = True) -> Iterator[Span]:
+    """Yield each note's span. `fresh` says that the text before this one has ended its sentence."""
+    for opener, pattern in _NOTES.items():
+        for found in pattern.finditer(text) if opener in text else ():
+            note = found[0][1:-1].strip("()")
+            if opener in "♪♫♬":
                 yield found.span()
-        elif not prose and (opener == "[" or (opener == "(" and note.count(" ") < 6 and names_sound(note))):
-            yield found.span()
+            elif _is_only_sound(note):
+                # In prose, stars are emphasis, and a typist's (inaudible) holds the place of a word.
+                if not (prose and (opener == "*" or (opener == "(" and re.fullmatch(_MISSED, note.lower())))):
+                    yield found.span()
+            elif not prose and opener in "[(" and _is_note(note, opener, _stands_apart(found, fresh)):
+                yield found.span()
+
+
+@lru_cache(1000)
+def _is_only_sound(note: str) -> bool:
+    return bool(_ONLY_SOUND.fullmatch(note))
+
+
+def _stands_apart(found: re.Match[str], fresh: bool) -> bool:
+    """Say whether brackets stand between sentences or fill a row, and so are no part of a sentence."""
+    text, (begin, stop) = found.string, found.span()
+    before, after = text[max(begin - 80, 0) : begin], text[stop : stop + 80]
+    if not before.rpartition("\n")[2].strip(" ->♪") and not after.partition("\n")[0].strip(" ♪"):
+        return True
+    following = after.lstrip()[:1]
+    goes_on = following.islower() or following in tuple(",;’'")
+    return not goes_on and (ends_sentence(text, begin) if before.strip() else fresh)
+
+
+def _is_note(note: str, opener: str, apart: bool) -> bool:
+    """Judge the brackets of a caption by the words in them, and by where they stand."""
+    words = re.findall(r"[^\W_]+", note.lower())
+    if not words:
+        return opener == "["  # such as YouTube's [ __ ] for a word that it hides
+    if len(words) > 7 or note.rstrip().endswith(tuple(".?!")) or not _CLAUSE_WORDS.isdisjoint(words):
+        return False
+    if words[0] in _LEADING_WORDS and not (apart and (names_sound(note) or words[0] == "in")):
+        return False
+    if opener == "[":
+        return apart or names_sound(note)
+    if not apart:
+        return len(words) <= 3 and bool(_ENDS_IN_SOUND.search(note))
+    is_action = len(words) <= 3 and words[-1].endswith(("ing", "ly")) and (note.islower() or note.isupper())
+    return is_action or names_sound(note)

@@ -1,106 +1,133 @@
 """From passages to cues: what is not a word is taken out, and what it said is kept on the cue."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
-from storyseg.readers.labels import Judge, ends_sentence, find_labels
-from storyseg.readers.passage import NOBODY, Mark, Passage
+from storyseg.readers.labels import Judge, find_labels
+from storyseg.readers.passage import NOBODY, Mark, Passage, Span, ends_sentence
 from storyseg.readers.sounds import find_sounds
 from storyseg.readers.timing import fill_times
 from storyseg.transcript import Cue, Opening
 
+# Control characters, marks of direction and halves of a surrogate pair.
+UNSEEN = "[\x00-\x08\x0e-\x1b\x7f\u200e\u200f\u202a-\u202e\ufeff\ud800-\udfff]"
+
 _MAY_HOLD_MARKS = re.compile(r"[>\[(<*♪♫♬:：\n](?:(?<!\n)|[ \t]*[-–—])")
-_CHEVRONS = re.compile(r">(?<![^\s.?!\])]>)>+|\[SPEAKER_TURN\]")
+_CHEVRONS = re.compile(r">(?<![^\s.?!\])]>)>+")
+_TURN_TOKEN = re.compile(r"\[SPEAKER_TURN\]")
 _DASH = re.compile(r"^[ \t]*([-–—])(?= ?[^\W\d_]| [\[(\"“¿¡\d])", re.MULTILINE)
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200e\u200f\u202a-\u202e\ufeff\ud800-\udfff]")
 # Rows of a script without spaces become separate cues, which are later joined without one.
 _WIDE_BREAK = re.compile(r"\n(?<=[^\x00-\u0dff]\n)(?=[^\x00-\u0dff])")
 _TWO_WORDS = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff0f\uff1a-\uff20]{2}")  # in Han or kana
 _NOTHING = Opening.NOTHING
 
-Span = tuple[int, int]
 
+class Speech:
+    """Finds the spoken words of each passage. A speaker goes on until another is named or a turn is marked.
 
-def spoken_cues(passages: Iterable[Passage], judge: Judge, *, prose: bool = False) -> Iterator[Cue]:
-    """Yield the spoken words. A speaker goes on until another is named or a change is marked."""
-    speaker: str | None = None
-    opens, last = _NOTHING, ""
-    for passage in passages:
-        text, marks = passage.text, passage.marks
-        if _MAY_HOLD_MARKS.search("\n" + text):
-            text, found = _take_marks(passage, judge, prose, ends_sentence(last, len(last)))
+    `judge` says which labels name speakers. Without one, the text is taken as it stands.
+    """
+
+    def __init__(self, judge: Judge | None, *, prose: bool = False) -> None:
+        self._judge, self._prose = judge, prose
+        self._speaker: str | None = None
+        self._opens = _NOTHING  # what the next words will open
+        self._last = ""  # the latest words
+        self.removed: Sequence[Span] = ()  # the labels, notes and marks in the latest passage
+
+    def push(self, passage: Passage) -> list[Cue]:
+        text, start, end, speaker, opens, marks = passage
+        self.removed = ()
+        if self._judge and (self._prose or _MAY_HOLD_MARKS.search("\n" + text)):
+            spans, found = self._find_marks(passage, self._judge)
+            text, self.removed = _blank(text, spans)
             marks = [*found, *marks]
         if "\n" in text and not text.isascii():
             marks = [*marks, *(Mark(row.end()) for row in _WIDE_BREAK.finditer(text))]
-        speaker, opens = passage.speaker or speaker, max(opens, passage.opens)
+        self._speaker = speaker or self._speaker
+        if opens > self._opens:
+            self._opens = opens
         if not marks:
-            if words := _tidy(text):
-                yield Cue(words, passage.start, passage.end, speaker, opens)
-                opens, last = _NOTHING, words
-            continue
+            words = _tidy(text)
+            return [self._cue(words, start, end)] if words else []
         cues = []
         for mark, words in _cut(text, marks):
-            speaker = speaker if mark.speaker is None else mark.speaker or None
-            opens = max(opens, mark.opens)
+            if mark.speaker is not None:
+                self._speaker = mark.speaker or None
+            if mark.opens > self._opens:
+                self._opens = mark.opens
             if words:
-                cues.append(Cue(words, mark.start, mark.end, speaker, opens))
-                opens, last = _NOTHING, words
-        if passage.end is not None:
-            cues = fill_times(cues, passage.start, passage.end)
-        elif cues and cues[0].start is None:  # the other times depend on when the next passage starts
-            cues[0] = cues[0]._replace(start=passage.start)
-        yield from cues
+                cues.append(self._cue(words, mark.start, mark.end))
+        if end is not None:
+            return fill_times(cues, start, end)
+        if cues and cues[0].start is None:  # the other times depend on when the next passage starts
+            cues[0] = cues[0]._replace(start=start)
+        return cues
 
+    def _cue(self, words: str, start: float | None, end: float | None) -> Cue:
+        cue = Cue(words, start, end, self._speaker, self._opens)
+        self._opens, self._last = _NOTHING, words
+        return cue
 
-def _tidy(text: str) -> str:
-    if text.isprintable() and "  " not in text:
-        return text.strip()
-    words = " ".join(text.split())
-    return words if words.isprintable() else " ".join(_UNSEEN.sub("", words).split())
+    def _find_marks(self, passage: Passage, judge: Judge) -> tuple[list[Span], list[Mark]]:
+        """Return where the labels, notes and changes of speaker are, and what they say."""
+        text, fresh = passage.text, ends_sentence(self._last, len(self._last))
+        indent = len(text) - len(text.lstrip())
+        spans = list(find_sounds(text, prose=self._prose, fresh=fresh))
+        marks: list[Mark] = []
 
+        def opens_sentence(offset: int) -> bool:
+            return fresh if offset <= indent else ends_sentence(text, offset)
 
-def _take_marks(passage: Passage, judge: Judge, prose: bool, fresh: bool) -> tuple[str, list[Mark]]:
-    """Blank every label, note and change of speaker. `fresh` says that the text before has ended."""
-    text = passage.text
-    indent = len(text) - len(text.lstrip())
-    spans: list[Span] = list(find_sounds(text, prose=prose))
-    marks: list[Mark] = []
-
-    def opens_sentence(offset: int) -> bool:
-        return fresh if offset <= indent else ends_sentence(text, offset)
-
-    for found in _CHEVRONS.finditer(text):
-        spans.append(found.span())
-        opens = Opening.STORY if found[0].startswith(">>>") else Opening.TURN
-        marks.append(Mark(found.end(), speaker=None if passage.speaker else NOBODY, opens=opens))
-    if not prose and not passage.speaker:
-        dashes = list(_DASH.finditer(text))
+        for sign, pattern in ((">", _CHEVRONS), ("[", _TURN_TOKEN)):
+            for found in pattern.finditer(text) if sign in text else ():
+                spans.append(found.span())
+                opens = Opening.STORY if found[0].startswith(">>>") else Opening.TURN
+                marks.append(Mark(found.end(), speaker=None if passage.speaker else NOBODY, opens=opens))
+        if passage.speaker:
+            return spans, marks
+        dashes = [] if self._prose else list(_DASH.finditer(text))
         for found in dashes:
             if len(dashes) > 1 or opens_sentence(found.start(1)):
                 spans.append(found.span(1))
                 marks.append(Mark(found.end(), speaker=NOBODY, opens=Opening.TURN))
-    for readings in () if passage.speaker else find_labels(text):
-        for label in readings:
-            if judge(text, label, label is readings[-1] and opens_sentence(label.begin)):
-                spans.append((label.begin, label.stop))
-                marks.append(Mark(label.stop, speaker=label.name))
-                break
-    return _blank(text, spans), marks
+        for readings in find_labels(text):
+            for label in readings:
+                if judge(text, label, label is readings[-1] and opens_sentence(label.begin)):
+                    spans.append((label.begin, label.stop))
+                    marks.append(Mark(label.stop, speaker=label.name))
+                    break
+        return spans, marks
 
 
-def _blank(text: str, spans: list[Span]) -> str:
-    """Overwrite the spans and keep every offset. Punctuation after one stays with the word before."""
-    pieces, done = [], 0
+def _tidy(text: str) -> str:
+    text = text.replace("\n", " ").strip()
+    if text.isprintable() and "  " not in text:
+        return text
+    words = " ".join(text.split())
+    return words if words.isprintable() else " ".join(re.sub(UNSEEN, "", words).split())
+
+
+def _blank(text: str, spans: list[Span]) -> tuple[str, list[Span]]:
+    """Overwrite the spans and keep every offset. Return the text, and the spans that are really gone.
+
+    Punctuation after a span moves up to the word before it, or goes too where there is none.
+    """
+    pieces, removed, done = [], [], 0
     for begin, stop in sorted(spans):
         if stop > done:
-            kept = text[done:begin]
+            kept, gone = text[done:begin], stop
             if text[stop : stop + 1] in (".", ",", "?", "!") and not text[stop + 1 : stop + 2].strip():
                 kept, stop = kept.rstrip(), stop + 1
-                kept += text[stop - 1] if kept[-1:].isalnum() else ""
+                if kept[-1:].isalnum():
+                    kept += text[stop - 1]
+                else:
+                    gone = stop
             pieces.append(kept.ljust(stop - done))
+            removed.append((max(begin, done), gone))
             done = stop
-    return "".join(pieces) + text[done:]
+    return "".join(pieces) + text[done:], removed
 
 
 def _cut(text: str, marks: Sequence[Mark]) -> Iterator[tuple[Mark, str]]:

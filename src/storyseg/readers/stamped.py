@@ -1,204 +1,375 @@
-"""Text with times written in it: LRC, pasted transcript panels, and recognisers' printed lines."""
+"""Text with times written in it: LRC, editors' exports, copied transcript panels, recognisers' lines."""
 
 import logging
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from operator import attrgetter
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from enum import Enum, auto
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from storyseg.errors import InputError
-from storyseg.readers.assemble import assemble
-from storyseg.readers.labels import ends_sentence, is_name, mostly_names
-from storyseg.readers.markup import caption
-from storyseg.readers.passage import Passage, retime
-from storyseg.readers.times import CLOCK, clock_seconds
+from storyseg.readers.assemble import assemble_timeline
+from storyseg.readers.labels import is_name, leading_label, mostly_names
+from storyseg.readers.passage import Passage, caption, ends_sentence, retime
+from storyseg.readers.times import DATE_TIME, SPOKEN, TIME_OF_DAY, TIMECODE, UNITS, guess_timecode, seconds
 from storyseg.readers.timing import speaking_time
-from storyseg.transcript import Transcript
+from storyseg.transcript import Timecode, Transcript
 
 log = logging.getLogger(__name__)
 
 MAX_HEADING = 1500  # characters before the first stamp
-PACE = (0.03, 5.0)  # bounds on speaking time over elapsed time, outside which times are no transcript's
+SLOWEST, QUICKEST = 0.03, 5.0  # speaking time over elapsed time, outside which times are no transcript's
+HOURS_AND_MINUTES_PACE = 12  # above this, 14:31 is not minutes and seconds
 
-_FRAMES = r"[0-9]{2}[:;][0-9]{2}[:;][0-9]{2}[:;][0-9]{2}"
-_TIME = rf"{_FRAMES}|[0-9]{{1,4}}(?::[0-5][0-9]){{1,2}}(?:[.,][0-9]{{1,6}})?"
-_TO = r" ?(?:-{1,2}>|[-–—]|to) ?"
+
+class Form(Enum):
+    """How well a stamp can be told from words."""
+
+    SURE = auto()  # prose does not begin a line so
+    LIKELY = auto()  # a time alone on its line, or with a name
+    BARE = auto()  # a time that words follow, and which may be one of them
+    SPELT = auto()  # a time with units, which may be a length of time that is said
+
+
+_CLOCK = r"[0-9]{1,4}(?::[0-5][0-9]){1,2}(?:[.,][0-9]{1,7})?"
+_HOURS = r"[0-9]{1,2}:[0-5][0-9]:[0-5][0-9]"
 _DECIMAL = r"[0-9]{1,6}\.[0-9]{1,6}s?"
-_BRACKETED = rf"[\[(] ?(?P<start>{_TIME}|{_DECIMAL}(?= ?-))(?:{_TO}(?P<end>{_TIME}|{_DECIMAL}))? ?[\])]"
-_BARE = rf"(?P<start>{_TIME})(?:{_TO}(?P<end>{_TIME}))?"
-_UNIT = "(?:hour|minute|second|stunde|sekunde|heure|seconde|hora|minuto|segundo)"
-_COUNT = rf"(?:1 {_UNIT}|(?!1 )[0-9]+ {_UNIT}[sn])"
-_SPOKEN_TIME = rf"(?i:{_COUNT}(?:(?:,| and| und| et| y) {_COUNT}){{0,2}})"  # YouTube's, for screen readers
+_TIME = rf"{TIMECODE}|{DATE_TIME}|{TIME_OF_DAY}|{_CLOCK}"
+_TO = r" {0,4}(?:-{1,2}>|[-–—~→]|to) {0,4}"
+# After a long time, less than a dash may part it from the end.
+_GAP = r"(?<=[0-9]{2}[:;.,][0-9]{2}[:;.,][0-9]{2})[ \t,|]{1,3}|(?<=[.,][0-9]{3})[ \t,|]{1,3}"
+_ANY = rf"{_TIME}|{UNITS}|{SPOKEN}|{_DECIMAL}"
+_LINK = r"(?:\(https?://[^()\s]{1,2000}\)\)?)?"  # in Markdown
+_BRACKETED = rf"(?:\(?\[|\() ?(?P<start>{_ANY})(?:{_TO}(?P<end>{_ANY}))? ?[\])]{_LINK}"
+_BARE = rf"(?P<start>{_TIME})(?:(?:{_TO}|{_GAP})(?P<end>{_TIME}))?"
 _NAME = r"[*\[]{0,2}(?P<name>[^\W\d][^\[\]:*\t]{0,50}?)[*\]:]{0,3}"
 _AFTER = r"\*{0,2}(?:\s*[-–—|:](?=\s|$))?\*{0,2}"
-# Each form, and whether it is sure: prose may begin a line as the others do.
+_BULLET = r"(?:(?:[-*•>]|#{1,4}|[0-9]{1,5}[.)]) )?"
+_ZOOM = re.compile(rf"\[(?P<name>[^\[\]]{{1,60}})\] (?!00)(?P<start>{_HOURS})$")
 _FORMS = [
-    (re.compile(rf"\*{{0,2}}{_BRACKETED}{_AFTER}"), True),
-    (re.compile(rf"{_BARE}{_SPOKEN_TIME}"), True),
-    (re.compile(rf"(?P<start>{_TIME})\|(?P<end>{_TIME})\|(?:[A-Z0-9]{{3}}\|){{0,2}}"), True),  # CCExtractor
-    (re.compile(rf"(?P<start>{_DECIMAL})(?: ?-{{1,2}}> ?| - | )(?P<end>{_DECIMAL}):?(?=\s|$)"), False),
-    (re.compile(rf"[*@]{{0,2}}{_BARE}{_AFTER}(?=\s|$)(?! ?(?i:[ap]\.?m)\b)"), False),
-    (re.compile(rf"{_NAME}\s*{_BRACKETED}{_AFTER}"), False),
-    (re.compile(rf"{_NAME}\s+(?:[-–—|•] )?{_BARE}(?:\*{{0,2}}:?$|:\s|\s\s|\t)"), False),
+    (re.compile(rf"{_BULLET}\*{{0,2}}{_BRACKETED}{_AFTER}"), Form.SURE),
+    (re.compile(rf"(?P<start>{_CLOCK})(?=[0-9]){SPOKEN}"), Form.SURE),  # YouTube's, with a screen reader's
+    (re.compile(rf"(?P<start>{_CLOCK})\|(?P<end>{_CLOCK})\|(?:[A-Z0-9]{{3}}\|){{0,2}}"), Form.SURE),
+    (re.compile(rf"(?P<start>{_DECIMAL})(?:{_TO}| )(?P<end>{_DECIMAL}):?(?=\s|$)"), Form.BARE),
+    (re.compile(rf"{_BULLET}[*@]{{0,2}}{_BARE}{_AFTER}(?=\s|$)"), Form.BARE),
+    (re.compile(rf"(?P<start>{_HOURS})[:=](?=\D)"), Form.BARE),  # TMPlayer
+    (re.compile(rf"{SPOKEN} ?(?P<start>{_CLOCK})$"), Form.SURE),  # Teams', with a screen reader's
+    (_ZOOM, Form.SURE),
+    (re.compile(rf"{_NAME}\s*{_BRACKETED}{_AFTER}"), Form.LIKELY),
+    (re.compile(rf"{_NAME}\s+(?:[-–—|•] )?{_BARE}(?:\*{{0,2}}:?$|:\s|\s\s|\t)"), Form.LIKELY),
+    (re.compile(rf"(?P<start>{SPOKEN}|{UNITS})(?:{_TO}(?P<end>{UNITS}))?{_AFTER}(?=\s|$)"), Form.SPELT),
+    (re.compile(rf"(?P<name>[^\W\d][^:\t]{{0,60}}?) +(?P<start>{SPOKEN})$"), Form.SPELT),  # Teams
 ]
-_HAS_TIME = re.compile(r":[0-9]{2}|^\[?[0-9]+\.[0-9]+s?[ -]|\[[0-9]+\.[0-9]+s? ?-")
-_HOURS = r"[0-9]{1,2}:[0-9]{2}:[0-9]{2}"
-_INLINE = re.compile(rf"\[({CLOCK})\]|\(({_HOURS})\)|^({_HOURS})$", re.MULTILINE)
-_INLINE_SURE = re.compile(rf"\[{_HOURS}(?:\.[0-9]+)?\]|\n{_HOURS}(?=\n)")
-_LINKED_TIME = re.compile(rf"(\()?\[({_TIME})\]\(https?://[^()\s]{{1,2000}}\)(?(1)\))")  # in Markdown
+_HAS_TIME = re.compile(r"[0-9](?:[:;][0-9]{2}|\.[0-9]+[ \])-]|(?i:[hms]| (?:h[eo]|mi|s[et])))")
+_ON_THE_WALL = re.compile(f"{DATE_TIME}|{TIME_OF_DAY}")
+_INLINE = re.compile(
+    rf"([\[({{#])({TIMECODE}|{_CLOCK})(?:-[0-9])?[\])}}#]{_LINK}([.,?!](?!\S))?"  # with punctuation after it
+)
 _SERVICE_NOTE = re.compile(
     r"Transcribed by \S*otter\.ai|(?-i:[A-Z]\S*+ ){1,4}(?:started|stopped) transcription"
-    rf"|(?:Meeting|Transcription) ended after {_HOURS}.{{0,4}}",
+    rf"|(?:Meeting|Transcription) ended after {_HOURS}.{{0,4}}|AI-generated content may be incorrect\.?",
     re.IGNORECASE,
 )
-_UNDER_NAME = re.compile(rf"(?:{_TIME})(?:{_TO}(?:{_TIME}))?$|\[(?:{_TIME})\]")
-_ONLY_SPOKEN_TIME = re.compile(_SPOKEN_TIME)
 _LRC_TAG = re.compile(r"\[(ti|ar|al|au|lr|by|re|ve|id|la|tool|length|offset|#):([^\]]*)\]", re.IGNORECASE)
+_LRC_OFFSET = re.compile(r"\[offset: ?([+-]?[0-9]{1,8}) ?\]", re.IGNORECASE)
 _COLON_HUNDREDTHS = re.compile(r"(\[[0-9]{2}:[0-5][0-9]):([0-9]{2}\])")
-_PAST_59 = re.compile(r"^\[[0-9]{2}:[0-5][0-9]:[6-9][0-9]\]", re.MULTILINE)
-_MORE_STAMPS = re.compile(rf"\[({CLOCK})\]")
+_PAST_59 = re.compile(r"\[[0-9]{2}:[0-5][0-9]:[6-9][0-9]\]")
+_MORE_STAMPS = re.compile(rf"\[({_CLOCK})\]")
 
 
 class Stamp(NamedTuple):
     start: float
     end: float | None
     speaker: str | None
-    text: str
-    sure: bool
+    text: str  # the rest of its line
+    form: Form
+    time_of_day: bool = False
 
 
-def read_stamp(line: str) -> Stamp | None:
+class _Entry(NamedTuple):
+    stamp: Stamp
+    lines: list[str]  # the stamp's own, and those under it
+
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, [self.stamp.text, *self.lines[1:]]))
+
+
+def read_stamp(line: str, timecode: Timecode | None = None) -> Stamp | None:
     """Read a stripped line that begins with a time, or with a name and a time."""
-    if not _HAS_TIME.search(line, 0, 80):
+    if not _HAS_TIME.search(line, 0, 90):
         return None
-    for form, sure in _FORMS:
-        if found := form.match(line):
-            name = " ".join((found.groupdict().get("name") or "").split()).rstrip(" -–—|") or None
-            if name is None or is_name(name) or (found.end() == len(line) and "  " in line):
-                end = _seconds(found["end"]) if found["end"] else None
-                return Stamp(_seconds(found["start"]), end, name, line[found.end() :].strip(), sure)
+    for pattern, form in _FORMS:
+        if not (found := pattern.match(line)):
+            continue
+        parts, rest = found.groupdict(), line[found.end() :]
+        name = " ".join((parts.get("name") or "").split()).rstrip(" -–—|") or None
+        if name and not is_name(name) and (rest or (form is Form.LIKELY and "  " not in line)):
+            continue
+        try:
+            start = seconds(parts["start"], timecode=timecode) or 0.0
+            end = seconds(parts.get("end"), timecode=timecode)
+        except ValueError:  # such as the 31st of February
+            return None
+        if end is None and ":" not in parts["start"] and ";" not in parts["start"]:
+            form = Form.SPELT
+        elif form is Form.BARE and not rest:
+            form = Form.LIKELY
+        # A space of its own begins a word. whisper.cpp puts two more after the times.
+        indent = " " * ((len(rest) - len(rest.lstrip(" "))) % 2)
+        on_the_wall = pattern is _ZOOM or bool(_ON_THE_WALL.match(parts["start"]))
+        return Stamp(start, end, name, indent + rest.strip(), form, on_the_wall)
     return None
 
 
-def _seconds(time: str) -> float:
-    if len(time) == 11 and time[8] in ":;" and time[5] in ":;":  # no rate is given, and 30 is never late
-        return round(clock_seconds(time[:8].replace(";", ":")) + int(time[9:]) / 30, 3)
-    return clock_seconds(time) if ":" in time else float(time.rstrip("s"))
+def without_time_of_day(stamp: Stamp, line: str) -> Stamp:
+    """Among times that have no am or pm, `2:05 am I late` opens with a verb."""
+    time, _, rest = line.partition(" ")
+    plain = read_stamp(time) if stamp.time_of_day and stamp.form is Form.BARE else None
+    return plain._replace(text=f" {rest}", form=Form.BARE) if plain else stamp
 
 
-def stamped_passage(text: str, start: float | None, end: float | None, speaker: str | None) -> Passage:
-    """Read the words under one stamp, among which there may be more times."""
-    return caption(_INLINE.sub(lambda time: f"<{time[1] or time[2] or time[3]}>", text), start, end, speaker)
+def is_note(line: str) -> bool:
+    """Say whether a stripped line is a tag of LRC or a note of the service that made the transcript."""
+    return bool(_LRC_TAG.fullmatch(line) if line.startswith("[") else _SERVICE_NOTE.fullmatch(line))
 
 
 def is_heading(text: str, first_stamp: float, name: str) -> bool:
     """Judge the text before the first stamp: a title, or more than there was time to say, is left out."""
-    title = len(text) < 80 and not ends_sentence(text, len(text))
+    title = len(text) < 80 and not ends_sentence(text, len(text)) and not text.islower()
     heading = title or (len(text) < MAX_HEADING and speaking_time(text) > 2 * first_stamp)
     if heading:
         log.warning("%s: left out the text before the first time: '%.40s'", name, " ".join(text.split()))
     return heading
 
 
+def cut_at_times(
+    turn: Passage, brackets: Container[str] = "", timecode: Timecode | None = None
+) -> Iterator[Passage]:
+    """Cut the words under one stamp at each time among them.
+
+    A time in square brackets, or with hours, is always one. Another is if `brackets` opens it.
+    """
+    text, start, end, speaker, *_ = turn
+    done = 0
+    for found in _INLINE.finditer(text) if ":" in text or ";" in text else ():
+        bracket, time, punctuation = found.groups("")
+        if bracket == "[" or bracket in brackets or re.match(_HOURS, time):
+            yield caption(text[done : found.start()].strip() + punctuation, start, None, speaker)
+            start, done = seconds(time, timecode=timecode), found.end()
+    is_token = not done and len(text.split()) == 1  # whose leading space shows that it begins a word
+    yield caption(text if is_token else text[done:].lstrip(), start, end, speaker)
+
+
 def parse_stamped(text: str, name: str) -> Transcript:
-    if transcript := find_stamped(text, name):
+    """Read text that is known to have stamps."""
+    if transcript := find_stamped(text, name, certain=True):
         return transcript
-    raise InputError(f"{name}: has no lines that begin with a time")
+    raise InputError(f"{name}: has no line that begins with a time")
 
 
-def find_stamped(text: str, name: str) -> Transcript | None:
-    """Return None for text in which the times are part of what is said."""
-    if "](http" in text:
-        text = _LINKED_TIME.sub(r"[\2]", text)
+def find_stamped(text: str, name: str, *, certain: bool = False) -> Transcript | None:
+    """Return None for text in which the times are part of what is said, unless it is `certain`."""
     if _PAST_59.search(text):  # no count of seconds: this is LRC's [mm:ss:cc]
         text = _COLON_HUNDREDTHS.sub(r"\1.\2", text)
-    lines = [line for line in map(str.strip, text.split("\n")) if line and not _SERVICE_NOTE.fullmatch(line)]
-    text, lines = "\n".join(lines), _join_names(lines)
-    stamps: list[Stamp] = []
-    rows: list[list[str]] = [[]]  # before the first stamp, and under each
-    shift = 0.0
-    for line in lines:
-        if tag := _LRC_TAG.fullmatch(line):
-            if tag[1].lower() == "offset" and re.fullmatch(r" ?[+-]?[0-9]{1,8} ?", tag[2]):
-                shift = int(tag[2]) / 1000
-        elif stamp := read_stamp(line):
-            stamps.append(stamp)
-            rows.append([line])
-        elif not (stamps and len(rows[-1]) == 1 and _ONLY_SPOKEN_TIME.fullmatch(line)):
-            rows[-1].append(line)
-    stamps, rows = _in_one_form(stamps, rows)
-    opening = "\n".join(rows[0])
-    texts = [
-        "\n".join(filter(None, [stamp.text, *own[1:]])) for stamp, own in zip(stamps, rows[1:], strict=True)
-    ]
-    if not _are_stamps(stamps, texts, opening):
-        inline = len(_INLINE_SURE.findall(text)) > 1
-        return assemble([stamped_passage(text, None, None, None)], name) if inline else None
-    passages = list(_passages(stamps, texts, shift))
-    if opening and (_INLINE.search(opening) or not is_heading(opening, stamps[0].start, name)):
-        passages.insert(0, stamped_passage(opening, None, None, None))
-    return assemble(passages, name)
+    timecode = guess_timecode(text)
+    lines = [line for line in map(str.strip, text.split("\n")) if line and not is_note(line)]
+    opening, entries = _entries(lines, timecode)
+    entries = _lift_names_above(opening, entries)
+    if not re.search(_HOURS, text):
+        entries = _as_hours_and_minutes(entries)
+    brackets = [bracket for bracket in "[({#" if _are_inline_stamps(text, bracket, timecode)]
+    if not (brackets or (certain and entries) or _are_stamps(entries, "\n".join(opening))):
+        return None
+    passages = []
+    for turn in [_opening_turn(opening, entries, name), *_turns(_unfold_lrc(entries))]:
+        passages += cut_at_times(turn, brackets, timecode)
+    if offset := _LRC_OFFSET.search(text):
+        shift = int(offset[1]) / 1000
+        passages = [retime(passage, lambda time: max(time - shift, 0.0)) for passage in passages]
+    time_of_day = bool(entries) and entries[0].stamp.time_of_day
+    return assemble_timeline(passages, name, timecode, time_of_day=time_of_day)
 
 
-def _join_names(lines: list[str]) -> list[str]:
-    """Where a name stands on the line above each time, bring the two together."""
-    timed = [at for at, line in enumerate(lines) if _UNDER_NAME.match(line)]
-    names = [lines[at - 1].removesuffix(":") for at in timed]
-    if timed and timed[0] and mostly_names(names):
-        for at, name in zip(timed, names, strict=True):
-            if is_name(name):
-                lines[at - 1], lines[at] = "", f"{name}  {lines[at]}"
-    return list(filter(None, lines))
+def _entries(lines: Sequence[str], timecode: Timecode | None) -> tuple[list[str], list[_Entry]]:
+    """Return the lines before the first stamp, and those from each stamp on.
 
-
-def _in_one_form(stamps: list[Stamp], rows: list[list[str]]) -> tuple[list[Stamp], list[list[str]]]:
-    """A wrapped line may begin with a time that is said. It differs in form from the file's stamps."""
-    doubtful = [not stamp.sure and stamp.speaker is None and bool(stamp.text) for stamp in stamps]
-    if 2 * sum(doubtful) >= len(stamps):
-        return stamps, rows
-    kept, grouped = [], rows[:1]
-    for stamp, own, said in zip(stamps, rows[1:], doubtful, strict=True):
-        if said:
-            grouped[-1] += own
+    A wrapped line may begin with a time that is said. It differs in form from most of the file's stamps.
+    """
+    stamps = [read_stamp(line, timecode) for line in lines]
+    found = [stamp for stamp in stamps if stamp]
+    forms = Counter(stamp.form for stamp in found)
+    mostly_on_the_wall = 2 * sum(stamp.time_of_day for stamp in found) > len(found)
+    opening: list[str] = []
+    entries: list[_Entry] = []
+    for line, stamp in zip(lines, stamps, strict=True):
+        if stamp and stamp.form is Form.SPELT and entries and _is_echo(stamp, entries[-1]):
+            continue
+        if stamp and _is_usual(stamp, forms, line):
+            entries.append(_Entry(stamp if mostly_on_the_wall else without_time_of_day(stamp, line), [line]))
         else:
-            kept.append(stamp)
-            grouped.append(own)
-    return kept, grouped
+            (entries[-1].lines if entries else opening).append(line)
+    return opening, entries
 
 
-def _are_stamps(stamps: Sequence[Stamp], texts: Sequence[str], opening: str) -> bool:
-    """Stamps begin near the top and mostly rise, and doubtful ones must keep the pace of speech."""
-    if not stamps or len(opening) > MAX_HEADING:
-        return False
-    if stamps[0].sure and not opening:
-        return True
-    rising = sum(a.start <= b.start for a, b in pairwise(stamps))
-    if len(stamps) < (3 if opening else 2) or rising < 0.6 * (len(stamps) - 1):
-        return False
-    if all(stamp.sure for stamp in stamps):
-        return True
-    paces = [
-        speaking_time(text) / max(b.start - a.start, 1)
-        for (a, b), text in zip(pairwise(stamps), texts, strict=False)
+def _is_echo(stamp: Stamp, entry: _Entry) -> bool:
+    """Say whether this only spells out, for a screen reader, the time on the line above."""
+    return stamp.start == entry.stamp.start and not (stamp.text or stamp.speaker or entry.text)
+
+
+def _is_usual(stamp: Stamp, forms: Counter[Form], line: str) -> bool:
+    if stamp.form is Form.BARE:
+        return 2 * forms[Form.BARE] >= forms.total() - forms[Form.SPELT]
+    if stamp.form is Form.SPELT:
+        # Teams spells the seconds, and puts a heading with the usual clock over a speaker's entries.
+        if stamp.speaker and forms[Form.SURE] and re.search(f"[0-9] [a-z]+ {SPOKEN}$", line):
+            return True
+        others = forms.total() - forms[Form.SPELT]
+        named = stamp.speaker is None or is_name(stamp.speaker)
+        return named and forms[Form.SPELT] >= (others if stamp.speaker else 2 * others + 1)
+    return True
+
+
+def _lift_names_above(opening: list[str], entries: list[_Entry]) -> list[_Entry]:
+    """Where a name stands on the line above each time, take it from there, with any initials above it."""
+    above = [opening, *(entry.lines for entry in entries)]
+    least = [0, *[1] * len(entries)]  # an entry keeps the line of its stamp
+    names = {
+        at: above[at][-1].removesuffix(":") if len(above[at]) > least[at] else ""
+        for at, (stamp, _) in enumerate(entries)
+        if stamp.speaker is None and stamp.form in (Form.SURE, Form.LIKELY)
+    }
+    throughout = bool(opening) and mostly_names(list(names.values()))
+    lifted = entries.copy()
+    for at, name in names.items():
+        named_again = at + 1 < len(entries) and entries[at + 1].stamp.speaker == name and not entries[at].text
+        if named_again or (throughout and is_name(name)):
+            lifted[at] = entries[at]._replace(stamp=entries[at].stamp._replace(speaker=name))
+            above[at].pop()
+            if len(above[at]) > least[at] and _are_initials(above[at][-1], name):
+                above[at].pop()
+    return lifted
+
+
+def _are_initials(line: str, name: str) -> bool:
+    return len(line) <= 3 and set(line) <= {word[0].upper() for word in name.split()}
+
+
+def _as_hours_and_minutes(entries: list[_Entry]) -> list[_Entry]:
+    """Read `14:31` as a time of day where, as minutes and seconds, it leaves no time for the words."""
+    stamps = [entry.stamp for entry in entries]
+    if len(stamps) < 3 or any(
+        s.start % 1 or s.start >= 24 * 60 or s.end or s.form is Form.SPELT for s in stamps
+    ):
+        return entries
+    elapsed = sum(max(after.start - stamp.start, 0) for stamp, after in pairwise(stamps))
+    spoken = sum(speaking_time(entry.text) for entry in entries[:-1])
+    if not elapsed or spoken < HOURS_AND_MINUTES_PACE * elapsed:
+        return entries
+    return [
+        _Entry(stamp._replace(start=60 * stamp.start, time_of_day=stamp.start >= 60), lines)
+        for stamp, lines in entries
     ]
-    slowest = PACE[0] if stamps[0].start < 120 or stamps[0].speaker or not stamps[0].text else 10 * PACE[0]
+
+
+def _are_stamps(entries: Sequence[_Entry], opening: str) -> bool:
+    """Stamps begin near the top and mostly rise, and doubtful ones must keep the pace of speech."""
+    if not entries:
+        return False
+    first = entries[0].stamp
+    starts, texts = [entry.stamp.start for entry in entries], [entry.text for entry in entries]
+    if first.form is Form.SURE and not opening:
+        return True
+    if len(entries) < 2 or not _mostly_rise(starts):
+        return False
+    if all(re.fullmatch(_HOURS, entry.lines[0]) for entry in entries) and _leaves_time_for(
+        opening, first.start
+    ):
+        return True  # a typist's time, every few minutes
+    if len(opening) > MAX_HEADING or (opening and len(entries) < 3):
+        return False
+    if all(entry.stamp.form is Form.SURE for entry in entries):
+        return True
+    may_be_a_timetable = first.start >= 120 and first.text and not first.speaker
+    return _keep_pace(starts, texts, 10 * SLOWEST if may_be_a_timetable else SLOWEST)
+
+
+def _are_inline_stamps(text: str, bracket: str, timecode: Timecode | None) -> bool:
+    """Say whether the times in this kind of bracket are stamps, and not scores or verses that are cited."""
+    found = [time for time in _INLINE.finditer(text) if time[1] == bracket] if bracket in text else []
+    starts = [seconds(time[2], timecode=timecode) or 0.0 for time in found]
+    if len(found) < 2 or not _mostly_rise(starts):
+        return False
+    if bracket != "(" and all(re.match(_HOURS, time[2]) for time in found):
+        return True
+    opening = text[: found[0].start()]
+    if not _leaves_time_for(opening, starts[0]) or (bracket == "(" and len(found) < 3):
+        return False
+    stops = [*(time.start() for time in found[1:]), len(text)]
+    texts = [text[time.end() : stop] for time, stop in zip(found, stops, strict=True)]
+    return _keep_pace(starts, texts, 10 * SLOWEST)
+
+
+def _mostly_rise(starts: Sequence[float]) -> bool:
+    return sum(start <= after for start, after in pairwise(starts)) >= 0.6 * (len(starts) - 1)
+
+
+def _leaves_time_for(opening: str, first_stamp: float) -> bool:
+    """Say whether the words before the first stamp take about as long as it says."""
+    return first_stamp / 3 - 10 < speaking_time(opening) < 3 * first_stamp + 30
+
+
+def _keep_pace(starts: Sequence[float], texts: Sequence[str], slowest: float) -> bool:
+    """Say whether the words between two stamps mostly fill the time, and the stamps go on to the end."""
+    paces = sorted(
+        speaking_time(text) / max(after - start, 1)
+        for (start, after), text in zip(pairwise(starts), texts, strict=False)
+        if text
+    )
     longest = max(map(len, texts[:-1]))
-    return slowest < sorted(paces)[len(paces) // 2] < PACE[1] and len(texts[-1]) < 2000 + 10 * longest
+    return (
+        bool(paces) and slowest < paces[len(paces) // 2] < QUICKEST and len(texts[-1]) < 2000 + 10 * longest
+    )
 
 
-def _passages(stamps: Sequence[Stamp], texts: Sequence[str], shift: float) -> Iterator[Passage]:
-    """In LRC, an empty line ends the one before, and a line that is sung again has several stamps."""
-    timed = []
-    for stamp, text in zip(stamps, texts, strict=True):
+def _opening_turn(lines: Sequence[str], entries: Sequence[_Entry], name: str) -> Passage:
+    """Return what is said before the first line that has a stamp."""
+    text = "\n".join(lines)
+    if entries and not _INLINE.search(text):
+        return Passage("" if not text or is_heading(text, entries[0].stamp.start, name) else text)
+    if lines and lines[0].startswith("# ") and not _INLINE.search(lines[0]) and is_heading(lines[0], 0, name):
+        return Passage("\n".join(lines[1:]))  # under a title in Markdown
+    return Passage(text)
+
+
+def _turns(entries: Sequence[_Entry]) -> Iterator[Passage]:
+    """Yield the words under each stamp. Where stamps name speakers, so may a line without a stamp."""
+    speakers = {entry.stamp.speaker for entry in entries} - {None}
+    for (stamp, lines), after in zip_longest(entries, entries[1:]):
+        # In LRC, an empty line ends the one before.
+        end = after.stamp.start if stamp.end is None and after and not after.text else stamp.end
+        start: float | None = stamp.start
+        speaker, said = stamp.speaker, [stamp.text] if stamp.text else []
+        labelled = bool(speaker) and f"{speaker}:" in lines[0]
+        for line in lines[1:]:
+            label = leading_label(line) if speakers else None
+            if label and (label.name in speakers or (labelled and is_name(label.name))):
+                if said:
+                    yield Passage("\n".join(said), start, None, speaker)
+                    start = None
+                speaker, said, line = label.name, [], line[label.stop :]
+            said.append(line)
+        yield Passage("\n".join(said), start, end, speaker)
+
+
+def _unfold_lrc(entries: Sequence[_Entry]) -> Sequence[_Entry]:
+    """In LRC, a line that is sung again has several stamps."""
+    unfolded = []
+    for stamp, lines in entries:
         starts, at = [stamp.start], 0
-        while again := _MORE_STAMPS.match(text, at):
-            starts.append(clock_seconds(again[1]))
+        while again := _MORE_STAMPS.match(stamp.text, at):
+            starts.append(seconds(again[1]) or 0.0)
             at = again.end()
-        timed += [stamp._replace(start=start, text=text[at:]) for start in starts]
-    if len(timed) > len(stamps):
-        timed.sort(key=attrgetter("start"))
-    for stamp, after in zip(timed, [*timed[1:], None], strict=True):
-        end = after.start if stamp.end is None and after and not after.text else stamp.end
-        passage = stamped_passage(stamp.text, stamp.start, end, stamp.speaker)
-        yield retime(passage, lambda time: max(time - shift, 0.0)) if shift else passage
+        unfolded += [_Entry(stamp._replace(start=start, text=stamp.text[at:]), lines) for start in starts]
+    return sorted(unfolded, key=lambda entry: entry.stamp.start) if len(unfolded) > len(entries) else entries

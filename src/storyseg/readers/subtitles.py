@@ -1,15 +1,16 @@
-"""The one cue parser: SRT, WebVTT and SubViewer (YouTube's SBV), a line at a time."""
+"""Subtitles as text: SRT, WebVTT and SubViewer (YouTube's SBV), and the formats with one cue per line."""
 
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
+from operator import attrgetter
 
 from storyseg.errors import InputError
-from storyseg.readers.assemble import assemble
-from storyseg.readers.highlights import part_highlights
-from storyseg.readers.markup import caption
-from storyseg.readers.passage import Passage
-from storyseg.readers.times import CLOCK, clock_seconds
+from storyseg.readers.assemble import assemble_timeline
+from storyseg.readers.passage import Passage, caption
+from storyseg.readers.repeats import part_highlights
+from storyseg.readers.times import CLOCK, TIMECODE, clock_seconds, guess_timecode, seconds
 from storyseg.transcript import Transcript
 
 log = logging.getLogger(__name__)
@@ -19,8 +20,9 @@ MAX_LIVE_ROWS = 100  # a live cue that never ends is given in parts
 
 _ARROW = r"(?:-{1,3}|[–—]|- -) ?(?:>|&gt;)"
 _SETTINGS = r"(?:[ \t]+[\w-]+:\S+)*"
+_TIME = rf"{CLOCK}|[0-9]{{1,6}}[.,][0-9]{{1,3}}|{TIMECODE}"
 _TIMING = re.compile(
-    rf"(?:[0-9]+ )?({CLOCK})(?:[ \t]*{_ARROW}[ \t]*|(?<=\.[0-9]{{3}}),|(?<=\.[0-9]{{2}}),)({CLOCK})"
+    rf"(?:[0-9]+ )?({_TIME})(?:[ \t]*{_ARROW}[ \t]*|(?<=\.[0-9]{{3}}),|(?<=\.[0-9]{{2}}),)({_TIME})"
     rf"{_SETTINGS}(?:[ \t]+(.+))?"
 )
 _DAMAGED = re.compile(
@@ -33,60 +35,61 @@ _HEADER = re.compile(r"WEBVTT(?:\s|$)|\[INFORMATION\]", re.IGNORECASE)
 _COMMENT = re.compile(r"NOTE(?:\s|$)|STYLE$|REGION$")
 _UNPADDED = re.compile(r"[0-9]+:(?:[0-9]:[0-9]+|[0-9]+:[0-9])\.")
 _FIRST_CUE = re.compile(
-    rf"^[ \t]*(?:[0-9]+\s{{1,4}}{CLOCK} ?{_ARROW}"
+    rf"^[ \t]*(?:[0-9]+\s{{1,4}}(?:{CLOCK}|{TIMECODE}) ?{_ARROW}|[0-9]+\n[0-9]+[.,][0-9]+ --> [0-9:.,]+$"
     rf"|(?=[0-9:]{{7}}|[0-9:]+[.,]){CLOCK}[ \t]*{_ARROW}[ \t]*{CLOCK}{_SETTINGS}[ \t]*$"
     r"|[0-9]+:[0-9]{2}:[0-9]{2}\.[0-9]+,[0-9]+:[0-9]{2}:[0-9]{2}\.[0-9]+[ \t]*$)"
     r"|\A\s*[0-9]+\n[0-9]+:[0-9]{2}:(?:[0-9]{2},|(?:[0-9]{2}:)?[0-9]{3} ?-)",
     re.MULTILINE,
 )
 
+_MICRODVD = re.compile(r"\{([0-9]{1,9})\}\{([0-9]{0,9})\}(.*)")
+_MICRODVD_STYLE = re.compile(r"\{[a-zA-Z]:[^{}]*\}")
+_MPL2 = re.compile(r"\[([0-9]{1,9})\]\[([0-9]{0,9})\](.*)")
+_SPRUCE = re.compile(rf"({TIMECODE})[ \t]*,[ \t]*({TIMECODE})[ \t]*,(.*)")
+_SUBSTATION_FIELDS = "layer, start, end, style, name, marginl, marginr, marginv, effect, text"
+_DRAWING = re.compile(r"\{[^{}]*\\p[1-9][^{}]*\}.*?(?=\{[^{}]*\\p0|$)")
+
 
 def is_subtitles(head: str) -> bool:
     """A header, or a cue's times near the top."""
-    cue = _FIRST_CUE.search(head) if ":" in head else None
+    cue = _FIRST_CUE.search(head) if ":" in head or "-->" in head else None
     if cue and (cue.start() < MAX_PREAMBLE or _FIRST_CUE.search(head, cue.end())):
         return True
     return bool(_HEADER.match(head.lstrip()))
 
 
 def parse_subtitles(text: str, name: str) -> Transcript:
-    return assemble(subtitle_passages(text.split("\n"), name), name)
+    parser = SubtitleParser(name)
+    cues = [*map(parser.push, text.split("\n")), parser.finish()]
+    passages = [caption(*cue[:3]) for cue in part_highlights(filter(None, cues))]
+    return assemble_timeline(passages, name, guess_timecode(text[:4000]))
 
 
-def subtitle_passages(lines: Iterable[str], name: str, *, live: bool = False) -> Iterator[Passage]:
-    """Yield each cue. When `live`, a cue is given at its blank line, and damage is only a warning."""
-    cues = _cues(lines, _Parser(name, live))
-    return (caption(*cue[:3]) for cue in (cues if live else part_highlights(cues)))
+class SubtitleParser:
+    """Takes SRT, WebVTT or SBV a line at a time, and gives each cue with its tags.
 
+    Blank lines are not trusted: only a timing line starts a cue, and all other text is kept.
+    When `live`, a cue is given at its blank line, and damage is only a warning.
+    """
 
-def _cues(lines: Iterable[str], parser: "_Parser") -> Iterator[Passage]:
-    for line in lines:
-        if (passage := parser.read(line)) is not None:
-            yield passage
-    if (passage := parser.finish()) is not None:
-        yield passage
-
-
-class _Parser:
-    """Blank lines are not trusted: only a timing line starts a cue, and all other text is kept."""
-
-    def __init__(self, name: str, live: bool) -> None:
+    def __init__(self, name: str, *, live: bool = False) -> None:
         self.name, self.live = name, live
         self.line = 0
         self.times: tuple[float, float] | None = None
         self.rows: list[str] = []  # of the open cue
-        self.loose = 0  # how many of them came after the last blank line
+        self.indented = False  # it is one token after a space, which shows that the token begins a word
+        self.loose = 0  # how many rows came after the last blank line
         self.parted = True  # a blank line has come since the timing line
         self.number = 0  # of the last numbered cue
         self.skipping = self.webvtt = self.whole_milliseconds = False
 
-    def read(self, raw: str) -> Passage | None:
+    def push(self, raw: str) -> Passage | None:
         self.line += 1
         line = raw.strip().lstrip("\ufeff")
         if not line:
             # YouTube opens a cue with a row that holds one space.
             return None if raw.strip("\r\n") and not self.rows and not self.skipping else self._blank()
-        if ":" in line and len(line) < 500:
+        if (":" in line or "-->" in line) and len(line) < 500:
             if timing := _TIMING.fullmatch(line) or _TIMING.fullmatch(_COLON_BEFORE_FRACTION.sub(",", line)):
                 return self._open(timing)
             if not self.skipping and _DAMAGED.fullmatch(line):
@@ -107,6 +110,8 @@ class _Parser:
             self.parted = False
             if _CUT_OFF.fullmatch(line):
                 return None
+        if not self.rows:
+            self.indented = raw[0] == " " and " " not in line
         self.rows.append(line)
         self.loose += 1
         return self._close() if self.live and len(self.rows) >= MAX_LIVE_ROWS else None
@@ -129,7 +134,7 @@ class _Parser:
     def _open(self, timing: re.Match[str]) -> Passage | None:
         self._drop_identifier()
         passage = self._close()
-        if self.webvtt and _UNPADDED.match(timing[1]):
+        if _UNPADDED.match(timing[1]):
             self.whole_milliseconds = True
         self.times = self._seconds(timing[1]), self._seconds(timing[2])
         self.rows, self.parted, self.skipping = [timing[3]] if timing[3] else [], False, False
@@ -137,6 +142,8 @@ class _Parser:
 
     def _seconds(self, clock: str) -> float:
         """Older Teams files pad nothing, so there `0:0:8.40` is 40 milliseconds past the second."""
+        if ":" not in clock or ";" in clock or clock.count(":") > 2:
+            return seconds(clock) or 0.0
         if self.whole_milliseconds and "." in clock:
             whole, _, fraction = clock.partition(".")
             clock = f"{whole}.{fraction:0>3}"
@@ -162,10 +169,77 @@ class _Parser:
             return None
         start, end = self.times
         self.times = max(start, end), max(start, end)  # for any text that comes before the next timing
-        return Passage("\n".join(rows), start, end if end >= start else None)
+        return Passage(
+            " " * (self.indented and len(rows) == 1) + "\n".join(rows), start, end if end >= start else None
+        )
 
     def _damaged(self, fault: str) -> None:
         message = f"{self.name}: line {self.line}: {fault}"
         if not self.live:
             raise InputError(message)
         log.warning("%s; its words join the cue before", message)
+
+
+def parse_microdvd(text: str, name: str) -> Transcript:
+    """Times are frames, and the first cue gives their rate."""
+    cues = list(_cue_lines(text, _MICRODVD, name, "MicroDVD", ("{DEFAULT}",)))
+    rate = cues[0][2].strip().replace(",", ".") if cues else ""
+    if not re.fullmatch(r"[1-9][0-9]{0,2}(?:\.[0-9]+)?", rate) or int(cues[0][0]) > 1:
+        raise InputError(f"{name}: MicroDVD needs its frame rate: add a first line such as {{1}}{{1}}25")
+    return _assemble_counted(cues[1:], 1 / float(rate), name)
+
+
+def parse_mpl2(text: str, name: str) -> Transcript:
+    """Times are tenths of a second."""
+    return _assemble_counted(list(_cue_lines(text, _MPL2, name, "MPL2")), 0.1, name)
+
+
+def _assemble_counted(cues: list[tuple[str, ...]], unit: float, name: str) -> Transcript:
+    passages = []
+    for start, end, words in cues:
+        rows = [row.removeprefix("/") for row in _MICRODVD_STYLE.sub("", words).split("|")]  # / is italics
+        passages.append(caption("\n".join(rows), seconds(start, unit), seconds(end, unit)))
+    return assemble_timeline(passages, name)
+
+
+def parse_spruce(text: str, name: str) -> Transcript:
+    """Read the STL of Spruce and DVD Studio Pro, which is text."""
+    timecode, passages = guess_timecode(text), []
+    for *labels, words in _cue_lines(text, _SPRUCE, name, "Spruce STL", ("//", "$")):
+        start, end = (seconds(label, timecode=timecode) for label in labels)
+        words = re.sub(r"\^[BIU]", "", words).strip()
+        if words.startswith('"') and words.endswith('"') and "," in words:  # as a spreadsheet saves it
+            words = words[1:-1].replace('""', '"')
+        passages.append(caption("\n".join(map(str.strip, words.split("|"))), start, end))
+    return assemble_timeline(passages, name, timecode)
+
+
+def _cue_lines(
+    text: str, form: re.Pattern[str], name: str, format: str, comments: tuple[str, ...] = ()
+) -> Iterator[tuple[str, ...]]:
+    """Yield the start, end and words of each line, as they are written."""
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if cue := form.fullmatch(line):
+            yield cue.groups()
+        elif line and not line.startswith(comments):
+            raise InputError(f"{name}: line {number}: '{line[:60]}' is not a cue of {format}")
+
+
+def parse_substation(text: str, name: str) -> Transcript:
+    """Read SubStation Alpha, whose events have the fields that its Format line names."""
+    fields, passages = _SUBSTATION_FIELDS.split(", "), []
+    for number, line in enumerate(text.split("\n"), 1):
+        kind, _, values = line.strip().partition(":")
+        if kind.lower() == "format" and values.lower().endswith("text"):
+            fields = [field.strip().replace("actor", "name") for field in values.lower().split(",")]
+        elif kind.lower() == "dialogue":
+            event = dict(zip(fields, map(str.strip, values.split(",", len(fields) - 1)), strict=False))
+            times = [event.get(key, "") for key in ("start", "end")]
+            if "text" not in event or not all(re.fullmatch(CLOCK, time) for time in times):
+                raise InputError(f"{name}: line {number}: '{line[:60]}' is not a line of SubStation dialogue")
+            words = re.sub(r"\{[^{}]*\}", "", _DRAWING.sub("", event["text"]))
+            words = re.sub(r"\\[Nn]", "\n", words).replace("\\h", " ")
+            if words.strip():
+                start, end = map(clock_seconds, times)
+                passages.append(caption(words, start, end, event.get("name") or None))
+    return replace(assemble_timeline(sorted(passages, key=attrgetter("start")), name), speech_times=False)

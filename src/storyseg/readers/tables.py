@@ -1,75 +1,173 @@
-"""Transcripts in rows: TSV and CSV, NIST's CTM and STM, and SubStation Alpha."""
+"""Transcripts in rows: CSV and TSV, with or without a header, and NIST's CTM and STM."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import pairwise
 from operator import attrgetter
 
 from storyseg.errors import InputError
-from storyseg.readers.assemble import assemble
-from storyseg.readers.markup import caption
+from storyseg.readers.assemble import assemble, assemble_timeline
+from storyseg.readers.parallel import merge_channels
 from storyseg.readers.passage import Passage
 from storyseg.readers.records import keys_of, read_records
-from storyseg.readers.times import CLOCK, clock_seconds
+from storyseg.readers.times import DATE_TIME, TIME_OF_DAY, guess_timecode, seconds
 from storyseg.transcript import Transcript
 
+TITLE_ROWS = 5  # that may stand above a header
+SAMPLE_ROWS = 12  # by which a table without a header is known
+
+Row = Sequence[str]
+
+_DELIMITERS = "\t,;|"
+# Where a delimiter is part of a time, or parts CCExtractor's fields, it is not a table's.
+_NO_DELIMITER = {
+    ",": r":[0-9]{2},[0-9]{3}\b",
+    ";": r"[0-9]{2}[:;][0-9]{2};[0-9]{2}\b(?!:)",
+    "|": r",[0-9]{3}\|",
+}
+_EXCEL_QUOTED = re.compile(r'"(?=.*(?:""|,))((?:[^"]|"")*+)"')
 _NUMBER = r"(?:[0-9]{1,10}(?:\.[0-9]*)?|\.[0-9]+)"
-_BARE_ROW = re.compile(rf"{_NUMBER}\t{_NUMBER}\t")
 _CTM = re.compile(rf"(\S+)\s+(\S+)\s+({_NUMBER})\s+({_NUMBER})\s+(\S+)(?:\s+\S+){{0,3}}")
 _STM = re.compile(rf"(\S+)\s+(\S+)\s+(\S+)\s+({_NUMBER})\s+({_NUMBER})(?:\s+<[^<>\s]*>)?(\s.*)?")
 _NOT_SAID = re.compile(
-    r"ignore_time_segment_in_scoring|\(?%\w+\)?|\([0-9]\)|\{\w+\}|</?s>|<eps>", re.IGNORECASE
+    r"ignore_time_segment_in_scoring|\(?%\w+\)?|\([0-9]\)|\{\w+\}|\+\+\w+\+\+|</?s>|<(?:eps|b)>",
+    re.IGNORECASE,
 )
 _ALTERNATIVES = re.compile(r"\{ ([^{}/]*)/[^{}]*\}")
-_EXCEL_QUOTED = re.compile(r'"(?=.*(?:""|,))((?:[^"]|"")*+)"')
-_DIALOGUE = re.compile(rf"Dialogue:[^,]*,({CLOCK}),({CLOCK}),[^,]*,([^,]*)(?:,[^,]*){{4}},(.*)")
-
-
-def _header(head: str) -> tuple[int, str] | None:
-    """Return the line and the delimiter of a header that names a start and a text."""
-    for number, line in enumerate(head.split("\n", 6)[:6]):
-        for delimiter in "\t,;|":
-            if delimiter in line and len(line) < 300:
-                keys = keys_of(tuple(line.split(delimiter)))
-                if keys.text and (keys.start or keys.speaker):
-                    return number, delimiter
-    return None
 
 
 def is_table(head: str) -> bool:
-    return bool(_header(head) or _BARE_ROW.match(head))
+    return _layout(head) is not None
 
 
 def parse_table(text: str, name: str) -> Transcript:
     text = text.lstrip()
-    skipped, delimiter = _header(text[:4000]) or (0, "\t")
-    text = "start\tend\ttext\n" + text if _BARE_ROW.match(text) else text.split("\n", skipped)[-1]
-    bare = delimiter == "\t" and not text.startswith('"')  # Whisper quotes nothing
+    transcript = None
+    if layout := _layout(text[:4000]):
+        delimiter, title_rows = layout
+        try:
+            rows = _split(text.split("\n", title_rows)[-1], delimiter, strict=True)
+        except csv.Error as error:
+            raise InputError(f"{name}: damaged table: {error}") from error
+        transcript = read_rows(rows, name, joint=" " if delimiter == "\t" else f"{delimiter} ")
+    if transcript is None:
+        raise InputError(f"{name}: is not a table with a column of text, and one of starts or speakers")
+    return transcript
+
+
+def read_rows(rows: Sequence[Row], name: str, joint: str = " ") -> Transcript | None:
+    """Read the cells of a table, or return None if it is no transcript. `joint` joins surplus cells."""
+    rows = [row for row in rows if "".join(row).strip()]
+    top = next((at for at, row in enumerate(rows[: TITLE_ROWS + 1]) if _is_header(row)), None)
+    header = list(_guess_header(rows[:SAMPLE_ROWS]) if top is None else rows[top])
+    if not header:
+        return None
+    body = rows if top is None else [row for row in rows[top:] if row != rows[top]]
+    while not header[-1].strip():
+        header.pop()
+    last, records = len(header) - 1, []
+    for number, row in enumerate(body, 1):
+        if len(row) < last:
+            raise InputError(f"{name}: damaged table: entry {number} has {len(row)} of {len(header)} columns")
+        records.append(dict(zip(header, [*row[:last], joint.join(filter(None, row[last:]))], strict=True)))
+    keys = keys_of(tuple(header))
+    times = [record[key[0]] for record in records for key in (keys.start, keys.end) if key]
+    timecode = guess_timecode("\n".join(times))
     try:
-        if bare:
-            lines = [[_unquote(field) for field in line.split("\t")] for line in text.split("\n")]
-        else:
-            lines = list(
-                csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-            )
-        header, *rows = (row for row in lines if "".join(row).strip())
-        while not header[-1].strip():
-            header.pop()
-        last, joint = len(header) - 1, " " if bare else delimiter + " "
-        for number, row in enumerate(rows, 1):
-            if len(row) < last:
-                raise ValueError(f"entry {number} has {len(row)} of the {len(header)} columns")
-            row[last:] = [joint.join(filter(None, row[last:]))]
-        records = [dict(zip(header, row, strict=True)) for row in rows if row != header]
-        return assemble(read_records(records), name)
-    except (ValueError, csv.Error) as error:
+        passages = read_records(records, timecode)
+    except ValueError as error:
         raise InputError(f"{name}: damaged table: {error}") from error
+    time_of_day = bool(times and re.fullmatch(f"{DATE_TIME}|{TIME_OF_DAY}", times[0].strip()))
+    return assemble_timeline(passages, name, timecode, time_of_day=time_of_day)
 
 
-def _unquote(field: str) -> str:
-    quoted = _EXCEL_QUOTED.fullmatch(field)
-    return quoted[1].replace('""', '"') if quoted else field
+def _layout(head: str) -> tuple[str, int] | None:
+    """Return the delimiter of a table that begins so, and how many lines stand above it."""
+    lines = head.split("\n", 2 * SAMPLE_ROWS)
+    for number, line in enumerate(lines[: TITLE_ROWS + 1]):
+        for delimiter in _DELIMITERS:
+            if delimiter in line and len(line) < 300 and _is_header(line.split(delimiter)):
+                return delimiter, number
+    sample = "\n".join(lines[:-1] if len(lines) > 3 else lines)  # the last may be cut off
+    for delimiter in _DELIMITERS:
+        if delimiter in lines[0] and not re.search(_NO_DELIMITER.get(delimiter, "(?!)"), lines[0]):
+            with suppress(csv.Error):
+                if _guess_header([row for row in _split(sample, delimiter) if any(row)], delimiter):
+                    return delimiter, 0
+    return None
+
+
+def _split(text: str, delimiter: str, *, strict: bool = False) -> list[list[str]]:
+    if delimiter == "\t" and not text.startswith('"'):  # Whisper quotes nothing, and Excel only what it must
+        return [[_unquote(cell) for cell in line.split("\t")] for line in text.split("\n")]
+    return list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict))
+
+
+def _unquote(cell: str) -> str:
+    quoted = cell.startswith('"') and _EXCEL_QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
+def _is_header(row: Row) -> bool:
+    keys = keys_of(tuple(row))
+    return bool(keys.text and (keys.start or keys.speaker))
+
+
+def _guess_header(rows: Sequence[Row], delimiter: str = ",") -> list[str]:
+    """Name the columns by what they hold: times, a speaker, and the text. Return nothing for other rows."""
+    columns = list(zip(*rows, strict=False))
+    numbers = {at: times for at, column in enumerate(columns) if (times := _times_in(column))}
+    timed = [at for at, times in numbers.items() if not _is_count(columns[at], times)]
+    worded = [at for at in range(len(columns)) if at not in numbers]
+    if not timed or not worded:
+        return []
+    names = {timed[0]: "start"}
+    starts = numbers[timed[0]]
+    if timed[0] + 1 in timed:
+        is_end = all(start <= end for start, end in zip(starts, numbers[timed[0] + 1], strict=True))
+        names[timed[0] + 1] = "end" if is_end else "duration"
+    is_clock = not columns[timed[0]][0].strip().replace(".", "").isdecimal()
+    rises = 2 * sum(start < after for start, after in pairwise(starts)) >= len(rows) - 1
+    speakers = [at for at in worded[:-1] if _are_speakers(columns[at])]
+    if len(worded) > 1 and not speakers and _are_speakers(columns[worded[-1]]):
+        speakers = worded[-1:]
+    if len(names) == 1:  # one time and the words after it may be a stamped line, or prose
+        if len(rows) < 3 or (is_clock and not speakers and delimiter in "\t|"):
+            return []
+        if not is_clock and (starts[0] > 100 and starts[-1] < 3000):  # years
+            return []
+    text = next(at for at in worded if at not in speakers[:1])
+    others = [at for at in worded if at < timed[0] and at not in speakers[:1] and at != text]
+    if not rises or others or (len(rows) < 2 and delimiter not in "\t,"):
+        return []
+    names |= {text: "text"} | dict.fromkeys(speakers[:1], "speaker")
+    # Words that follow an unquoted comma are more text, where a column of numbers is not.
+    return [names.get(at, f"column {at}") for at in range(max([*names, *numbers]) + 1)]
+
+
+def _times_in(column: Row) -> list[float]:
+    """Return the times in a column, or nothing unless every cell is one."""
+    with suppress(ValueError):
+        times = [seconds(cell) for cell in column]
+        if None not in times:
+            return [time or 0.0 for time in times]
+    return []
+
+
+def _is_count(column: Row, values: Sequence[float]) -> bool:
+    """Say whether a column numbers its rows, or its speakers."""
+    whole = all(cell.strip().isdecimal() for cell in column)
+    return whole and len(values) > 1 and max(values) - min(values) < len(values) and values[0] <= 1
+
+
+def _are_speakers(column: Row) -> bool:
+    return all(len(cell.split()) <= 4 for cell in column) and (
+        len(set(column)) < len(column) or all(cell.istitle() or cell.isupper() for cell in column)
+    )
 
 
 def _nist_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -94,38 +192,23 @@ def is_nist(head: str) -> bool:
 
 
 def parse_nist(text: str, name: str) -> Transcript:
-    """Read CTM, a word a line, or STM, a turn a line. Both are sorted by channel before time."""
+    """Read CTM, one word per line, or STM, one turn per line. Both are sorted by channel before time."""
     form = _nist_form(text.lstrip()) or _CTM
-    passages, recordings, channels = [], set(), set()
+    passages, recordings, channels = [], set(), defaultdict(list)
     for number, line in _nist_lines(text):
         if not (row := form.fullmatch(line)):
             raise InputError(f"{name}: line {number}: '{line[:60]}' is not a line of CTM or STM")
         if form is _CTM:
-            start = float(row[3])
-            passage = Passage(row[5], start, round(start + float(row[4]), 3), row[2])
+            start, speaker = float(row[3]), None
+            words, end = row[5].replace("▁", " "), round(start + float(row[4]), 3)  # SentencePiece's space
         else:
-            words = _ALTERNATIVES.sub(lambda choice: choice[1].replace("@", ""), row[6] or "")
-            passage = Passage(words, float(row[4]), float(row[5]), row[3])
-        if (words := _NOT_SAID.sub("", passage.text)).strip():
-            passages.append(Passage(words, *passage[1:]))
+            start, end, speaker = float(row[4]), float(row[5]), row[3]
+            words = _ALTERNATIVES.sub(lambda choice: choice[1].replace("@", ""), row[6] or "").strip()
+        if (words := _NOT_SAID.sub("", words)).strip() or words == " ":
+            passages.append(Passage(words, start, end, speaker))
+            channels[row[2]].append(passages[-1])
             recordings.add(row[1])
-            channels.add(row[2])
     ordered = sorted(passages, key=attrgetter("start"))
     if len(recordings) > 1 and ordered != passages:
         raise InputError(f"{name}: holds {len(recordings)} recordings: give each in a file of its own")
-    if form is _CTM and len(channels) == 1:
-        ordered = [Passage(*passage[:3]) for passage in ordered]
-    return assemble(ordered, name, speech_times=True)
-
-
-def parse_substation(text: str, name: str) -> Transcript:
-    passages = []
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.startswith("Dialogue:"):
-            if not (row := _DIALOGUE.fullmatch(line)):
-                raise InputError(f"{name}: line {number}: '{line[:60]}' is not a line of SubStation dialogue")
-            words = re.sub(r"\{[^{}]*\}", "", row[4]).replace("\\n", "\n")
-            passages.append(
-                caption(words, clock_seconds(row[1]), clock_seconds(row[2]), row[3].strip() or None)
-            )
-    return assemble(sorted(passages, key=attrgetter("start")), name, speech_times=False)
+    return assemble(merge_channels(channels) if len(channels) > 1 else ordered, name, speech_times=True)

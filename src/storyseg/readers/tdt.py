@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from storyseg.errors import InputError
 from storyseg.readers.assemble import assemble
-from storyseg.readers.markup import unescape
-from storyseg.readers.passage import Passage, join_pieces
+from storyseg.readers.passage import Passage, join_pieces, unescape
 from storyseg.readers.times import DAY, clock_seconds, seconds
 from storyseg.transcript import Cue, Opening, Transcript
 

@@ -7,13 +7,14 @@
 | `UNITS`       | `1m30s`, `250ms`, `PT1M30S`, `48f`        |
 | `SPOKEN`      | `1 minute, 5 seconds`                     |
 | `TIME_OF_DAY` | `2:31:05 PM`                              |
+| `DATE_TIME`   | `2024-03-01T14:31:05Z`                    |
 
 The patterns have no groups, so readers build theirs from them, and give what matched to `seconds`.
 """
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
+from datetime import UTC, datetime
 from fractions import Fraction
 from typing import Any, NamedTuple, Self
 
@@ -39,6 +40,9 @@ TIMECODE = r"[0-9]{1,4}[:;][0-9]{2}[:;][0-9]{2}[:;][0-9]{1,3}(?:\.[0-9]{1,3})?" 
 UNITS = rf"(?i:(?:PT)?{_UNIT_COUNT}(?:[ :]?{_UNIT_COUNT}){{0,3}})"
 SPOKEN = rf"(?i:{_SPOKEN_COUNT}(?:(?:,| and| und| et| y| e)? {_SPOKEN_COUNT}){{0,2}})"
 TIME_OF_DAY = r"(?:0?[0-9]|1[0-2])(?::[0-5][0-9]){1,2}(?:\.[0-9]{1,6})?[ \u00a0\u202f]?(?i:[ap]\.?m\b\.?)"
+DATE_TIME = (
+    r"[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)?(?:Z|[+-][0-9:]{4,5})?"
+)
 
 _CLOCK = re.compile(CLOCK)
 _DECIMAL = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,20})?s?")
@@ -109,10 +113,15 @@ def label_seconds(label: float, frames: float, timecode: Timecode) -> float:
     return (Clock.of(timecode.fps, timecode.drop_frame).frame_at(label) + frames) / float(timecode.fps)
 
 
-def guess_timecode(labels: Iterable[str]) -> Timecode:
-    """Return what labels show of their rate. Only drop-frame's `;` shows it for sure."""
-    frames = [split_timecode(label)[1] for label in labels if ";" in label]
-    return Timecode(0.0, NTSC if max(frames) < 30 else 2 * NTSC, True) if frames else Timecode()
+def guess_timecode(text: str) -> Timecode | None:
+    """Return the likeliest rate of the timecode in a text, if it has any. Only drop-frame's `;` is sure."""
+    labels = re.findall(r"[:;][0-9]{2}[:;][0-9]{2}([:;])([0-9]{2})(?![0-9])", text)
+    if not labels:
+        return None
+    highest = max(int(frames) for _, frames in labels)
+    if any(mark == ";" for mark, _ in labels):
+        return Timecode(0.0, NTSC if highest < 30 else 2 * NTSC, True)
+    return Timecode(0.0, Fraction(next(rate for rate in (25, 30, 50, 60, 100) if highest < rate)))
 
 
 def clock_seconds(clock: str) -> float:
@@ -126,7 +135,8 @@ def seconds(value: Any, unit: float = 1.0, timecode: Timecode | None = None) -> 
     """Read a time in any spelling, or raise ValueError. None, an empty text and NaN are no time.
 
     Args:
-        value: A number, or a text in one of this module's patterns. A time of day counts from midnight.
+        value: A number, or a text in one of this module's patterns. A time of day counts from midnight,
+            and a date from 1970.
         unit: The seconds for which a bare number counts, such as 0.001, or 1 / 25 for frames.
         timecode: The frame rate, for timecode and for a count of frames. Its origin is not subtracted.
     """
@@ -158,6 +168,9 @@ def _spelt_seconds(text: str, unit: float, timecode: Timecode) -> float | None:
         clock = text.lower().rstrip("apm. \u00a0\u202f")
         since_twelve = clock_seconds(clock if clock.count(":") == 2 else f"{clock}:00") % (DAY / 2)
         return since_twelve + (DAY / 2 if "p" in text.lower() else 0)
+    if re.fullmatch(DATE_TIME, text):
+        moment = datetime.fromisoformat(text)
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
     if re.fullmatch(f"{UNITS}|{SPOKEN}", text):
         sizes = _UNIT_SECONDS | {"f": 1 / float(timecode.fps or 30)}
         return sum(float(count) * sizes[name.lower()] for count, name in re.findall(_COUNT_AND_UNIT, text))

@@ -53,11 +53,12 @@ def _share(run: list[Cue], earliest: float | None, limit: float | None) -> list[
 
 def settle_times(cues: Sequence[Cue], name: str) -> list[Cue]:
     """Return cues that all have times, and whose starts never go back."""
-    if any(cue.start is None or cue.end is None or cue.end < cue.start for cue in cues):
+    ended = not any(cue.start is None or cue.end is None or cue.end < cue.start for cue in cues)
+    if not ended:
         cues = fill_times(cues)
     starts = [cue.start or 0.0 for cue in cues]
     if starts != sorted(starts):
-        cues = _in_order(cues, name)
+        cues = _in_order(cues, name, may_move=ended)
     # One voice cannot overlap itself: the earlier caption merely stayed on the screen.
     return [
         cue._replace(end=after.start) if _gap(cue, after) < 0 and cue.speaker == after.speaker else cue
@@ -69,11 +70,13 @@ def _gap(cue: Cue, after: Cue) -> float:
     return (after.start or 0.0) - (cue.end or 0.0)
 
 
-def _in_order(cues: Sequence[Cue], name: str) -> list[Cue]:
+def _in_order(cues: Sequence[Cue], name: str, *, may_move: bool) -> list[Cue]:
     """Move cues that fit cleanly where their times say. Otherwise trust the order, and mend the times."""
     cues = _run_on(cues, name, only_at_midnight=True)
     moved = sorted(cues, key=attrgetter("start"))
-    if all(_gap(*pair) > -0.1 and pair[0].start != pair[1].start for pair in pairwise(moved)):
+    fit = all(_gap(*pair) > -0.1 and pair[0].start != pair[1].start for pair in pairwise(moved))
+    # Guessed ends prove little, least of all where the last cues would come first, as on a clock that wraps.
+    if fit and (may_move or (cues[-1].start or 0.0) > (cues[0].start or 0.0)):
         return moved
     cues = _run_on(cues, name, only_at_midnight=False)
     kept = _longest_rise([cue.start or 0.0 for cue in cues])

@@ -1,11 +1,13 @@
 """Any transcript, known by its content and never by its suffix. A reader is imported only when needed."""
 
 import re
+from dataclasses import replace
 from importlib import import_module
 from typing import NamedTuple
 
 from storyseg.errors import InputError
 from storyseg.files import check_encoding, decode
+from storyseg.readers.copied import copied_spans, without
 from storyseg.transcript import Transcript
 
 HEAD = 4000  # characters by which a format is known
@@ -26,6 +28,7 @@ _HTML = (
     r"<(?:!doctype html|(?:html|head|meta|body|sami|article|section|cite|time|p|div|h[1-6])[\s>])"
 )
 _XML = r"<(?:\?xml|!|(?:\w+:)?(?:tt|transcript|timedtext)\b|[\w:]+\s+xmlns|\w{3,}>\s*<\w)"
+_SPRUCE = r"(?:(?://|\$).*\n\s*)*+[0-9:;]{11}\s*,\s*[0-9:;]{11}\s*,(?!\w[\w ]*,\S)"
 
 # The first whose signature or opening fits is taken. `guess_format` knows the others by their lines.
 INPUT_FORMATS = {
@@ -35,7 +38,10 @@ INPUT_FORMATS = {
     "srt": InputFormat("subtitles.parse_subtitles"),
     "vtt": InputFormat("subtitles.parse_subtitles"),
     "sbv": InputFormat("subtitles.parse_subtitles"),
-    "ass": InputFormat("tables.parse_substation", r"\[Script Info\]"),
+    "ass": InputFormat("subtitles.parse_substation", r"\[(?:Script Info|Events|V4\+? Styles)\]"),
+    "microdvd": InputFormat("subtitles.parse_microdvd", r"\{(?:[0-9]+|DEFAULT)\}\{[0-9]*\}"),
+    "mpl2": InputFormat("subtitles.parse_mpl2", r"\[[0-9]+\]\[[0-9]*\].*(?:\n\s*\[[0-9]+\]\[|\s*\Z)"),
+    "spruce": InputFormat("subtitles.parse_spruce", _SPRUCE),
     "csv": InputFormat("tables.parse_table"),
     "tsv": InputFormat("tables.parse_table"),
     "ctm": InputFormat("tables.parse_nist"),
@@ -56,7 +62,21 @@ _UNREADABLE = {
     b"%PDF-": "a PDF document",
     b"{\\rtf": "an RTF document",
 }
-_MAY_BE_STAMPED = re.compile(r":[0-9]{2}|\[[0-9]+\.[0-9]|\n[0-9]+\.[0-9]+s?[ >-]+[0-9]+\.")
+# How a line opens if it opens with something like a time, whether or not a reader knows its form.
+_TIME_SHAPES = (
+    r"[0-9]+:[0-9]{2}",  # 1:05
+    r"[0-9]{1,2}[;.'-][0-9]{2}[;.'-][0-9]{2}\b",  # 00.01.05
+    r"[0-9]+[\]}] ?[\[{][0-9]*[\]}]",  # {25}{75}
+    r"[0-9]+ ?(?:h|m|min) ?[0-9]+ ?[ms]|(?![0-9]{3}0s)[0-9.]+m?s\b",  # 1m05s and 65s, but not 1990s
+    r"[0-9]+ (?:second|minute|hour)s?(?:,? [0-9]|$)",
+    r"[0-9]+\.(?:[0-9]+ ?[\])}>]|[0-9]{2,3}\s)",  # [65.2] and 65.20
+    r"[0-9.]+ ?(?:-+>|[,;|\t]) ?[0-9.]+[,;|\t](?![0-9]{3}\b)|[0-9.]+ -+> [0-9]",  # a start and an end
+)
+_TIME_LIKE = re.compile(
+    rf"[-*•#@>\s]{{0,6}}(?:[0-9]+[.)]?\s+)?[\[({{<]? ?(?:[0-9-]{{10}}[T ])?(?:{'|'.join(_TIME_SHAPES)})"
+)
+# A time in brackets, at the end of a line, or with seconds: prose has few.
+_STAMP_LIKE = re.compile(r":[0-9]{2}(?:[.,-][0-9]+)?(?: ?[AaPp]\.?[Mm]\.?)?(?:[\])}#:;*\t\n]|  | ?-|\Z)")
 
 
 def read_transcript(
@@ -74,7 +94,7 @@ def read_transcript(
     for known, (_, _, signature) in INPUT_FORMATS.items():
         if signature and format in (None, known):
             if re.match(signature, data):
-                return _read_as(known, data, name)
+                return replace(_read_as(known, data, name), places=None)  # no text was given to point into
             if format:
                 raise InputError(f"{name}: is not in the format {format}")
     for signature, kind in _UNREADABLE.items():
@@ -95,26 +115,56 @@ def parse_transcript(text: str, name: str, *, format: str | None = None) -> Tran
     format = check_options(format)
     if format and INPUT_FORMATS[format].signature:
         raise InputError(f"{name}: {format} is a binary format: give the file, not text")
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x00\x1a")
-    if text.startswith("```"):  # copied from a chat
-        text = text.partition("\n")[2].rstrip().removesuffix("```")
+    given, copied = text, [] if format == "text" else copied_spans(text)
+    text = without(text, copied).lstrip("\ufeff").rstrip("\x00\x1a")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     head = text.lstrip()[:HEAD]
     if not head:
         raise InputError(f"{name}: is empty")
     if "\x00" in text:
         raise InputError(f"{name}: is binary, not text")
-    format = format or guess_format(head)
-    return _read_as(format, text, name) if format else parse_text(text, name)
+    if format != "text":
+        format = format or whole_file_format(head)
+        if transcript := _read_as(format, text, name) if format else _read_timed(text, name):
+            return transcript
+    from storyseg.readers.plain import parse_prose, visible_places
+
+    return parse_prose(text, name, visible_places(given, copied), verbatim=format == "text")
 
 
 def parse_text(text: str, name: str) -> Transcript:
     """Read the text that a page or a document shows: with the times written in it, or else as prose."""
-    if _MAY_BE_STAMPED.search(text.lstrip(), 0, HEAD):
+    return _read_timed(text, name) or _read_as("text", text, name)
+
+
+def _read_timed(text: str, name: str) -> Transcript | None:
+    """Read text whose lines have times or columns. Return None for prose, for which no reader is imported."""
+    head = text.lstrip()[:HEAD]
+    if format := guess_format(head):
+        return _read_as(format, text, name)
+    lines = [line for line in map(str.strip, head.split("\n")) if line]
+    timed = [line for line in lines if not line[0].isalpha() and _TIME_LIKE.match(line)]
+    if timed or _STAMP_LIKE.search(text) or " seconds\n" in head:
         from storyseg.readers.stamped import find_stamped
 
         if transcript := find_stamped(text, name):
+            _refuse_times([cue.text for cue in transcript.cues[:100] if " " in cue.text], text, name)
             return transcript
-    return _read_as("text", text, name)
+    _refuse_times(lines, text, name)
+    return None
+
+
+def _refuse_times(lines: list[str], text: str, name: str) -> None:
+    """Refuse to take times for words, where most lines open with one, or many lines are nothing else."""
+    timed = [line for line in lines if not line[0].isalpha() and _TIME_LIKE.match(line)]
+    alone = [line for line in timed if sum(map(str.isalpha, line)) < 5]
+    if len(timed) > max(len(lines) / 2, 1) or len(alone) > max(len(lines) / 5, 2):
+        number = text.count("\n", 0, max(text.find(timed[0].split()[0]), 0)) + 1
+        raise InputError(
+            f"{name}: line {number}: '{timed[0][:40]}' opens with what may be a time, as many lines do, but "
+            "these cannot be read as the times of speech: to read them as words, give --input-format text"
+        )
 
 
 def check_options(format: str | None, encoding: str | None = None) -> str | None:
@@ -129,21 +179,16 @@ def check_options(format: str | None, encoding: str | None = None) -> str | None
 
 
 def guess_format(head: str) -> str | None:
-    """Name the format of a text that begins so. Prose and text with times written in it have no sure sign."""
-    from storyseg.readers.subtitles import is_subtitles
+    """Name the format of subtitles or a table that begins so."""
+    if "\n" not in head and "-" not in head[:40] and not head.upper().startswith("WEBVTT"):
+        return None
+    from storyseg.readers import subtitles, tables
 
-    if format := whole_file_format(head):
-        return format
-    if is_subtitles(head):
+    if subtitles.is_subtitles(head):
         return "srt"
-    if "\n" in head:
-        from storyseg.readers import tables
-
-        if tables.is_table(head):
-            return "csv"
-        if tables.is_nist(head):
-            return "ctm"
-    return None
+    if "\n" in head and tables.is_table(head):
+        return "csv"
+    return "ctm" if "\n" in head and tables.is_nist(head) else None
 
 
 def whole_file_format(head: str) -> str | None:

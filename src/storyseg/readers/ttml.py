@@ -10,9 +10,8 @@ from xml.etree.ElementTree import Element
 from storyseg.errors import InputError, NotTranscriptError
 from storyseg.readers.assemble import assemble, assemble_broadcast
 from storyseg.readers.documents import parse_xml
-from storyseg.readers.markup import caption
 from storyseg.readers.parallel import without_translations
-from storyseg.readers.passage import Passage, join_pieces
+from storyseg.readers.passage import Passage, caption, join_pieces
 from storyseg.readers.times import TIMECODE, label_seconds, seconds, split_timecode
 from storyseg.transcript import Timecode, Transcript
 

@@ -4,7 +4,7 @@ import re
 
 from storyseg.errors import InputError
 from storyseg.readers.chapters import kind_of
-from storyseg.readers.markup import unescape
+from storyseg.readers.passage import unescape
 from storyseg.readers.times import required_seconds
 from storyseg.story import KINDS, Story
 
