@@ -40,7 +40,7 @@ BATCH = (
 
 
 def write_inputs(data: Path, folder: Path) -> dict[str, list[Path]]:
-    """Return real programmes with one sentence per line: an hour of news, sixteen of them, and two million words."""
+    """Write an hour of news, sixteen of them, and two million words, with one sentence per line."""
 
     def texts(name: str, split: str) -> list[str]:
         return [

@@ -9,7 +9,6 @@ import pytest
 
 from storyseg.story import Result, Story
 from storyseg.transcript import Sentence
-from storyseg.writers.json import result_to_dict
 from storyseg.writers.review.page import render_page
 
 RESULT = Result((Story("</script><!--$script", 1.0, 2.0, (Sentence("A <b> & 橋.", 1.0, 2.0),)),), "news.vtt")
@@ -24,7 +23,7 @@ def key(result):
 
 
 def test_the_result_comes_back_out_of_the_page():
-    assert embedded(render_page(RESULT)) == result_to_dict(RESULT)
+    assert embedded(render_page(RESULT)) == RESULT.to_dict()
 
 
 @pytest.mark.parametrize(
