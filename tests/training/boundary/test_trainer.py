@@ -222,7 +222,7 @@ def test_a_model_that_is_changed_during_training_stays(trained, show, tmp_path, 
 
 
 def test_lead_ins_fillers_and_bare_copies(tmp_path):
-    more = "We met Ann Lee" + " and then her friends" * 20 + "."
+    more = "We met Ann Lee" + " and then her friends" * 5 + "."
     articles = [{"title": title, "text": f"It is about {title}. {more} More."} for title in ("Rain", "Snow")]
     (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, articles)))
     mix = [{"corpora": ["a"], "sentences": [1, 2], "bare": bare} for bare in (False, True)]

@@ -16,10 +16,9 @@ from torch.nn import functional
 from storyseg.corpus.load import load_corpus
 from storyseg.corpus.reference import in_sentences
 from storyseg.decoding.peaks import PeakRule
-from storyseg.document import concatenate
+from storyseg.document import Document, concatenate
 from storyseg.errors import ModelError
 from storyseg.evaluation.evaluate import Score, score_model
-from storyseg.language import detect_language
 from storyseg.models.boundary.lexicon import Reading
 from storyseg.models.boundary.model import LEXICON, MULTILINGUAL, TOKENIZER, BoundaryModel, open_lexicon
 from storyseg.models.registry import model_path
@@ -97,8 +96,8 @@ def adapt(job: Job) -> None:
     if len(episodes) + len(dev) < 2 or all(len(episode) == 1 for episode in episodes):
         raise ModelError("adapting needs two episodes or more with their stories marked, to hold some out")
     parent = ModelFolder.open(job.parent or job.output)
-    sentences = [text for episode in episodes for text in in_sentences(episode).document.texts]
-    if parent.settings.get("english_only") and not detect_language(sentences).english_throughout:
+    sentences = concatenate([in_sentences(episode).document for episode in episodes])
+    if parent.settings.get("english_only") and not sentences.language.english_throughout:
         parent = ModelFolder.open(MULTILINGUAL)
     parent_network = load_network(parent)
 
@@ -144,7 +143,7 @@ def _make_lexicon(subsets: Subsets, recipe: Recipe, job: Job) -> dict[str, objec
     """Put a lexicon into the output folder, unless an interrupted run already has. Return its settings."""
     english = recipe.english_only
     if recipe.vectors == "bundled":
-        english = detect_language(all_sentences(subsets)).english_throughout
+        english = Document.of_texts(all_sentences(subsets)).language.english_throughout
         _copy_lexicon(model_path("base") if english else MULTILINGUAL, job.output)
     elif not (job.output / LEXICON).exists():
         written = [programmes for (_, form), programmes in subsets.items() if form == "written"]
