@@ -254,7 +254,7 @@ def test_untimed_text_in_any_script_on_a_phone(page, show):
     page.locator(".row").nth(2).click()
     page.locator(".row.current .split").first.click()
     stories = (Story("خبر", sentences=sentences[:2]), Story(texts[2][:48], sentences=sentences[2:]))
-    assert save(page).stories == stories
+    assert tuple(replace(story, edited=frozenset()) for story in save(page)) == stories
 
 
 def test_chapters_with_no_sentences_are_edited_by_the_second(page, show):
