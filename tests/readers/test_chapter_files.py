@@ -150,6 +150,10 @@ def test_a_marker_runs_to_the_next_and_a_range_to_its_end():
     assert [story.end for story in parse_stories(ranges, "x")] == [30, 105.4, 3730]
 
 
+def test_a_marker_s_name_may_start_with_a_quotation_mark():
+    assert outline(premiere(labels()).replace("Ferry", '"Skerne" sinks'), PAL)[0] == (0, '"Skerne" sinks')
+
+
 def test_drop_frame_markers():
     text = premiere(["01;00;00;00", "01;01;00;02", "01;10;00;00"])
     found = parse_stories(text, "x", Fraction(30000, 1001))

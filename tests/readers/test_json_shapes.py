@@ -223,6 +223,16 @@ def test_each_channel_of_a_call_is_a_speaker(producer):
     assert [speakers[line.start] for line in LINES] == [first, first, second, second, first, second]
 
 
+def test_words_said_over_another_s_break_no_sentence_and_move_no_later_time():
+    words = [w._replace(start=w.start - 29.8, end=w.end - 29.8) for w in LINES[5].words[1:5]]
+    long = LINES[0]._replace(
+        words=[w._replace(start=2 + at / 2, end=2.4 + at / 2) for at, w in enumerate(WORDS[:22])]
+    )
+    cues = read(STEREO["deepgram"]([long, LINES[2]], [LINES[5]._replace(words=words)]))
+    assert said(cues) == f"{said(LINES[:2])} had not been seen {LINES[2].text}"
+    assert [cue.start for cue in cues[26:]] == [word.start for word in LINES[2].words]
+
+
 def test_two_people_may_say_the_same_few_words_at_once():
     turns = [
         (0, "Good morning.", 0),

@@ -122,7 +122,7 @@ def _watson(results: Records, labels: Records) -> Records:
     speakers = {label["from"]: label["speaker"] for label in labels}
     return [
         {
-            "text": result["transcript"].replace("%HESITATION", ""),
+            "text": (result.get("transcript") or "").replace("%HESITATION", ""),
             "words": [
                 {"word": word, "start": start, "end": end, "speaker": speakers.get(start)}
                 for word, start, end in result.get("timestamps") or ()
@@ -130,7 +130,6 @@ def _watson(results: Records, labels: Records) -> Records:
             ],
         }
         for result in results
-        if "transcript" in result
     ]
 
 
@@ -185,7 +184,7 @@ def _rev(monologues: Records, _: Any) -> Records:
 
 def _whole(words: Records, data: Any) -> Records:
     """The words belong to the document, and so may the punctuated text."""
-    if "name" in words[0] and "time" in words[0]:  # Speechmatics' format 1
+    if any("name" in word and "time" in word for word in words[:20]):  # Speechmatics' format 1
         speaker_at = _speaker_at((turn["time"], turn["name"]) for turn in data.get("speakers") or ())
         return [word | {"text": word["name"], "speaker": speaker_at(word["time"])} for word in words]
     if not any(map(_is_speech, words[:20])):

@@ -5,10 +5,11 @@ import re
 from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
-from storyseg.readers.passage import Passage
+from storyseg.readers.passage import Passage, retime
 from storyseg.readers.timing import speaking_time
 
 log = logging.getLogger(__name__)
@@ -46,10 +47,14 @@ def merge_channels(channels: Mapping[str, Sequence[Passage]]) -> list[Passage]:
         for own in words:
             for word in own:
                 insort(heard[word.spelling], word.time)
-    merged.sort(key=lambda entry: entry[1].start or 0.0)
-    if any_copy or len({channel for channel, _ in merged}) < 2:
-        return [passage for _, passage in merged]
-    return [passage._replace(speaker=passage.speaker or channel) for channel, passage in merged]
+    named = not any_copy and len({channel for channel, _ in merged}) > 1
+    ordered, reached = [], 0.0
+    for channel, utterance in sorted(merged, key=lambda entry: entry[1].start or 0.0):
+        if (utterance.start or 0.0) < reached:  # words said over another's follow them, in time as in order
+            utterance = retime(utterance, partial(max, reached))
+        reached = (utterance.marks[-1] if utterance.marks else utterance).start or reached
+        ordered.append(utterance._replace(speaker=utterance.speaker or channel) if named else utterance)
+    return ordered
 
 
 def _utterances(passage: Passage) -> Iterator[Passage]:

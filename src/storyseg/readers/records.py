@@ -26,7 +26,7 @@ _UNITS = (
     | dict.fromkeys(("", "s", "sec", "seconds"), 1.0)
 )
 
-_CONTROL_TOKEN = re.compile(r"\[_\w+\]|<\|")
+_CONTROL_TOKEN = re.compile(r"\[_\w+\]|<\||<[a-z_]+>$")  # such as [_BEG_], <|en|> or Rev's <affirmative>
 _CLOSING = ".,?!:;…。，、？！।،؟)”»"  # punctuation that belongs to the word before it
 _OPENING = ("¿", "¡", "(", "“", "«")
 _EDGES = _CLOSING + "".join(_OPENING) + "\"'‘’▁"
@@ -101,8 +101,8 @@ def _channels_of(records: Sequence[Record]) -> list[str]:
     key = keys_of(tuple(records[0])).channel if records else None
     channels, channel = [], ""
     for record in records if key else ():
-        if isinstance(given := record.get(key or ""), str | int):
-            channel = str(given)
+        if isinstance(given := record.get(key or ""), str | int | float):
+            channel = str(given).removesuffix(".0")
         channels.append(channel)
     return channels
 

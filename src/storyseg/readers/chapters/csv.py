@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
 from fractions import Fraction
 
 from storyseg.errors import InputError, about
@@ -21,7 +20,6 @@ _START = ("record in", "start tc", "start", "start time", "in")
 _END = ("record out", "end tc", "end", "end time", "out")
 _TITLE = ("title", "marker name", "name")
 _NOTES = ("notes", "description", "comments")  # the title of a marker that has no name
-_EXCEL_QUOTED = re.compile(r'"(?=.*(?:""|,))((?:[^"]|"")*+)"')
 
 Row = dict[str, str]
 
@@ -34,37 +32,38 @@ def parse_csv(text: str, name: str, fps: Fraction | None) -> Result | None:
             names = [" ".join(name.replace('"', "").lower().split()) for name in line.split(delimiter)]
             transcript = "text" in names and "title" not in names
             if set(names) & set(_START) and set(names) & set(_TITLE) and not transcript:
-                # Editors quote nothing, not even a name that starts with a quotation mark.
-                bare = delimiter == "\t" and "title" not in names and '"' not in line
-                rows = dict(_rows("\n".join(lines[index + 1 :]), names, delimiter, bare, index + 1))
+                rows = _rows("\n".join(lines[index + 1 :]), names, delimiter, index + 1)
                 return _result(rows, name, fps, decimal_comma=delimiter != ",")
     return None
 
 
-def _rows(text: str, names: list[str], delimiter: str, bare: bool, above: int) -> Iterator[tuple[str, Row]]:
-    """Yield each row's place, such as `line 3`, and its cells. `above` counts the lines before the text."""
-    quoting = csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL
+def _rows(text: str, names: list[str], delimiter: str, above: int, quoted: bool = True) -> dict[str, Row]:
+    """Return the cells of each row by its place, such as `line 3`. `above` counts the lines before it."""
     reader = csv.reader(
-        io.StringIO(text), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True
+        io.StringIO(text),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
     )
+    rows = {}
     try:
         for cells in reader:
             place = f"line {above + reader.line_num}"
-            cells = [_cell(cell.strip(), bare) for cell in cells]
+            cells = [
+                cell.removeprefix("'") if FORMULA.match(cell) else cell for cell in map(str.strip, cells)
+            ]
             if any(cells[len(names) :]):
                 raise InputError(
                     f"{place}: has more cells than the header: quote any text with a {delimiter}"
                 )
             if any(cells):
-                yield place, dict(zip(names, cells, strict=False))
+                rows[place] = dict(zip(names, cells, strict=False))
     except csv.Error as error:
+        if quoted and delimiter == "\t":  # editors quote nothing, so a name may start with a quotation mark
+            return _rows(text, names, delimiter, above, quoted=False)
         raise InputError(f"line {above + reader.line_num}: is not valid CSV: {error}") from error
-
-
-def _cell(text: str, bare: bool) -> str:
-    if bare and (quoted := _EXCEL_QUOTED.fullmatch(text)):
-        text = quoted[1].replace('""', '"')
-    return text.removeprefix("'") if FORMULA.match(text) else text
+    return rows
 
 
 def _first(row: Row, columns: tuple[str, ...]) -> str:
