@@ -133,6 +133,7 @@ NEEDS_A_RATE = {
 @pytest.mark.parametrize("name", SELF_TIMED)
 def test_a_file_with_its_own_times(name):
     assert outline(SELF_TIMED[name]) == outline(SELF_TIMED[name], Fraction(30)) == WANTED
+    assert outline(f"```\n{SELF_TIMED[name]}\n```\n") == WANTED
 
 
 @pytest.mark.parametrize("name", NEEDS_A_RATE)

@@ -7,6 +7,7 @@ from readers.transcript_samples import LINES, SAMPLES, TEXT, clock, each, ms, sh
 
 from storyseg.errors import InputError
 from storyseg.readers.transcripts import parse_transcript
+from storyseg.transcript import Timecode
 
 FOREIGN = "Die Fähre fällt aus."
 
@@ -75,6 +76,11 @@ def test_timecode_counts_from_the_hour_of_its_timeline(parameters, hour):
     body = each(lambda s: f'<p begin="{hour:02}:05:{int(s.start):02}:10">{escape(s.text)}</p>')
     transcript = parse_transcript(ttml(body, parameters), "news")
     assert (transcript.cues[0].start, transcript.timecode.origin) == (302.4, 3600 * hour)
+
+
+def test_media_time_from_an_editor_s_timeline_is_no_offset():
+    transcript = parse_transcript(ttml(each(lambda s: p(s, shift=3600)), 'ttp:frameRate="25"'), "news")
+    assert (transcript.cues[0].start, transcript.timecode) == (2, Timecode(3600, 25))
 
 
 def sami(body, styles=".DECC {Name: Deutsch; lang: de-DE;}"):

@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 
 from storyseg.errors import InputError
-from storyseg.readers.assemble import assemble
+from storyseg.readers.assemble import assemble, assemble_timeline
 from storyseg.readers.parallel import without_translations
 from storyseg.readers.passage import Passage
 from storyseg.readers.stamped import is_heading
@@ -72,7 +72,7 @@ def parse_page(html: str, name: str) -> Transcript:
     parts = [(part, "".join(part.pieces)) for part in parser.parts]
     if any(part.tag == "sync" for part, _ in parts):
         languages = {style.lower(): tag.lower() for style, tag in _SAMI_LANGUAGE.findall(html, 0, 20_000)}
-        return assemble(_sami(parts, languages, name), name)
+        return assemble_timeline(_sami(parts, languages, name), name)
     if passages := _podcast_turns(parts, name):
         return assemble(passages, name)
     return parse_text("".join(text for _, text in parts), name)

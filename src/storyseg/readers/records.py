@@ -143,7 +143,7 @@ def _entry(record: Any, timecode: Timecode | None) -> _Entry:
     if isinstance(speaker, dict):
         speaker = speaker.get("name") or speaker.get("id")
     if speaker is not None:
-        speaker = " ".join(str(speaker).split()) or None
+        speaker = " ".join(str(speaker).split()).removesuffix(":") or None
     sound = record.get("type") == "audio_event" or record.get("is_audio_event") is True
     return _Entry(text, start, end, speaker, words, sound)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from storyseg.errors import InputError, about
 from storyseg.files import decode, read_stdin, read_text
 from storyseg.readers.chapters.container import is_container, media_chapters
+from storyseg.readers.copied import copied_spans, without
 from storyseg.readers.documents import parse_json, parse_xml
 from storyseg.readers.result import parse_result, result_from_dict
 from storyseg.readers.times import parse_fps
@@ -46,6 +47,8 @@ def read_stories(
 
 def parse_stories(text: str, name: str, fps: Fraction | None = None) -> Result:
     """Read the text of a result or a chapter file. The readers of chapters are imported only for those."""
+    if text.lstrip().startswith("```"):  # copied from a chat
+        text = without(text, copied_spans(text))
     opening = text.lstrip()[:1]
     if not opening:
         raise InputError(f"{name}: is empty")

@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from storyseg.errors import InputError, NotTranscriptError
-from storyseg.readers.assemble import assemble, assemble_broadcast
+from storyseg.readers.assemble import assemble, assemble_broadcast, assemble_timeline
 from storyseg.readers.documents import parse_xml
 from storyseg.readers.parallel import without_translations
 from storyseg.readers.passage import Passage, caption, join_pieces
@@ -86,8 +87,13 @@ class _Document:
         passages = without_translations(tagged, own, name)
         base = self.root.get("timeBase", "smpte" if self.has_timecode else "media")
         if base != "media" or self.timecode.origin:
-            return assemble_broadcast(passages, name, self.timecode, labelled=self.labelled)
-        return assemble(passages, name, timecode=self.timecode if self.timecode.fps else None)
+            return assemble_broadcast(
+                passages, name, self.timecode, labelled=self.labelled, time_of_day=base == "clock"
+            )
+        transcript = assemble_timeline(passages, name)
+        if not self.timecode.fps:
+            return transcript
+        return replace(transcript, timecode=replace(transcript.timecode or Timecode(), fps=self.fps))
 
     def time(self, value: str | None) -> float | None:
         if value is None or not (value := value.strip()):

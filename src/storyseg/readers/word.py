@@ -1,6 +1,8 @@
 """Word documents, in which Teams, Otter, Rev and typists hand over a transcript."""
 
 import io
+import logging
+import re
 import zipfile
 from collections.abc import Iterator
 from typing import Any
@@ -8,9 +10,17 @@ from typing import Any
 import docx
 
 from storyseg.errors import InputError, NotTranscriptError
-from storyseg.readers.transcripts import parse_transcript
+from storyseg.readers.labels import mostly_names
+from storyseg.readers.passage import ends_sentence
+from storyseg.readers.records import keys_of
+from storyseg.readers.tables import read_rows
+from storyseg.readers.times import CLOCK, UNITS
+from storyseg.readers.transcripts import parse_text
 from storyseg.transcript import Transcript
 
+log = logging.getLogger(__name__)
+
+MAX_TITLE = 300  # characters
 MAX_XML_BYTES = 64 * 2**20  # which take ten times as much memory once parsed
 MAX_PARTS = 10_000
 
@@ -18,12 +28,46 @@ _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Tracked deletions, settings, readings above Japanese words, and the second copy of a text box.
 _UNSEEN = ("del", "moveFrom", "pPr", "rPr", "rt", "Fallback")
+_BRACKETED_TIME = re.compile(rf"\A[\[(]({CLOCK})[\])]\Z")
+# Above the first turn, a title and a date end in Otter's list of speakers or in Teams' length of the call.
+_FRONT_MATTER = re.compile(
+    rf"\s*(?:.{{1,500}}\n\s*+){{1,5}}?(?:SPEAKERS\n\s*+.*+|{UNITS})\n(?=(?s:.{{0,300}}?){CLOCK})"
+)
 
 
 def parse_docx(data: bytes, name: str) -> Transcript:
     """Read the body with all tracked changes accepted, and without headers, notes or comments."""
-    text = "".join(_shown(_open(data, name)))
-    return parse_transcript(text, name)
+    body = _open(data, name)
+    if transcript := _table_of_turns(body, name):
+        return transcript
+    text = _text(body)
+    if not text.strip():
+        raise NotTranscriptError(f"{name}: is empty")
+    front_matter = _FRONT_MATTER.match(text)
+    return parse_text(text[front_matter.end() :] if front_matter else text, name)
+
+
+def _table_of_turns(body: Any, name: str) -> Transcript | None:
+    """Read a table beside which there is at most a title. Beside sentences, it is part of the text."""
+    rows = [
+        [_BRACKETED_TIME.sub(r"\1", _text(cell).strip()) for cell in row.iterfind(f"{_W}tc")]
+        for row in body.iterfind(f"{_W}tbl/{_W}tr")
+    ]
+    if not rows:
+        return None
+    beside = " ".join(" ".join(_text(part) for part in body if part.tag != f"{_W}tbl").split())
+    if beside and (len(beside) > MAX_TITLE or ends_sentence(beside, len(beside))):
+        return None
+    if {len(row) for row in rows} == {2} and mostly_names([row[0].removesuffix(":") for row in rows]):
+        rows = rows if keys_of(tuple(rows[0])).text else [["speaker", "text"], *rows]
+    transcript = read_rows(rows, name)
+    if transcript and beside:
+        log.warning("%s: left out the text beside the table: '%.40s'", name, beside)
+    return transcript
+
+
+def _text(element: Any) -> str:
+    return "".join(_shown(element))
 
 
 def _open(data: bytes, name: str) -> Any:
