@@ -5,7 +5,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from storyseg.text.terms import STOP_WORDS
+from storyseg.papers.terms import STOP_WORDS
 
 HERE = Path(__file__).parent
 ENVIRONMENT = HERE.parent / ".venv-peers"

@@ -16,8 +16,8 @@ from storyseg.corpus.load import load_corpus
 from storyseg.decoding.limits import Limits
 from storyseg.evaluation.evaluate import Score, score_model
 from storyseg.models.registry import UNTRAINED, load_model
+from storyseg.papers.terms import STOP_WORDS
 from storyseg.text.sentences import split_sentences
-from storyseg.text.terms import STOP_WORDS
 
 SIZES = (1_000, 10_000, 40_000)  # sentences
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from storyseg.corpus.load import load_corpus
 from storyseg.corpus.reference import in_sentences
-from storyseg.text.terms import STOP_WORDS
+from storyseg.papers.terms import STOP_WORDS
 from storyseg.titles.naming import name_stories
 from storyseg.vocabulary import UNSPACED, count_words
 

@@ -9,7 +9,7 @@ import pytest
 from archive_samples import invent, prose, results_in, srt
 
 from storyseg.cli.main import run
-from storyseg.models.texttiling import untrained
+from storyseg.papers.cohesion import TextTiling
 
 
 @pytest.fixture(autouse=True)
@@ -82,7 +82,7 @@ def test_the_transcript_can_be_saved():
     ],
 )
 def test_options_are_refused_before_any_work(monkeypatch, capsys, line, cause):
-    monkeypatch.setattr(type(untrained()), "score", lambda *_: pytest.fail("the model ran"))
+    monkeypatch.setattr(TextTiling, "score", lambda *_: pytest.fail("the model ran"))
     before = results_in(Path())
     assert segment(line) == 1
     (message,) = capsys.readouterr().err.splitlines()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from storyseg.cli.options import PATH, training_device_option
+from storyseg.cli.options import PATH, force_option, training_device_option
 
 
 @click.command()
@@ -17,7 +17,8 @@ from storyseg.cli.options import PATH, training_device_option
     help="For the tables, the figures and the trained models.",
 )
 @training_device_option
-def command(config: Path, output_dir: Path, device: str) -> None:
+@force_option
+def command(config: Path, output_dir: Path, device: str, force: bool) -> None:
     """Rebuild the papers' tables and figures.
 
     CONFIG is a TOML file that names the corpora. Run it again to go on after an interruption.
@@ -26,6 +27,6 @@ def command(config: Path, output_dir: Path, device: str) -> None:
     from storyseg.errors import needs_extra
 
     with needs_extra("train", "reproducing the papers"):
-        from storyseg.experiments.reproduce import reproduce
+        from storyseg.papers.experiments.reproduce import reproduce
 
-    emit(reproduce(config, output_dir, device))
+    emit(reproduce(config, output_dir, device, force=force))

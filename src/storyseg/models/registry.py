@@ -2,17 +2,30 @@
 
 import os
 from functools import cache
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 
 from storyseg.decoding.decode import Scorer
 from storyseg.errors import ModelError
 from storyseg.weights.folder import BUNDLED, ModelFolder, opening
 
 TRAINED = ("base", "large", "multilingual")
-UNTRAINED = ("texttiling", "dp", "bayesseg", "ddcrp")  # each module has `untrained() -> Scorer`
-# Each has `load(folder) -> Scorer` in `models`, and `train(job)` in `training`.
-ARCHITECTURES = ("boundary", "unigram-hmm", "dnn-hmm", "hrnn", "texttiling", "dp")
+# Code is named here, so that only what a model needs is imported.
+_METHODS = {
+    "texttiling": "storyseg.papers.cohesion:TextTiling",
+    "dp": "storyseg.papers.cohesion:DynamicProgramming",
+    "bayesseg": "storyseg.papers.bayesian:BayesSeg",
+    "ddcrp": "storyseg.papers.bayesian:DdCrp",
+}
+UNTRAINED = tuple(_METHODS)
+ARCHITECTURES = {  # what makes a `Scorer` of a `ModelFolder`
+    "boundary": "storyseg.models.boundary:load",
+    "unigram-hmm": "storyseg.papers.hmm:UnigramHmm",
+    "dnn-hmm": "storyseg.papers.hmm:DnnHmm",
+    "hrnn": "storyseg.papers.hmm:Hrnn",
+    "texttiling": "storyseg.papers.cohesion:TextTiling.load",
+    "dp": "storyseg.papers.cohesion:DynamicProgramming.load",
+}
 
 
 def load_model(name: str | os.PathLike[str] = "base") -> Scorer:
@@ -32,13 +45,13 @@ def check_model(name: str | os.PathLike[str]) -> None:
 
 def _open(name: str | os.PathLike[str]) -> Scorer:
     if name in UNTRAINED:
-        return import_module(f"storyseg.models.{name}").untrained()
+        return resolve_name(_METHODS[name])()
     path = model_path(name)
     folder = ModelFolder.open(path)
     if folder.architecture not in ARCHITECTURES:
         raise ModelError(f"{path}: unknown architecture {folder.architecture!r}")
     with opening(path):
-        model = import_module(f"storyseg.models.{folder.architecture.replace('-', '_')}").load(folder)
+        model = resolve_name(ARCHITECTURES[folder.architecture])(folder)
     model.name = str(name)
     return model
 

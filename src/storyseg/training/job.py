@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_type_hints
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 import numpy as np
@@ -45,6 +45,8 @@ def settings_from(kind: type[T], table: Mapping[str, Any]) -> T:
             raise ModelError(f"unknown setting {key!r}: the settings are {', '.join(sorted(known))}")
         if isinstance(value, int | float) and not value >= 0:
             raise ModelError(f"setting {key!r} must not be negative")
+        if get_origin(known[key]) is Literal and value not in get_args(known[key]):
+            raise ModelError(f"setting {key!r} must be one of {', '.join(get_args(known[key]))}")
     try:
         return msgspec.convert(dict(table), kind)
     except msgspec.ValidationError as error:

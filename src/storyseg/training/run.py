@@ -9,10 +9,10 @@ import shutil
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from importlib import import_module
 from itertools import chain
 from os import PathLike
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from storyseg.corpus.load import corpus_files, files_under
@@ -25,6 +25,13 @@ from storyseg.training.job import Job, settings_from
 from storyseg.weights.folder import MANIFEST
 
 log = logging.getLogger(__name__)
+_PAPER_TRAINERS = {
+    "unigram-hmm": "hmm:train_unigrams",
+    "dnn-hmm": "dnn_hmm:train",
+    "hrnn": "hrnn:train",
+    "texttiling": "cohesion:train_texttiling",
+    "dp": "cohesion:train_dp",
+}
 AnyPath = str | PathLike[str]
 _ORIGIN = Origin(recipe="train")
 
@@ -97,7 +104,7 @@ def train(
 
             fit = trainer.adapt if start_from else trainer.train
         else:
-            fit = import_module(f"storyseg.training.{architecture.replace('-', '_')}").train
+            fit = resolve_name(f"storyseg.papers.training.{_PAPER_TRAINERS[architecture]}")
     request = Config(
         architecture=architecture,
         corpora=_names(corpora) or recipe.corpora,

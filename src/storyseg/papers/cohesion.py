@@ -1,0 +1,121 @@
+"""TextTiling and dynamic programming, which compare sentence vectors (Yu et al. 2016, section 3.3)."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from storyseg.decoding.decode import GapScores, RunScores
+from storyseg.decoding.runs import story_penalty
+from storyseg.document import Document
+from storyseg.papers.bands import Vectors, squared_sums, unit_rows
+from storyseg.papers.representations import Representation, load_representation, own_tfidf
+from storyseg.transcript import Recording
+from storyseg.weights.folder import ModelFolder
+
+
+@dataclass
+class TextTiling:
+    """Hearst (1997): cut where the blocks on either side of a gap are least alike.
+
+    Blocks are whole sentences, not runs of 20 words, so that a cut needs no paragraph to move to. In
+    place of smoothing, which shifts a cut, a valley must be the lowest point within a radius.
+    """
+
+    represent: Representation = own_tfidf
+    block: int = 12  # sentences on each side of a gap
+    radius: int = 3  # in sentences
+    slack: float = 2.0  # standard deviations below the valleys' mean depth at which one still counts
+    name: str = "texttiling"
+
+    @classmethod
+    def load(cls, folder: ModelFolder) -> "TextTiling":
+        chosen = folder.settings
+        return cls(load_representation(folder), chosen["block"], chosen["radius"], chosen["slack"])
+
+    def score(self, document: Document, recording: Recording | None = None) -> GapScores:
+        similarity = block_similarity(self.represent(document), self.block)
+        return GapScores(tiling_gains(similarity, self.radius, self.slack))
+
+
+def block_similarity(vectors: Vectors, block: int) -> np.ndarray:
+    """Return, for each sentence but the first, the cosine of the blocks before it and from it on."""
+    squares = squared_sums(vectors, 2 * block)
+    gaps = np.arange(1, len(vectors))
+    before, after = np.minimum(gaps, block), np.minimum(len(vectors) - gaps, block)
+    left, right = squares[gaps - 1, before - 1], squares[gaps + after - 1, after - 1]
+    both = squares[gaps + after - 1, before + after - 1]
+    return ((both - left - right) / 2 / np.sqrt(np.maximum(left * right, 1e-6))).round(6)
+
+
+def depths(similarity: np.ndarray) -> np.ndarray:
+    """Return how far each value lies below the peaks that are reached by climbing left and right."""
+
+    def peaks(values: np.ndarray) -> np.ndarray:
+        rises = np.r_[True, values[1:] > values[:-1]]
+        return values[np.maximum.accumulate(np.arange(len(values)) * rises)]
+
+    return peaks(similarity) + peaks(similarity[::-1])[::-1] - 2 * similarity
+
+
+def tiling_gains(similarity: np.ndarray, radius: int, slack: float) -> np.ndarray:
+    """Return each valley's depth beyond the cutoff. Narrower valleys rank next, and slopes last."""
+    if not len(similarity):
+        return np.zeros(1)
+    depth = depths(similarity)
+    # The first and last blocks are single sentences, which resemble little: they make no valley.
+    inner = np.pad(similarity[1:-1], 1, constant_values=2)[: len(depth)]
+    dips = _lowest_within(similarity, 1) & (inner < 2)
+    valleys = _lowest_within(inner, radius) & dips
+    cutoff = depth[valleys].mean() - slack * depth[valleys].std() - 1e-9 if valleys.any() else 0
+    return np.r_[0, np.select([valleys, dips], [depth - cutoff, depth - 4], depth - 6)]
+
+
+def _lowest_within(values: np.ndarray, radius: int) -> np.ndarray:
+    windows = sliding_window_view(np.pad(values, radius, constant_values=2), 2 * radius + 1)
+    return windows.argmin(axis=1) == radius
+
+
+@dataclass
+class DynamicProgramming:
+    """The stories that hold together best as a whole; with pLSA and cross-entropy, Lu et al. (2011).
+
+    Yu et al. give no cost, so ours compare each sentence with its story's mean. The number of stories is
+    unknown, so each one pays a penalty.
+    """
+
+    represent: Representation = own_tfidf
+    cost: str = "cosine"
+    penalty: float = 0.3
+    name: str = "dp"
+
+    @classmethod
+    def load(cls, folder: ModelFolder) -> "DynamicProgramming":
+        return cls(load_representation(folder), folder.settings["cost"], folder.settings["penalty"])
+
+    def score(self, document: Document, recording: Recording | None = None) -> RunScores:
+        scores = partial(COSTS[self.cost], self.represent(document))
+        return RunScores(scores, story_penalty(self.penalty, len(document)))
+
+
+def cosine_scores(vectors: Vectors, width: int) -> np.ndarray:
+    """Score a run by the sum of its sentences' cosines with their mean: the length of their sum."""
+    squares = squared_sums(unit_rows(vectors), width)
+    return np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
+
+
+def cross_entropy_scores(vectors: Vectors, width: int) -> np.ndarray:
+    """Score a run by minus the cross-entropy of its sentences' topic distributions against their mean."""
+    assert isinstance(vectors, np.ndarray), "tf-idf vectors are not distributions"
+    sums = np.full(vectors.shape, 1e-12, np.float32)
+    scores = np.zeros((len(vectors), width))
+    for distance in range(min(width, len(vectors))):
+        runs = sums[distance:]
+        runs += vectors[: len(runs)]
+        total = runs.sum(axis=1)
+        scores[distance:, distance] = np.einsum("ij,ij->i", runs, np.log(runs)) - total * np.log(total)
+    return scores
+
+
+COSTS = {"cosine": cosine_scores, "cross-entropy": cross_entropy_scores}

@@ -1,0 +1,1 @@
+"""Training the papers' systems. docs/papers.md explains every setting."""

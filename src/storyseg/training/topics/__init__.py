@@ -1,1 +1,0 @@
-"""What the trainers of the papers' systems share."""
