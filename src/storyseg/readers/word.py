@@ -31,7 +31,7 @@ _UNSEEN = ("del", "moveFrom", "pPr", "rPr", "rt", "Fallback")
 _BRACKETED_TIME = re.compile(rf"\A[\[(]({CLOCK})[\])]\Z")
 # Above the first turn, a title and a date end in Otter's list of speakers or in Teams' length of the call.
 _FRONT_MATTER = re.compile(
-    rf"\s*(?:.{{1,500}}\n\s*+){{1,5}}?(?:SPEAKERS\n\s*+.*+|{UNITS})\n(?=(?s:.{{0,300}}?){CLOCK})"
+    rf"\s*(?:.{{1,500}}+(?<![.?!])\n\s*+){{1,5}}?(?:SPEAKERS\n\s*+.*+|{UNITS})\n(?=(?s:.{{0,300}}?){CLOCK})"
 )
 
 
