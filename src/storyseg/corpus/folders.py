@@ -23,12 +23,9 @@ from storyseg.transcript import Cue, Opening, Transcript
 from storyseg.writers.formats import FORMATS
 from storyseg.writers.spelling import listed
 
-_EITHER = (".json", ".txt", ".vtt", ".xml")  # may hold a transcript or chapters
-_CHAPTERS = tuple(
-    suffix
-    for suffix in (".chapters.txt", *(s for f in FORMATS.values() for s in (f.suffix, *f.other_suffixes)))
-    if suffix not in (*_EITHER, ".html", ".htm")
-)
+_WRITTEN = {suffix for each in FORMATS.values() for suffix in (each.suffix, *each.other_suffixes)}
+_AMBIGUOUS = {".json", ".txt", ".vtt", ".xml", ".html", ".htm"}  # may hold a transcript or chapters
+_CHAPTERS = (".chapters.txt", ".cue", *_WRITTEN - _AMBIGUOUS)
 _RESULT = re.compile(r'\s*\{(?=.*?"stories"\s*:\s*\[)(?=.*?"sentences"\s*:)', re.DOTALL)
 _TAGS = re.compile(r"\.([a-z]{2}(-\w+)?|chapters|labels|youtube|transcript|stories|edited)$", re.IGNORECASE)
 
@@ -46,25 +43,22 @@ def read_labelled(files: Sequence[Path], root: Path) -> Iterator[Result]:
         recording = next((path for path in group if is_media(path.name)), None)
         results = {path: read_stories(path) for path in group if is_result(path)}
         edited = [path for path, result in results.items() if result.edited]
-        others = [path for path in group if path not in results]
-        if not edited and (programme := _from_chapters(name, others, recording)):
+        if len(edited) > 1:
+            raise InputError(f"{edited[0]} and {edited[1]} both label one programme: keep one")
+        if edited:
+            yield _from_result(name, results[edited[0]], edited[0], recording)
+        elif programme := _from_chapters(name, [path for path in group if path not in results], recording):
             yield programme
         elif results:
-            unedited += not edited
-            for path in edited[:1] or results:
-                if len(edited) > 1:
-                    raise InputError(f"{edited[0]} and {edited[1]} both label one programme: keep one")
-                label = (
-                    name if len(edited or results) == 1 else path.relative_to(root).with_suffix("").as_posix()
-                )
-                yield _from_result(label, results[path], path, recording)
+            unedited += 1
+            for path, result in results.items():
+                own_name = path.relative_to(root).with_suffix("").as_posix()
+                yield _from_result(own_name if len(results) > 1 else name, result, path, recording)
         elif any(path.suffix.lower() in TRANSCRIPT_SUFFIXES for path in group) or recording:
             unlabelled.append(name)
     if unlabelled:
-        log.warning(
-            "%s: left out %d without both a transcript and chapters, such as %s",
-            *(root, len(unlabelled), unlabelled[0]),
-        )
+        message = "%s: left out %d without both a transcript and chapters, such as %s"
+        log.warning(message, root, len(unlabelled), unlabelled[0])
     if unedited:
         log.info("%s: results not marked as edited are taken as correct (%d)", root, unedited)
 
@@ -86,22 +80,16 @@ def is_result(path: Path) -> bool:
 def _from_result(name: str, result: Result, path: Path, recording: Path | None) -> Result:
     """Keep a result's times, speakers, pauses and turns, but nothing that shows where its stories start."""
     saved = result.document
-    # A captioner's >>> is what put a boundary there. It is only a turn, if the captions mark any turns.
-    opens = saved.rows["opens"]
-    turns = (opens >= Opening.TURN) & (opens == Opening.TURN).any()
-    cues = [
-        Cue(
-            " ".join(sentence.text.split()),
-            *((sentence.start, sentence.end) if saved.timed else (None, None)),
-            speaker=sentence.speaker,
-            opens=Opening.TURN if turn else Opening.NOTHING,
-        )
-        for sentence, turn in zip(saved, turns, strict=True)
-    ]
-    spoken = np.flatnonzero([bool(cue.text) for cue in cues])
+    texts = [" ".join(text.split()) for text in saved.texts]
+    spoken = np.flatnonzero(list(map(bool, texts)))
     if not len(spoken):
         raise InputError(f"{path}: has no sentences")
-    units = Document.of_transcript(Transcript(tuple(cues[index] for index in spoken)))
+    # A captioner's >>> is what put a boundary there. It is a mere turn, or nothing if no other is marked.
+    opens = saved.rows["opens"]
+    turns = (opens >= Opening.TURN) & (opens == Opening.TURN).any()
+    times = [saved.column(field) if saved.timed else [None] * len(saved) for field in ("start", "end")]
+    cues = map(Cue, texts, *times, saved.column("speaker"), map(Opening, turns * Opening.TURN))
+    units = Document.of_transcript(Transcript(tuple(cue for cue in cues if cue.text)))
     pauses = saved.rows["pause"][spoken]
     if not np.isnan(pauses).all():
         units = units.with_fields(pause=np.nan_to_num(pauses))
@@ -125,7 +113,9 @@ def _from_chapters(name: str, files: Sequence[Path], recording: Path | None) -> 
     size = sum(len(cue.text) for cue in transcript.cues)
     named.sort(key=lambda path: path.suffix.lower() in (".md", ".markdown", ".csv"))
     chapters = list(listed(read_stories(named[0]))) if named else _chapters_in(texts[1:], size)
-    if not (chapters := chapters or (media_chapters(recording) if recording else [])):
+    if recording and not chapters:
+        chapters = media_chapters(recording)
+    if not chapters:
         return None
     if not transcript.timed and recording:
         transcript, _ = reader.hear(transcript, recording)

@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 
 from storyseg.corpus.reference import heading, make_reference
 from storyseg.errors import InputError
-from storyseg.files import MAX_TEXT_BYTES
+from storyseg.files import MAX_TEXT_BYTES, unreadable
 from storyseg.readers.timing import follows_speech
 from storyseg.story import KINDS, Result, Story
 from storyseg.transcript import Cue
@@ -45,7 +45,7 @@ class _Story(Struct):
 
 
 class _Programme(Struct):
-    stories: list[_Story] | None = None
+    stories: list[_Story] | None = None  # an article has none
     language: str | None = None
     group: str | None = None
     audio: str | None = None
@@ -80,8 +80,8 @@ def _lines(path: Path) -> Iterator[bytes]:
         with path.open("rb") as raw:
             file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
             yield from iter(lambda: file.readline(MAX_TEXT_BYTES + 1), b"")
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}") from error
+    except (OSError, ValueError, EOFError, zlib.error) as error:
+        raise unreadable(str(path), error) from error
 
 
 def _reference(record: Any, path: Path, number: int) -> Result:
@@ -98,10 +98,7 @@ def _reference(record: Any, path: Path, number: int) -> Result:
         raise ValueError("it has no words")
     timed, audio = iter(_with_times(cues)), _stripped(programme.audio)
     return make_reference(
-        (
-            (list(islice(timed, len(group))), story.heading())
-            for group, story in zip(groups, stories, strict=True)
-        ),
+        zip([list(islice(timed, len(group))) for group in groups], map(_Story.heading, stories), strict=True),
         speech_times=all(None not in (cue.start, cue.end) for cue in cues) and follows_speech(cues),
         id=str(record.get("id", f"{path.name.partition('.')[0]}-{number}")),
         source=str(path),
@@ -120,9 +117,8 @@ def _with_times(cues: list[Cue]) -> list[Cue]:
     starts = [cue.start for cue in cues if cue.start is not None]
     if len(starts) < len(cues):
         return [cue if cue.start is cue.end is None else Cue(cue.text, speaker=cue.speaker) for cue in cues]
+    spans = pairwise([*starts, starts[-1] + LAST_UNIT_SECONDS])
     return [
         Cue(cue.text, start, max(start, following if cue.end is None else cue.end), cue.speaker)
-        for cue, (start, following) in zip(
-            cues, pairwise([*starts, starts[-1] + LAST_UNIT_SECONDS]), strict=True
-        )
+        for cue, (start, following) in zip(cues, spans, strict=True)
     ]

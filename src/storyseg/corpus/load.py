@@ -10,17 +10,20 @@ from storyseg.corpus.lines import read_lines
 from storyseg.corpus.reference import heading, make_reference
 from storyseg.corpus.tdt import is_tdt, read_tdt
 from storyseg.errors import InputError
-from storyseg.files import read_text
+from storyseg.files import read_text, unreadable
 from storyseg.outputs import Origin, read_record
 from storyseg.story import Result
 from storyseg.transcript import Cue
+
+AnyPath = str | os.PathLike[str]
+Paths = AnyPath | Iterable[AnyPath]
 
 _LINES = (".jsonl", ".ndjson", ".gz")
 _HEAD = 4096  # bytes by which a file is known
 _CHOI_RULE = re.compile(r"^[ \t]*={10}[ \t]*$", re.MULTILINE)
 
 
-def load_corpus(path: str | os.PathLike[str]) -> list[Result]:
+def load_corpus(path: AnyPath) -> list[Result]:
     """Read every programme of a corpus.
 
     Args:
@@ -43,23 +46,31 @@ def load_corpus(path: str | os.PathLike[str]) -> list[Result]:
 
 def is_json_lines(path: Path) -> bool:
     """Say whether a path is left to the reader of JSON lines, which also names why it cannot be read."""
-    if path.is_dir():
+    if os.path.isdir(path):
         return False
-    if _is_named_lines(path) or not path.is_file():
+    if path.suffix.lower() in _LINES or not os.path.isfile(path):
         return True
     head = _head(path)
     return head.startswith("{") and ('"units"' in head or path.suffix.lower() != ".json")
+
+
+def as_paths(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
 
 
 def corpus_files(paths: Iterable[Path], own: Origin) -> list[Path]:
     """List the files of corpora or other folders, without those that a command wrote as its `own`."""
     files = []
     for path in paths:
-        if not path.exists():
+        if not os.path.lexists(path):
             raise InputError(f"{path}: no such corpus")
-        beside = files_under(path) if path.is_dir() else [] if is_json_lines(path) else _with_stem_of(path)
-        files += [path] * path.is_file()
-        files += [file for file in beside if getattr(read_record(file), "origin", None) != own]
+        if is_json_lines(path):
+            files.append(path)
+            continue
+        for file in files_under(path) if path.is_dir() else _with_stem_of(path):
+            record = read_record(file)
+            if file == path or record is None or record.origin != own:
+                files.append(file)
     return files
 
 
@@ -67,7 +78,7 @@ def files_under(folder: Path) -> list[Path]:
     """List a tree in a fixed order, without what is hidden."""
 
     def refuse(error: OSError) -> None:
-        raise InputError(f"{error.filename}: cannot be read: {error.strerror}")
+        raise unreadable(error.filename, error)
 
     files = []
     for parent, children, names in os.walk(folder, onerror=refuse):
@@ -77,13 +88,8 @@ def files_under(folder: Path) -> list[Path]:
 
 
 def _with_stem_of(path: Path) -> list[Path]:
-    return [
-        file for file in sorted(path.parent.iterdir()) if file.is_file() and stem_of(file) == stem_of(path)
-    ]
-
-
-def _is_named_lines(path: Path) -> bool:
-    return path.suffix.lower() in _LINES
+    stem = stem_of(path)
+    return [file for file in sorted(path.parent.iterdir()) if file.is_file() and stem_of(file) == stem]
 
 
 def _head(path: Path) -> str:
@@ -91,7 +97,7 @@ def _head(path: Path) -> str:
         with path.open("rb") as file:
             return file.read(_HEAD).decode("utf-8-sig", errors="replace")
     except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+        raise unreadable(str(path), error) from error
 
 
 def _read_other(path: Path) -> list[Result]:
@@ -100,7 +106,7 @@ def _read_other(path: Path) -> list[Result]:
         return read_tdt(files)
     programmes, others, splits = [], [], []
     for file in files:
-        if _is_named_lines(file):
+        if file.suffix.lower() in _LINES:
             splits.append(file)
         elif _CHOI_RULE.match(_head(file).lstrip().replace("\r", "\n")):
             programmes.append(_read_choi(file, file.relative_to(root).with_suffix("").as_posix()))
@@ -110,9 +116,7 @@ def _read_other(path: Path) -> list[Result]:
         others = _with_stem_of(path)
     programmes += read_labelled(others, root)
     if splits and not programmes:
-        raise InputError(
-            f"{path}: holds several corpora, which are not mixed unasked: name one, as {splits[0]}"
-        )
+        raise InputError(f"{path}: holds several corpora, which are kept apart: name one, as {splits[0]}")
     return programmes
 
 

@@ -3,14 +3,22 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from storyseg.corpus.load import corpus_files, files_under, is_json_lines, load_corpus
+from storyseg.corpus.load import (
+    AnyPath,
+    Paths,
+    as_paths,
+    corpus_files,
+    files_under,
+    is_json_lines,
+    load_corpus,
+)
 from storyseg.decoding.decode import Scorer
 from storyseg.decoding.limits import Length
 from storyseg.errors import InputError, LimitError, OutputError
@@ -26,8 +34,6 @@ from storyseg.story import Result
 from storyseg.writers.formats import FORMATS
 from storyseg.writers.spelling import listed
 
-AnyPath = str | PathLike[str]
-Paths = AnyPath | Iterable[AnyPath]
 COMPARED = ("f1", "f1_within_10", "pk", "window_diff")
 
 _ORIGIN = Origin(recipe="evaluate")
@@ -73,7 +79,7 @@ def evaluate(
         raise LimitError("a tolerance is in words or in time, as in 50w or 15s")
     if format not in (None, "table", "json"):
         raise OutputError(f"{format!r} is not a format of a report: choose table or json")
-    paths, folders = _paths(corpora), _paths(predictions)
+    paths, folders = as_paths(corpora), as_paths(predictions)
     named = [models] if isinstance(models, str) or not isinstance(models, Sequence) else models
     segmenters = [
         Segmenter(model, titles="none", min_length=min_length, max_length=max_length, detail=detail)
@@ -113,7 +119,7 @@ def evaluate(
 
 def write_inputs(corpora: Paths, folder: Path, form: str | None = None, *, force: bool = False) -> int:
     """Write each programme without its boundaries, for another system to segment. Return how many."""
-    paths = _paths(corpora)
+    paths = as_paths(corpora)
     loaded = [_load(path, form, TOLERANCE) for path in paths]
     everything = [reference for references, _ in loaded for reference in references]
     stems, outputs = _file_stems(everything), _outputs(paths, everything, force)
@@ -127,10 +133,6 @@ def write_inputs(corpora: Paths, folder: Path, form: str | None = None, *, force
     for path, text in files.items():
         outputs.write(path, text, _ORIGIN)
     return len(files)
-
-
-def _paths(paths: Paths) -> list[Path]:
-    return [Path(paths)] if isinstance(paths, str | PathLike) else list(map(Path, paths))
 
 
 def _load(path: Path, form: str | None, tolerance: Length) -> tuple[list[Result], Form]:

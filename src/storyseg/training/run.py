@@ -10,12 +10,11 @@ import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from storyseg.corpus.load import corpus_files, files_under
+from storyseg.corpus.load import AnyPath, Paths, as_paths, corpus_files, files_under
 from storyseg.errors import InputError, ModelError, OutputError, StorysegError, needs_extra
 from storyseg.files import read_text
 from storyseg.models.boundary.model import TOKENIZER
@@ -32,7 +31,6 @@ _PAPER_TRAINERS = {
     "texttiling": "cohesion:train_texttiling",
     "dp": "cohesion:train_dp",
 }
-AnyPath = str | PathLike[str]
 _ORIGIN = Origin(recipe="train")
 
 
@@ -64,14 +62,14 @@ def read_config(path: Path) -> Config:
 
 
 def train(
-    corpora: Sequence[AnyPath] = (),
+    corpora: Paths = (),
     *,
     output: AnyPath,
     architecture: str | None = None,
     start_from: AnyPath | None = None,
     config: AnyPath | None = None,
     settings: Mapping[str, Any] | None = None,
-    dev: Sequence[AnyPath] = (),
+    dev: Paths = (),
     seed: int | None = None,
     device: str = "cpu",
     force: bool = False,
@@ -98,6 +96,7 @@ def train(
         raise ModelError(f"unknown architecture {architecture!r}: choose from {', '.join(ARCHITECTURES)}")
     with needs_extra("train", "training"):
         import onnx  # noqa: F401  # needed only at the end, so missed too late
+        import torch  # noqa: F401
 
         if start_from or architecture == "boundary":
             from storyseg.training.boundary import trainer
@@ -107,8 +106,8 @@ def train(
             fit = resolve_name(f"storyseg.papers.training.{_PAPER_TRAINERS[architecture]}")
     request = Config(
         architecture=architecture,
-        corpora=_names(corpora) or recipe.corpora,
-        dev=_names(dev) or recipe.dev,
+        corpora=tuple(map(str, as_paths(corpora))) or recipe.corpora,
+        dev=tuple(map(str, as_paths(dev))) or recipe.dev,
         seed=recipe.seed if seed is None else seed,
         settings={**recipe.settings, **(settings or {})},
     )
@@ -125,15 +124,10 @@ def run_script(fit: Callable[[Job], None]) -> None:
     arguments = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     try:
-        _run(
-            fit, read_config(arguments.config), arguments.output, Outputs([arguments.config], arguments.force)
-        )
+        outputs = Outputs([arguments.config], arguments.force)
+        _run(fit, read_config(arguments.config), arguments.output, outputs)
     except StorysegError as error:
         parser.exit(1, f"{error}\n")
-
-
-def _names(paths: AnyPath | Sequence[AnyPath]) -> tuple[str, ...]:
-    return (str(paths),) if isinstance(paths, str | PathLike) else tuple(map(str, paths))
 
 
 def _run(
@@ -145,15 +139,13 @@ def _run(
     device: str = "cpu",
 ) -> Path:
     """Train in a folder beside `output`, which is named after the request and outlives an interruption."""
-    with needs_extra("train", "training"):
-        import torch
+    import torch
+
     if device not in ("cpu", "cuda") or (device == "cuda" and not torch.cuda.is_available()):
-        raise ModelError(
-            f"device {device!r} is not available: use cpu, or cuda with a GPU and its torch build"
-        )
+        raise ModelError(f"device {device!r} is not available: use cpu, or cuda with a GPU build of torch")
     if not request.corpora:
         raise ModelError("no corpus to train on: name one, on the command line or in the config")
-    corpora, dev = list(map(Path, request.corpora)), list(map(Path, request.dev))
+    corpora, dev = as_paths(request.corpora), as_paths(request.dev)
     models = _models_read(request.settings, parent)
     outputs.protect([*corpus_files([*corpora, *dev], _ORIGIN), *models])
     folder = output.resolve()
@@ -209,7 +201,6 @@ def _install(model: Path, folder: Path, outputs: Outputs) -> None:
 
 def data_stamps(paths: Sequence[Path]) -> list[tuple[str, int, int]]:
     """Identify the data, so that a checkpoint is never continued on other data."""
-    files = [
-        file for file in corpus_files(paths, _ORIGIN) if not any(p.endswith(".training") for p in file.parts)
-    ]
-    return [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    files = [file for file in corpus_files(paths, _ORIGIN) if ".training/" not in file.as_posix()]
+    states = {file: file.stat() for file in files if file.is_file()}
+    return [(str(file), state.st_size, state.st_mtime_ns) for file, state in states.items()]

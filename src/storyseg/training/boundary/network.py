@@ -13,6 +13,7 @@ from torch.nn import functional
 from storyseg.errors import ModelError
 from storyseg.models.boundary.inputs import CONTEXT_WIDTH, EVIDENCE_WIDTH, VIEWS
 from storyseg.models.boundary.similarity import NEIGHBOURS
+from storyseg.models.registry import model_path
 from storyseg.story import KINDS
 from storyseg.training.loop import export_onnx
 from storyseg.weights.folder import ModelFolder, opening, write_arrays, write_manifest
@@ -122,9 +123,14 @@ def _quantise(path: Path) -> None:
         logging.root.removeHandler(silence)
 
 
-def load_network(folder: ModelFolder) -> Ensemble:
+def open_boundary_model(name: str | Path) -> ModelFolder:
+    folder = ModelFolder.open(model_path(name))
     if folder.architecture != "boundary":
-        raise ModelError(f"{folder.path}: is a {folder.architecture} model, which cannot be adapted or teach")
+        raise ModelError(f"{name}: only a boundary model can be adapted or teach, not {folder.architecture}")
+    return folder
+
+
+def load_network(folder: ModelFolder) -> Ensemble:
     with opening(folder.path):
         network = Ensemble(Shape(**folder.settings["shape"]))
         network.load_state_dict({name: torch.tensor(array) for name, array in folder.arrays(WEIGHTS).items()})

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from msgspec import structs
+from torch import optim
 from torch.nn import functional
 
 from storyseg.corpus.load import load_corpus
@@ -34,6 +35,7 @@ from storyseg.training.boundary.network import (
     Ensemble,
     Shape,
     load_network,
+    open_boundary_model,
     save_network,
 )
 from storyseg.training.boundary.recipe import Recipe, Source, corpus_name
@@ -63,8 +65,7 @@ def train(job: Job) -> None:
     """Make a lexicon, train a new network on it, and score each dev corpus."""
     recipe = settings_from(Recipe, job.settings)
     peaks = asdict(settings_from(PeakRule, recipe.peaks))
-    teachers = [ModelFolder.open(model_path(name)) for name in recipe.teachers]
-    teacher_networks = list(map(load_network, teachers))
+    teachers = list(map(open_boundary_model, recipe.teachers))
     corpora, dev = _load_by_name(job.corpora), _load_by_name(job.dev)
     recipe = structs.replace(recipe, mix=recipe.mix or default_mix(corpora))
     subsets = prepare(corpora, recipe, job.seed)
@@ -73,13 +74,10 @@ def train(job: Job) -> None:
     folder = ModelFolder(job.output, "boundary", _make_lexicon(subsets, recipe, job) | {"peaks": peaks})
     batches = _batches(subsets, [folder, *teachers], recipe, job)
     example = batches.at(0)[1][0]
-    content, phrases = example["content"].shape[2], len(folder.arrays(LEXICON)["cues"])
-    shape = Shape(
-        content, phrases, recipe.width, recipe.hidden, dropout=recipe.dropout, members=recipe.members
-    )
+    sizes = example["content"].shape[2], len(folder.arrays(LEXICON)["cues"]), recipe.width, recipe.hidden
     torch.manual_seed(job.seed)  # again: a resumed run has skipped the fitting of the table
-    network = Ensemble(shape)
-    _fit(network, batches, job, teacher_networks)
+    network = Ensemble(Shape(*sizes, dropout=recipe.dropout, members=recipe.members))
+    _fit(network, batches, job, list(map(load_network, teachers)))
     save_network(network, example, folder)
     model = BoundaryModel(ModelFolder.open(job.output))
     for name, programmes in dev.items():
@@ -90,12 +88,11 @@ def adapt(job: Job) -> None:
     """Judge adapting on episodes that it has not seen, and keep the parent unless it is beaten."""
     recipe = settings_from(Recipe, ADAPTING | dict(job.settings))
     recipe = structs.replace(recipe, mix=(Source(("show",), gaps=0.4),))
-    episodes, dev = (
-        [each for path in paths for each in load_corpus(path)] for paths in (job.corpora, job.dev)
-    )
+    episodes = [episode for path in job.corpora for episode in load_corpus(path)]
+    dev = [episode for path in job.dev for episode in load_corpus(path)]
     if len(episodes) + len(dev) < 2 or all(len(episode) == 1 for episode in episodes):
         raise ModelError("adapting needs two episodes or more with their stories marked, to hold some out")
-    parent = ModelFolder.open(job.parent or job.output)
+    parent = open_boundary_model(job.parent or "base")
     sentences = concatenate([in_sentences(episode).document for episode in episodes])
     if parent.settings.get("english_only") and not sentences.language.english_throughout:
         parent = ModelFolder.open(MULTILINGUAL)
@@ -118,8 +115,8 @@ def adapt(job: Job) -> None:
         after = sum(score_model(model, dev or episodes[fold::FOLDS]), after)
     _log_score("before", before)
     _log_score("after", after)
-    gain = after.within_50.f1 - before.within_50.f1
-    if gain >= 0 and gain + after.within_10.f1 > before.within_10.f1:
+    gain_50, gain_10 = after.within_50.f1 - before.within_50.f1, after.within_10.f1 - before.within_10.f1
+    if gain_50 >= 0 and gain_50 + gain_10 > 0:
         adapted(episodes, job.output)
     else:
         log.warning("adapting did not help on these episodes: the new folder holds the model unchanged")
@@ -174,9 +171,8 @@ def _batches(subsets: Subsets, models: Sequence[ModelFolder], recipe: Recipe, jo
             encoded = np.split(vectors, np.cumsum(list(map(len, documents)))[:-1])
         readings = map(lexicon.read, documents, encoded)
         halved = [reading._replace(vectors=reading.vectors.astype(np.float16)) for reading in readings]
-        features.append(
-            Features(Reading(*map(np.concatenate, zip(*halved, strict=True))), lexicon.arrays["rarity"])
-        )
+        together = Reading(*map(np.concatenate, zip(*halved, strict=True)))
+        features.append(Features(together, lexicon.arrays["rarity"]))
     return Batches(Sampler(subsets, recipe.mix), features, recipe, job.seed)
 
 
@@ -193,7 +189,7 @@ def _fit(ensemble: Ensemble, batches: Batches, job: Job, teachers: Sequence[Ense
             network,
             partial(_loss, network, teachers, batches, number * steps),
             optimisers,
-            [torch.optim.lr_scheduler.LambdaLR(each, pace) for each in optimisers],
+            [optim.lr_scheduler.LambdaLR(each, pace) for each in optimisers],
             clip=1.0,
             bfloat16=has_fast_bfloat16(job.device),
             checkpoint=job.work / f"{job.output.name}-{number}.checkpoint",
@@ -201,7 +197,7 @@ def _fit(ensemble: Ensemble, batches: Batches, job: Job, teachers: Sequence[Ense
     ensemble.cpu().eval()
 
 
-def _optimisers(network: BoundaryNetwork, recipe: Recipe) -> list[torch.optim.Optimizer]:
+def _optimisers(network: BoundaryNetwork, recipe: Recipe) -> list[optim.Optimizer]:
     """Muon for the hidden matrices, where it learns in a third of AdamW's steps, and AdamW for the rest."""
     hidden = (network.band_summary, network.fuse, network.lstm, network.top)
     matrices = [weight for layer in hidden for weight in layer.parameters() if weight.ndim == 2]
@@ -209,12 +205,10 @@ def _optimisers(network: BoundaryNetwork, recipe: Recipe) -> list[torch.optim.Op
     # The large epsilon keeps a rare phrase from learning as fast as a frequent one.
     cues = {"params": [network.cues], "lr": recipe.cue_rate, "weight_decay": recipe.cue_decay, "eps": 1e-5}
     return [
-        torch.optim.AdamW(
+        optim.AdamW(
             [{"params": rest}, cues], recipe.rate, (0.9, 0.99), weight_decay=recipe.decay, fused=True
         ),
-        torch.optim.Muon(
-            matrices, recipe.rate, recipe.decay, 0.9, ns_steps=4, adjust_lr_fn="match_rms_adamw"
-        ),
+        optim.Muon(matrices, recipe.rate, recipe.decay, 0.9, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
     ]
 
 
