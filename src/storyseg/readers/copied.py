@@ -8,8 +8,8 @@ ENDS = 4000  # characters at each end of a file, where a recogniser's reports be
 _COLOUR = r"\x1b\[[0-9;?]*[A-Za-z]"
 # How the lines begin that Whisper, whisper.cpp and Vosk print beside the words.
 _REPORTS = (
-    r"Detect(?:ing|ed) language(?: using|:| ')",
-    r"(?:whisper|ggml|output)_\w+: |system_info: |main: (?:processing |n_new_line)",
+    r"Detecting language using up to|Detected language(?:: [A-Z]\w+(?![^\r\n])| '\w+' with probability)",
+    r"(?:whisper|ggml)_\w+: |output_\w+: saving |system_info: |main: (?:processing |n_new_line)",
     r"\[Start speaking\]|### Transcription [0-9]+ |LOG \(VoskAPI",
     r"\S+\.py:[0-9]+: \w*Warning: |warnings\.warn\(",
     r"[^\r\n|]{0,40}[0-9]%\|[^\r\n|]*\| ",  # a progress bar

@@ -28,9 +28,9 @@ _ONLY_SOUND = re.compile(
     re.IGNORECASE,
 )
 _HAS_SOUND = re.compile(
-    rf"\b(?:{_SOUND}|{_NOISY_VERB}|sirens?|gunshots?|footsteps|audio|foreign|breath)\b|_", re.IGNORECASE
+    rf"\b(?:{_SOUND}|{_NOISY_VERB}|sirens?|gunshots?|footsteps|audio|foreign|breath)\b", re.IGNORECASE
 )
-_ENDS_IN_SOUND = re.compile(rf"\s(?:{_NOISY_VERB}|laugh(?:s|ing)|chuckles|sighs|coughs)\s*$", re.IGNORECASE)
+_HAPPENS = re.compile(rf"\b(?:{_NOISY_VERB}|laugh(?:s|ing)|chuckles|sighs|coughs|cuts out)\b", re.IGNORECASE)
 # A captioner's note is a bare phrase. With one of these, brackets hold a clause or an editor's insertion.
 _CLAUSE_WORDS = frozenset(
     """i you he she it we they him her them me us who whom whose which that what when where why is are was
@@ -75,25 +75,25 @@ def _stands_apart(found: re.Match[str], fresh: bool) -> bool:
     """Say whether brackets stand between sentences or fill a row, and so are no part of a sentence."""
     text, (begin, stop) = found.string, found.span()
     before, after = text[max(begin - 80, 0) : begin], text[stop : stop + 80]
+    between_sentences = ends_sentence(text, begin) if before.strip() else fresh
     if not before.rpartition("\n")[2].strip(" ->♪") and not after.partition("\n")[0].strip(" ♪"):
-        return True
+        one_plain_word = found[0][1:-1].isalpha() and found[0].islower() and not names_sound(found[0])
+        return between_sentences or not one_plain_word
     following = after.lstrip()[:1]
-    goes_on = following.islower() or following in tuple(",;’'")
-    return not goes_on and (ends_sentence(text, begin) if before.strip() else fresh)
+    return between_sentences and not (following.islower() or following in tuple(",;’'"))
 
 
 def _is_note(note: str, opener: str, apart: bool) -> bool:
     """Judge the brackets of a caption by the words in them, and by where they stand."""
     words = re.findall(r"[^\W_]+", note.lower())
-    if not words:
-        return opener == "["  # such as YouTube's [ __ ] for a word that it hides
+    if not words or "_" in note:
+        return opener == "["  # a recogniser's token, or YouTube's [ __ ] for a word that it hides
     if len(words) > 7 or note.rstrip().endswith(tuple(".?!")) or not _CLAUSE_WORDS.isdisjoint(words):
         return False
     if words[0] in _LEADING_WORDS and not (apart and (names_sound(note) or words[0] == "in")):
         return False
-    if opener == "[":
-        return apart or names_sound(note)
-    if not apart:
-        return len(words) <= 3 and bool(_ENDS_IN_SOUND.search(note))
+    if not apart:  # inside a sentence, only something that is heard to happen
+        happens = _HAPPENS.search(note) if opener == "[" else _HAPPENS.fullmatch(words[-1])
+        return 1 < len(words) <= 4 and bool(happens or (opener == "[" and names_sound(words[-1])))
     is_action = len(words) <= 3 and words[-1].endswith(("ing", "ly")) and (note.islower() or note.isupper())
-    return is_action or names_sound(note)
+    return opener == "[" or is_action or names_sound(note)

@@ -45,7 +45,7 @@ _BRACKETED = rf"(?:\(?\[|\() ?(?P<start>{_ANY})(?:{_TO}(?P<end>{_ANY}))? ?[\])]{
 _BARE = rf"(?P<start>{_TIME})(?:(?:{_TO}|{_GAP})(?P<end>{_TIME}))?"
 _NAME = r"[*\[]{0,2}(?P<name>[^\W\d][^\[\]:*\t]{0,50}?)[*\]:]{0,3}"
 _AFTER = r"\*{0,2}(?:\s*[-–—|:](?=\s|$))?\*{0,2}"
-_BULLET = r"(?:(?:[-*•>]|#{1,4}|[0-9]{1,5}[.)]) )?"
+_BULLET = r"(?:(?:[-*•>]|#{1,4}|[0-9]{1,5}[.)]) |[0-9]{1,5}[ \t]+(?=[0-9]{2}[:;][0-9]{2}[:;]))?"
 _ZOOM = re.compile(rf"\[(?P<name>[^\[\]]{{1,60}})\] (?!00)(?P<start>{_HOURS})$")
 _FORMS = [
     (re.compile(rf"{_BULLET}\*{{0,2}}{_BRACKETED}{_AFTER}"), Form.SURE),
@@ -104,7 +104,7 @@ def read_stamp(line: str, timecode: Timecode | None = None) -> Stamp | None:
         if not (found := pattern.match(line)):
             continue
         parts, rest = found.groupdict(), line[found.end() :]
-        name = " ".join((parts.get("name") or "").split()).rstrip(" -–—|") or None
+        name = " ".join((parts.get("name") or "").split()).rstrip(" -–—|,") or None
         if name and not is_name(name) and (rest or (form is Form.LIKELY and "  " not in line)):
             continue
         try:
@@ -238,7 +238,7 @@ def _lift_names_above(opening: list[str], entries: list[_Entry]) -> list[_Entry]
     names = {
         at: above[at][-1].removesuffix(":") if len(above[at]) > least[at] else ""
         for at, (stamp, _) in enumerate(entries)
-        if stamp.speaker is None and stamp.form in (Form.SURE, Form.LIKELY)
+        if stamp.speaker is None and (stamp.form is Form.SURE or not stamp.text)
     }
     throughout = bool(opening) and mostly_names(list(names.values()))
     lifted = entries.copy()

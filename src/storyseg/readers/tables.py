@@ -11,6 +11,7 @@ from operator import attrgetter
 
 from storyseg.errors import InputError
 from storyseg.readers.assemble import assemble, assemble_timeline
+from storyseg.readers.labels import is_name
 from storyseg.readers.parallel import merge_channels
 from storyseg.readers.passage import Passage
 from storyseg.readers.records import keys_of, read_records
@@ -22,10 +23,10 @@ SAMPLE_ROWS = 12  # by which a table without a header is known
 
 Row = Sequence[str]
 
-_DELIMITERS = "\t,;|"
+_DELIMITERS = "\t;|,"  # a comma comes last, since it may be a decimal mark
 # Where a delimiter is part of a time, or parts CCExtractor's fields, it is not a table's.
 _NO_DELIMITER = {
-    ",": r":[0-9]{2},[0-9]{3}\b",
+    ",": r':[0-9]{2},[0-9]{3}\b(?!")',
     ";": r"[0-9]{2}[:;][0-9]{2};[0-9]{2}\b(?!:)",
     "|": r",[0-9]{3}\|",
 }
@@ -123,30 +124,29 @@ def _guess_header(rows: Sequence[Row], delimiter: str = ",") -> list[str]:
     numbers = {at: times for at, column in enumerate(columns) if (times := _times_in(column))}
     timed = [at for at, times in numbers.items() if not _is_count(columns[at], times)]
     worded = [at for at in range(len(columns)) if at not in numbers]
-    if not timed or not worded:
+    if not timed or not worded or (len(rows) < 2 and delimiter != "\t"):
         return []
-    names = {timed[0]: "start"}
-    starts = numbers[timed[0]]
-    if timed[0] + 1 in timed:
-        is_end = all(start <= end for start, end in zip(starts, numbers[timed[0] + 1], strict=True))
-        names[timed[0] + 1] = "end" if is_end else "duration"
-    is_clock = not columns[timed[0]][0].strip().replace(".", "").isdecimal()
-    rises = 2 * sum(start < after for start, after in pairwise(starts)) >= len(rows) - 1
-    speakers = [at for at in worded[:-1] if _are_speakers(columns[at])]
-    if len(worded) > 1 and not speakers and _are_speakers(columns[worded[-1]]):
-        speakers = worded[-1:]
-    if len(names) == 1:  # one time and the words after it may be a stamped line, or prose
-        if len(rows) < 3 or (is_clock and not speakers and delimiter in "\t|"):
-            return []
-        if not is_clock and (starts[0] > 100 and starts[-1] < 3000):  # years
-            return []
-    text = next(at for at in worded if at not in speakers[:1])
-    others = [at for at in worded if at < timed[0] and at not in speakers[:1] and at != text]
-    if not rises or others or (len(rows) < 2 and delimiter not in "\t,"):
+    start, starts = timed[0], numbers[timed[0]]
+    if 2 * sum(time < after for time, after in pairwise(starts)) < len(rows) - 1:
         return []
-    names |= {text: "text"} | dict.fromkeys(speakers[:1], "speaker")
-    # Words that follow an unquoted comma are more text, where a column of numbers is not.
-    return [names.get(at, f"column {at}") for at in range(max([*names, *numbers]) + 1)]
+    names = {start: "start"}
+    if len(worded) > 1 and (speakers := [at for at in (worded[0], worded[-1]) if _are_speakers(columns[at])]):
+        names[speakers[0]] = "speaker"
+        worded.remove(speakers[0])
+    if start + 1 in timed:
+        is_end = all(time <= end for time, end in zip(starts, numbers[start + 1], strict=True))
+        names[start + 1] = "end" if is_end else "duration"
+    elif len(names) == 1:  # a number may open a line of prose, and a time a stamped line
+        is_whole = all(cell.strip().isdecimal() for cell in columns[start])
+        if len(rows) < 3 or is_whole or worded[0] < start or (delimiter == "\t" and ":" in columns[start][0]):
+            return []
+    text, *more = worded
+    names[text] = "text"
+    # Words after an unquoted comma are more text. In any other place, they would be lost.
+    last = max([*names, *numbers])
+    if more and (text < last or more[0] < last):
+        return []
+    return [names.get(at, f"column {at}") for at in range(last + 1)]
 
 
 def _times_in(column: Row) -> list[float]:
@@ -166,7 +166,7 @@ def _is_count(column: Row, values: Sequence[float]) -> bool:
 
 def _are_speakers(column: Row) -> bool:
     return all(len(cell.split()) <= 4 for cell in column) and (
-        len(set(column)) < len(column) or all(cell.istitle() or cell.isupper() for cell in column)
+        2 * len(set(column)) <= len(column) or all(is_name(cell.strip()) for cell in column)
     )
 
 

@@ -40,7 +40,7 @@ INPUT_FORMATS = {
     "sbv": InputFormat("subtitles.parse_subtitles"),
     "ass": InputFormat("subtitles.parse_substation", r"\[(?:Script Info|Events|V4\+? Styles)\]"),
     "microdvd": InputFormat("subtitles.parse_microdvd", r"\{(?:[0-9]+|DEFAULT)\}\{[0-9]*\}"),
-    "mpl2": InputFormat("subtitles.parse_mpl2", r"\[[0-9]+\]\[[0-9]*\].*(?:\n\s*\[[0-9]+\]\[|\s*\Z)"),
+    "mpl2": InputFormat("subtitles.parse_mpl2", r"\[[0-9]+\]\[[0-9]*\].*\n\s*\[[0-9]+\]\["),
     "spruce": InputFormat("subtitles.parse_spruce", _SPRUCE),
     "csv": InputFormat("tables.parse_table"),
     "tsv": InputFormat("tables.parse_table"),
@@ -71,9 +71,10 @@ _TIME_SHAPES = (
     r"[0-9]+ (?:second|minute|hour)s?(?:,? [0-9]|$)",
     r"[0-9]+\.(?:[0-9]+ ?[\])}>]|[0-9]{2,3}\s)",  # [65.2] and 65.20
     r"[0-9.]+ ?(?:-+>|[,;|\t]) ?[0-9.]+[,;|\t](?![0-9]{3}\b)|[0-9.]+ -+> [0-9]",  # a start and an end
+    r"[0-9]+\.[0-9]+ ?- ?[0-9]+\.[0-9]|[0-9]+ ?- ?[0-9]+\]|(?!(?:19|20)..\])[0-9]{4,}\]",  # 2.0-6.5, [2-6], [8000]
 )
 _TIME_LIKE = re.compile(
-    rf"[-*•#@>\s]{{0,6}}(?:[0-9]+[.)]?\s+)?[\[({{<]? ?(?:[0-9-]{{10}}[T ])?(?:{'|'.join(_TIME_SHAPES)})"
+    rf"[-*•#@>\"\s]{{0,6}}(?:[0-9]+[.)]?\s+)?[\[({{<]? ?(?:[0-9./-]{{8,10}},?[T ])?(?:{'|'.join(_TIME_SHAPES)})"
 )
 # A time in brackets, at the end of a line, or with seconds: prose has few.
 _STAMP_LIKE = re.compile(r":[0-9]{2}(?:[.,-][0-9]+)?(?: ?[AaPp]\.?[Mm]\.?)?(?:[\])}#:;*\t\n]|  | ?-|\Z)")
@@ -144,8 +145,7 @@ def _read_timed(text: str, name: str) -> Transcript | None:
     if format := guess_format(head):
         return _read_as(format, text, name)
     lines = [line for line in map(str.strip, head.split("\n")) if line]
-    timed = [line for line in lines if not line[0].isalpha() and _TIME_LIKE.match(line)]
-    if timed or _STAMP_LIKE.search(text) or " seconds\n" in head:
+    if any(map(_opens_with_time, lines)) or _STAMP_LIKE.search(text) or " seconds\n" in head:
         from storyseg.readers.stamped import find_stamped
 
         if transcript := find_stamped(text, name):
@@ -155,9 +155,14 @@ def _read_timed(text: str, name: str) -> Transcript | None:
     return None
 
 
+def _opens_with_time(line: str) -> bool:
+    line = line.removeprefix("start=")  # as pyannote's examples print it
+    return not line[:1].isalpha() and bool(_TIME_LIKE.match(line))
+
+
 def _refuse_times(lines: list[str], text: str, name: str) -> None:
     """Refuse to take times for words, where most lines open with one, or many lines are nothing else."""
-    timed = [line for line in lines if not line[0].isalpha() and _TIME_LIKE.match(line)]
+    timed = list(filter(_opens_with_time, lines))
     alone = [line for line in timed if sum(map(str.isalpha, line)) < 5]
     if len(timed) > max(len(lines) / 2, 1) or len(alone) > max(len(lines) / 5, 2):
         number = text.count("\n", 0, max(text.find(timed[0].split()[0]), 0)) + 1
