@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-ENDS = 4000  # characters at each end of a file, where a recogniser's reports begin or finish
+ENDS = 1000  # characters at each end of a file, where a recogniser's reports begin or finish
 
 _COLOUR = r"\x1b\[[0-9;?]*[A-Za-z]"
 # How the lines begin that Whisper, whisper.cpp and Vosk print beside the words.
@@ -15,7 +15,7 @@ _REPORTS = (
     r"[^\r\n|]{0,40}[0-9]%\|[^\r\n|]*\| ",  # a progress bar
 )
 _REPORT = rf"(?<![^\r\n\ufeff])(?:{_COLOUR}| )*+(?:{'|'.join(_REPORTS)})[^\r\n]{{0,400}}(?![^\r\n])"
-_REPORT_SIGN = re.compile(r"Detect|main:|\[Start|###|LOG \(|Warning:|warnings\.|%\||_")
+_REPORT_SIGNS = ("Detect", "whisper_", "ggml_", "output_", "main:", "[Start", "LOG (", ".py:", "%|")
 # A word after the backticks names a language only if it is a known one, or data follows it.
 _LANGUAGE = r"(?i:txt|srt|vtt|csv|tsv|lrc|md)|text|plain(?:text)?|markdown|transcript|subtitles?|console"
 _FENCE = rf"\ufeff*\s*```+(?:(?:{_LANGUAGE}|[a-zA-Z]+(?=\s+(?:[\[{{<0-9]|WEBVTT)))(?=[ \t]*[\r\n]))?"
@@ -31,7 +31,9 @@ def copied_spans(text: str) -> list[tuple[int, int]]:
 
 
 def without_terminal_output(line: str) -> str:
-    return without(line, _terminal_spans(line))
+    if "\x1b" in line:
+        line = re.sub(_COLOUR, "", line)
+    return "" if re.match(_REPORT, line) else line
 
 
 def without(text: str, spans: Iterable[tuple[int, int]]) -> str:
@@ -45,7 +47,6 @@ def without(text: str, spans: Iterable[tuple[int, int]]) -> str:
 def _terminal_spans(text: str) -> Iterator[tuple[int, int]]:
     if "\x1b" in text:
         yield from (code.span() for code in re.finditer(_COLOUR, text))
-    if _REPORT_SIGN.search(text, 0, ENDS) or (
-        len(text) > ENDS and _REPORT_SIGN.search(text, len(text) - ENDS)
-    ):
+    ends = text if len(text) <= 2 * ENDS else text[:ENDS] + text[-ENDS:]
+    if any(map(ends.__contains__, _REPORT_SIGNS)):
         yield from (line.span() for line in re.finditer(_REPORT, text))

@@ -170,19 +170,33 @@ def _uses(passages: Sequence[Passage]) -> Iterator[_Use]:
         offset += len(passage.text)
 
 
+def no_speakers(text: str, label: Label, opens: bool) -> bool:
+    return False
+
+
+def _may_be_dialogue(passage: Passage) -> bool:
+    """A quick test that spares one long line of prose the search for labels."""
+    text = passage.text
+    return "\n" in text or ">" in text or bool(re.search(r"[:：\])]", text[: MAX_LABEL + 4]))
+
+
 def judge_file(passages: Sequence[Passage], *, prose: bool = False) -> Judge:
     """Decide from a whole file which labels are speakers. `prose` is text that may be no transcript."""
     if any(passage.speaker for passage in passages):
-        return lambda text, label, opens: False
+        return no_speakers
+    if prose and not any(map(_may_be_dialogue, passages)):
+        return no_speakers
     uses = list(_uses(passages))
     named = [use for use in uses if use.plain or is_name(use.name)]
     if prose and sum(use.leads for use in named) < 0.8 * len(named):  # not laid out as a dialogue
+        if not any(">" in passage.text for passage in passages):
+            return no_speakers
         return lambda text, label, opens: is_name(label.name) and _captioned(text, label, prose)
 
     leading = Counter(use.name for use in uses if use.leads and not _is_place(use.name))
     if not leading and not named:
-        return lambda text, label, opens: False
-    units = sum(1 for line in passages[0].text.split("\n") if line.strip()) if prose else len(passages)
+        return no_speakers
+    units = len(list(filter(str.strip, passages[0].text.split("\n")))) if prose else len(passages)
     throughout = units > 2 and leading.total() >= 0.9 * units and 2 * len(leading) <= leading.total() + 1
     counts = Counter(use.name for use in named)
     returns = [use.name for use in named if counts[use.name] > 1]

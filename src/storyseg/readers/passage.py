@@ -20,6 +20,7 @@ _STYLE = re.compile(
 # SubStation's \N survives in converted files. It is a break only where it cannot be part of a path.
 _BREAK = re.compile(r"(?i:<br ?/?>|\[br\])|(?<=[,?!])\\N|(?<=\w\.)\\N|\\N(?=[A-Z][a-z]|[\s-])")
 _VOICE_OR_TIME = re.compile(rf"<(?:[vV](?:\.[^<>\s]*)?(?:\s([^<>]{{0,300}}))?|({CLOCK}))>")
+_VOICE_AND_WORDS = re.compile(r"<v ([\w.-]+(?: [\w.-]+){0,5})>([^<&{\\\[]*)(?:</v>)?")  # and no other markup
 _ENTITY = re.compile(r"&(?:\w{2,8}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
 
 
@@ -81,6 +82,8 @@ def unescape(text: str) -> str:
 
 def caption(text: str, start: float | None, end: float | None, speaker: str | None = None) -> Passage:
     """Drop styling, and keep voices and word times. A `<` that opens no known tag is text."""
+    if voiced := _VOICE_AND_WORDS.fullmatch(text):
+        return Passage(voiced[2], start, end, voiced[1])
     if "{\\" in text:  # the cue comes from SubStation
         text = text.replace("\\N", "\n").replace("\\h", " ")
     if "<" in text or "{" in text or "\\" in text or "[" in text:

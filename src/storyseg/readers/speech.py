@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
-from storyseg.readers.labels import Judge, find_labels
+from storyseg.readers.labels import Judge, find_labels, no_speakers
 from storyseg.readers.passage import NOBODY, Mark, Passage, Span, ends_sentence
 from storyseg.readers.sounds import find_sounds
 from storyseg.readers.timing import fill_times
@@ -92,7 +92,7 @@ class Speech:
             if len(dashes) > 1 or opens_sentence(found.start(1)):
                 spans.append(found.span(1))
                 marks.append(Mark(found.end(), speaker=NOBODY, opens=Opening.TURN))
-        for readings in find_labels(text):
+        for readings in () if judge is no_speakers else find_labels(text):
             for label in readings:
                 if judge(text, label, label is readings[-1] and opens_sentence(label.begin)):
                     spans.append((label.begin, label.stop))

@@ -61,6 +61,7 @@ _FORMS = [
     (re.compile(rf"(?P<start>{SPOKEN}|{UNITS})(?:{_TO}(?P<end>{UNITS}))?{_AFTER}(?=\s|$)"), Form.SPELT),
     (re.compile(rf"(?P<name>[^\W\d][^:\t]{{0,60}}?) +(?P<start>{SPOKEN})$"), Form.SPELT),  # Teams
 ]
+_NAME_FIRST = [(pattern, form) for pattern, form in _FORMS if "name" in pattern.groupindex]
 _HAS_TIME = re.compile(r"[0-9](?:[:;][0-9]{2}|\.[0-9]+[ \])-]|(?i:[hms]| (?:h[eo]|mi|s[et])))")
 _ON_THE_WALL = re.compile(f"{DATE_TIME}|{TIME_OF_DAY}")
 _INLINE = re.compile(
@@ -100,16 +101,16 @@ def read_stamp(line: str, timecode: Timecode | None = None) -> Stamp | None:
     """Read a stripped line that begins with a time, or with a name and a time."""
     if not _HAS_TIME.search(line, 0, 90):
         return None
-    for pattern, form in _FORMS:
+    for pattern, form in _NAME_FIRST if line[0].isalpha() else _FORMS:
         if not (found := pattern.match(line)):
             continue
         parts, rest = found.groupdict(), line[found.end() :]
-        name = " ".join((parts.get("name") or "").split()).rstrip(" -–—|,") or None
+        name = " ".join(parts["name"].split()).rstrip(" -–—|,") if "name" in parts else None
         if name and not is_name(name) and (rest or (form is Form.LIKELY and "  " not in line)):
             continue
         try:
             start = seconds(parts["start"], timecode=timecode) or 0.0
-            end = seconds(parts.get("end"), timecode=timecode)
+            end = seconds(parts["end"], timecode=timecode) if parts.get("end") else None
         except ValueError:  # such as the 31st of February
             return None
         if end is None and ":" not in parts["start"] and ";" not in parts["start"]:
@@ -179,11 +180,15 @@ def find_stamped(text: str, name: str, *, certain: bool = False) -> Transcript |
     entries = _lift_names_above(opening, entries)
     if not re.search(_HOURS, text):
         entries = _as_hours_and_minutes(entries)
-    brackets = [bracket for bracket in "[({#" if _are_inline_stamps(text, bracket, timecode)]
-    if not (brackets or (certain and entries) or _are_stamps(entries, "\n".join(opening))):
+    brackets = [bracket for bracket in "({#" if _are_inline_stamps(text, bracket, timecode)]
+    stamped = (certain and entries) or brackets or _are_stamps(entries, "\n".join(opening))
+    if not (stamped or _are_inline_stamps(text, "[", timecode)):
         return None
     passages = []
-    for turn in [_opening_turn(opening, entries, name), *_turns(_unfold_lrc(entries))]:
+    for turn in [
+        _opening_turn(opening, entries, name),
+        *_turns(_unfold_lrc(entries) if "][" in text else entries),
+    ]:
         passages += cut_at_times(turn, brackets, timecode)
     if offset := _LRC_OFFSET.search(text):
         shift = int(offset[1]) / 1000
@@ -278,9 +283,9 @@ def _are_stamps(entries: Sequence[_Entry], opening: str) -> bool:
     if not entries:
         return False
     first = entries[0].stamp
-    starts, texts = [entry.stamp.start for entry in entries], [entry.text for entry in entries]
     if first.form is Form.SURE and not opening:
         return True
+    starts, texts = [entry.stamp.start for entry in entries], [entry.text for entry in entries]
     if len(entries) < 2 or not _mostly_rise(starts):
         return False
     if all(re.fullmatch(_HOURS, entry.lines[0]) for entry in entries) and _leaves_time_for(

@@ -140,7 +140,7 @@ class StreamReader:
         line = line.rstrip("\r\n").lstrip("\ufeff").replace("\0", "")
         if self._verbatim:
             return self._speech.push(Passage(line))
-        line = without_terminal_output(line)
+        line = line and without_terminal_output(line)
         if self._parser:
             return self._cues(self._parser.push(line))
         if line.strip() or (self._head and self._head[-1].strip()):

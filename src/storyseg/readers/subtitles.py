@@ -60,8 +60,10 @@ def is_subtitles(head: str) -> bool:
 
 def parse_subtitles(text: str, name: str) -> Transcript:
     parser = SubtitleParser(name)
-    cues = [*map(parser.push, text.split("\n")), parser.finish()]
-    passages = [caption(*cue[:3]) for cue in part_highlights(filter(None, cues))]
+    cues: Iterator[Passage] = filter(None, [*map(parser.push, text.split("\n")), parser.finish()])
+    if "<u>" in text or "<U>" in text:
+        cues = part_highlights(cues)
+    passages = [caption(cue.text, cue.start, cue.end) for cue in cues]
     return assemble_timeline(passages, name, guess_timecode(text[:4000]))
 
 
@@ -142,12 +144,10 @@ class SubtitleParser:
 
     def _seconds(self, clock: str) -> float:
         """Older Teams files pad nothing, so there `0:0:8.40` is 40 milliseconds past the second."""
-        if ":" not in clock or ";" in clock or clock.count(":") > 2:
-            return seconds(clock) or 0.0
         if self.whole_milliseconds and "." in clock:
             whole, _, fraction = clock.partition(".")
             clock = f"{whole}.{fraction:0>3}"
-        return clock_seconds(clock)
+        return seconds(clock) or 0.0
 
     def _drop_identifier(self) -> None:
         if not self.loose:

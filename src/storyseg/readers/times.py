@@ -46,7 +46,7 @@ DATE_TIME = (
 
 _CLOCK = re.compile(CLOCK)
 _DECIMAL = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,20})?s?")
-_NUMBER = r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+_NUMBER = re.compile(r"([+-]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)( ?s)?")
 _COUNT_AND_UNIT = rf"(?i)([0-9.]+) ?({_SPOKEN_UNIT}|[a-z]+)"
 
 
@@ -126,6 +126,9 @@ def guess_timecode(text: str) -> Timecode | None:
 
 def clock_seconds(clock: str) -> float:
     """Read text that is known to match `CLOCK`, more quickly than `seconds` does."""
+    if len(clock) == 12 and clock[2] == clock[5] == ":" and clock[8] in ".,":  # nearly every subtitle's
+        whole = 3600 * int(clock[:2]) + 60 * int(clock[3:5]) + int(clock[6:8])
+        return (1000 * whole + int(clock[9:])) / 1000
     *larger, last = clock.replace(",", ".").split(":")
     minutes = int(larger[-1]) + (60 * int(larger[0]) if len(larger) == 2 else 0)
     return round(60 * minutes + float(last), 3)
@@ -145,6 +148,8 @@ def seconds(value: Any, unit: float = 1.0, timecode: Timecode | None = None) -> 
     if type(value) in (float, int) and 0 <= value < MAX_SECONDS and unit <= 1:
         return round(value * unit * 1000) / 1000
     if isinstance(value, str):
+        if _CLOCK.fullmatch(value):
+            return clock_seconds(value)
         if not value.strip():
             return None
         time = _spelt_seconds(value.strip(), unit, timecode or Timecode())
@@ -160,7 +165,7 @@ def seconds(value: Any, unit: float = 1.0, timecode: Timecode | None = None) -> 
 def _spelt_seconds(text: str, unit: float, timecode: Timecode) -> float | None:
     if _CLOCK.fullmatch(text):
         return clock_seconds(text)
-    if number := re.fullmatch(f"({_NUMBER})( ?s)?", text):
+    if number := _NUMBER.fullmatch(text):
         return float(number[1].replace(",", ".")) * (1.0 if number[2] else unit)
     if re.fullmatch(TIMECODE, text):
         return label_seconds(*split_timecode(text), timecode)

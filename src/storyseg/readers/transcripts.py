@@ -76,6 +76,13 @@ _TIME_SHAPES = (
 _TIME_LIKE = re.compile(
     rf"[-*•#@>\"\s]{{0,6}}(?:[0-9]+[.)]?\s+)?[\[({{<]? ?(?:[0-9./-]{{8,10}},?[T ])?(?:{'|'.join(_TIME_SHAPES)})"
 )
+# These three are quick tests that spare prose the import of other readers.
+_MAY_BE_SUBTITLES = re.compile(r"\A(?i:WEBVTT)|:[0-9]{2}\.[0-9]+,")
+_MAY_BE_ROW = re.compile(
+    r"(?:[^\t,;|]{0,30}[\t,;|])++[^\t,;|.?!]{0,30}$"  # short cells, as in a header
+    r"|;;|\W*[0-9]|.*[\t,;|] ?\"?[0-9][0-9:;.,]*[^\t,;|]{0,3}(?:[\t,;|]|$)"  # a cell that is a number
+    r"|(?:\S+\s+){2,3}[0-9.]+\s+[0-9.]"  # CTM or STM
+)
 # A time in brackets, at the end of a line, or with seconds: prose has few.
 _STAMP_LIKE = re.compile(r":[0-9]{2}(?:[.,-][0-9]+)?(?: ?[AaPp]\.?[Mm]\.?)?(?:[\])}#:;*\t\n]|  | ?-|\Z)")
 
@@ -144,20 +151,24 @@ def _read_timed(text: str, name: str) -> Transcript | None:
     head = text.lstrip()[:HEAD]
     if format := guess_format(head):
         return _read_as(format, text, name)
-    lines = [line for line in map(str.strip, head.split("\n")) if line]
-    if any(map(_opens_with_time, lines)) or _STAMP_LIKE.search(text) or " seconds\n" in head:
+    lines = list(filter(None, map(str.strip, head.split("\n"))))
+    opens_with_time = any(map(_opens_with_time, lines))
+    several = (first := _STAMP_LIKE.search(text)) and (
+        first.start() < 100 or _STAMP_LIKE.search(text, first.end())
+    )
+    if opens_with_time or several or " seconds\n" in head:
         from storyseg.readers.stamped import find_stamped
 
         if transcript := find_stamped(text, name):
             _refuse_times([cue.text for cue in transcript.cues[:100] if " " in cue.text], text, name)
             return transcript
-    _refuse_times(lines, text, name)
+    if opens_with_time:
+        _refuse_times(lines, text, name)
     return None
 
 
 def _opens_with_time(line: str) -> bool:
-    line = line.removeprefix("start=")  # as pyannote's examples print it
-    return not line[:1].isalpha() and bool(_TIME_LIKE.match(line))
+    return not line[:2].isalpha() and bool(_TIME_LIKE.match(line))
 
 
 def _refuse_times(lines: list[str], text: str, name: str) -> None:
@@ -185,15 +196,17 @@ def check_options(format: str | None, encoding: str | None = None) -> str | None
 
 def guess_format(head: str) -> str | None:
     """Name the format of subtitles or a table that begins so."""
-    if "\n" not in head and "-" not in head[:40] and not head.upper().startswith("WEBVTT"):
-        return None
-    from storyseg.readers import subtitles, tables
+    if not head[:1].isalpha() or ">" in head or "&gt;" in head or _MAY_BE_SUBTITLES.search(head, 0, 500):
+        from storyseg.readers.subtitles import is_subtitles
 
-    if subtitles.is_subtitles(head):
-        return "srt"
-    if "\n" in head and tables.is_table(head):
-        return "csv"
-    return "ctm" if "\n" in head and tables.is_nist(head) else None
+        if is_subtitles(head):
+            return "srt"
+    top = head.split("\n", 6)[:6]
+    if len(top) > 1 and any(map(_MAY_BE_ROW.match, top)):
+        from storyseg.readers.tables import is_nist, is_table
+
+        return "csv" if is_table(head) else "ctm" if is_nist(head) else None
+    return None
 
 
 def whole_file_format(head: str) -> str | None:
