@@ -170,6 +170,16 @@ def test_captions_are_not_taken_for_chapters():
     assert len(outline("WEBVTT\n\n" + "\n".join(f"story-{at}\n{cue}" for at, cue in enumerate(cues)))) == 20
 
 
+@pytest.mark.parametrize("form", ["{0}:00 {2}\n", "WEBVTT\n\n{0:02}:00.000 --> {1:02}:00.000\n{2}\n\n"])
+def test_a_transcript_in_long_turns_is_not_taken_for_chapters(form):
+    def listing(words):
+        return "".join(form.format(minute, minute + 1, words) for minute in range(3))
+
+    with pytest.raises(InputError, match="a transcript, not chapters"):
+        outline(listing("The ferry is late again. " * 30))
+    assert len(outline(listing("The ferry is late again. " * 4))) == 3
+
+
 def test_an_edl_with_no_break_spaces_keeps_its_titles():
     edl = render(read_stories(SAVED), "edl")
     assert outline(edl.replace("* FROM CLIP NAME: ", "*\xa0FROM\xa0CLIP\xa0NAME:\xa0")) == outline(edl)

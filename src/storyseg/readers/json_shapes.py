@@ -309,7 +309,7 @@ def _objects_in(data: Record) -> Iterator[Record]:
 
 def _sure_transcript(data: Record) -> Records | None:
     """Inside an unknown object, trust only a recogniser's alternatives, or words with starts and ends."""
-    results = data.get("results", data.get("speechTranscriptions"))
+    results: Any = data.get("results", data.get("speechTranscriptions"))
     if isinstance(results, dict):
         results = results.get("items", results.get("channels"))
     if _are_records(results) and "alternatives" in results[0]:

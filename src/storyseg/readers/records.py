@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
@@ -225,7 +225,10 @@ def _align(text: str, words: Sequence[_Entry]) -> tuple[str, list[Mark]]:
 def _in_milliseconds(passages: Sequence[Passage]) -> bool:
     """Whole numbers are milliseconds if, as seconds, each letter would take several to say."""
     times = []
-    for item in chain(passages, *(passage.marks for passage in passages if passage.marks)):
+    items: Iterable[Passage | Mark] = chain(
+        passages, (mark for passage in passages for mark in passage.marks)
+    )
+    for item in items:
         for time in filter(None, (item.start, item.end)):
             if time % 1:
                 return False

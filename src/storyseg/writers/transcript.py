@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from html import escape
-from itertools import repeat
+from itertools import pairwise, repeat
 from pathlib import Path, PurePath
 
 from storyseg.document import Document
@@ -99,25 +99,19 @@ def _whisper_json(transcript: Transcript) -> str:
     """Whisper's layout with one segment per sentence. It alone keeps word times, and so the pauses."""
     from storyseg.text.sentences import split_sentences
 
-    joined, segments, offset = Document.of_transcript(transcript), [], 0
-    starts = joined.offsets[:-1].tolist()
-    for sentence in split_sentences(transcript):
-        offset = joined.text.index(sentence.text, offset)
-        first, stop = joined.offsets[:-1].searchsorted([offset, offset + len(sentence.text)]).tolist()
-        offset += len(sentence.text)
-        words = [
-            {
-                "word": " " * (joined.text[start - 1 : start] == " ") + cue.text,
-                "start": cue.start,
-                "end": cue.end,
-            }
-            for cue, start in zip(transcript.cues[first:stop], starts[first:stop], strict=True)
-        ]
-        if words:
-            text = "".join(str(word["word"]) for word in words)
-            segment = {"start": words[0]["start"], "end": words[-1]["end"], "text": text, "words": words}
-            segments.append(segment | ({"speaker": sentence.speaker} if sentence.speaker else {}))
-    return json.dumps({"text": joined.text, "segments": segments}, ensure_ascii=False) + "\n"
+    words, sentences = Document.of_transcript(transcript), split_sentences(transcript)
+    timed = [
+        {"word": " " * (words.text[start - 1 : start] == " ") + cue.text, "start": cue.start, "end": cue.end}
+        for cue, start in zip(transcript.cues, words.offsets.tolist(), strict=False)
+    ]
+    segments = []
+    edges = pairwise(words.offsets.searchsorted(sentences.offsets).tolist())
+    for (first, stop), speaker in zip(edges, sentences.column("speaker"), strict=True):
+        if own := timed[first:stop]:
+            text = "".join(str(word["word"]) for word in own)
+            segment = {"start": own[0]["start"], "end": own[-1]["end"], "text": text, "words": own}
+            segments.append(segment | ({"speaker": speaker} if speaker else {}))
+    return json.dumps({"text": words.text, "segments": segments}, ensure_ascii=False) + "\n"
 
 
 def _sentence_lines(sentences: Iterable[Sentence]) -> str:

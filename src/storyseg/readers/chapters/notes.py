@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from storyseg.errors import InputError
-from storyseg.readers.chapters import kind_of
+from storyseg.readers.chapters import kind_of, refuse_transcript
 from storyseg.readers.times import CLOCK, clock_seconds, required_seconds
 from storyseg.story import Story
 
@@ -80,6 +80,7 @@ def parse_description(text: str) -> list[Story] | None:
             raise InputError(f"line {number}: {_TWO_ON_A_LINE}")
         else:
             stories.append(story)
+    refuse_transcript(stories)
     return stories if len(stories) > 1 or stories[0].start == 0 else None  # one time in prose is no list
 
 

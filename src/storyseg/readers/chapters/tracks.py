@@ -3,7 +3,7 @@
 import re
 
 from storyseg.errors import InputError
-from storyseg.readers.chapters import kind_of
+from storyseg.readers.chapters import kind_of, refuse_transcript
 from storyseg.readers.passage import unescape
 from storyseg.readers.times import required_seconds
 from storyseg.story import KINDS, Story
@@ -25,7 +25,7 @@ def parse_vtt(text: str) -> list[Story] | None:
     if not text.startswith("WEBVTT"):
         return None
     stories: list[Story] = []
-    captions = 0
+    unnamed: list[Story] = []
     for block in re.split(r"\n(?:[ \t]*+\n)++", text):
         lines = [line.strip() for line in block.split("\n")]
         timings = [(at, match) for at, line in enumerate(lines) if (match := _TIMING.fullmatch(line))]
@@ -37,10 +37,13 @@ def parse_vtt(text: str) -> list[Story] | None:
         at, timing = timings[0]
         start, end = (required_seconds(time, place) for time in timing.groups())
         named = lines[0].partition("-")[0]
-        captions += end - start < CAPTION_SECONDS and not named.lower().startswith((*KINDS, "chapter"))
         stories.append(Story(unescape(" ".join(lines[at + 1 :])), start, end, kind=kind_of(named)))
-    if captions >= max(MANY_CUES, len(stories) / 2):
+        if not named.lower().startswith((*KINDS, "chapter")):
+            unnamed.append(stories[-1])
+    brief = sum((story.end or 0) - (story.start or 0) < CAPTION_SECONDS for story in unnamed)
+    if brief >= max(MANY_CUES, len(stories) / 2):
         raise InputError("holds captions, not chapters: run `segment` on it first")
+    refuse_transcript(unnamed)
     return stories
 
 
