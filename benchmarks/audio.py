@@ -83,7 +83,7 @@ def speed(data: Path, scratch: Path, model: str) -> None:
 
     weights, path = str(model_folder(DEFAULT_MODEL)), four_minutes(data, 0, scratch)
     print(
-        "| task | x real time | peer | its x real time | ratio | seconds a CPU second | ratio in CPU time |"
+        "| task | x real time | peer | its x real time | ratio | seconds per CPU second | ratio in CPU time |"
     )
     print(f"|{' --- |' * 7}")
     with patch.dict(os.environ, STORYSEG_CACHE=str(scratch / "empty cache")):

@@ -17,13 +17,13 @@ with needs_extra("audio", "reading a recording"):
     from av.container import InputContainer
     from av.stream import Disposition
 
-    from storyseg.audio.timeline import may_jump, timed_packets
+    from storyseg.audio.timeline import is_broadcast, timed_packets
 
 _JITTER = 0.1  # seconds by which timestamps may run ahead of the samples before that counts as a gap
 _OVERLAP = 0.5  # seconds by which the samples may run ahead of their timestamps
 _LOSS = 0.5  # seconds of a gap that are worth a warning
 _SHORTFALL = 2.0  # seconds by which sound may end before the header says
-_GUESSED_LENGTH = frozenset({"aac", "ac3", "eac3", "amr"})  # formats with no length in a header
+_GUESSED_LENGTH = frozenset({"aac", "ac3", "eac3", "amr", "ogg"})  # formats with no length in a header
 _OGG_PAGE_LIMIT = 65307
 _DAMAGED = "is damaged: the parts that cannot be decoded are left out"
 
@@ -138,7 +138,7 @@ def _length_is_stated(container: InputContainer, stream: av.AudioStream) -> bool
     if container.format.name == "mp3":  # a guess would just fill the file
         return (stream.codec_context.bit_rate or 0) > 1.02 * container.bit_rate
     own = stream.duration or "DURATION" in stream.metadata or len(container.streams) == 1
-    return bool(own) and container.format.name not in _GUESSED_LENGTH and not may_jump(container)
+    return bool(own) and container.format.name not in _GUESSED_LENGTH and not is_broadcast(container)
 
 
 def _cut_off(path: Path) -> bool:

@@ -9,8 +9,10 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -36,9 +38,9 @@ _USUAL_RATES = [Fraction(rate) for rate in (24, 25, 30, 48, 50, 60)]
 _USUAL_RATES += [Fraction(1000 * rate, 1001) for rate in (24, 30, 60)]
 
 
-def may_jump(container: InputContainer) -> bool:
-    """Say whether a format allows jumps, so that the length that FFmpeg gives for it may be wrong."""
-    return bool(container.format.flags & Flags.ts_discont.value)
+def is_broadcast(container: InputContainer) -> bool:
+    """Say whether a format allows jumps, as a transport stream does, so that its length is only a guess."""
+    return bool(container.format.flags & Flags.ts_discont.value) and container.format.name != "ogg"
 
 
 def is_picture(stream: Any) -> bool:
@@ -50,14 +52,11 @@ def timed_packets(container: InputContainer, path: Path) -> Iterator[av.Packet]:
     """Yield the packets of all streams of an open file, with timestamps on the clock."""
     end = None
     for link in links(container, path):
-        packets = _demux(link)
         timeline = _Timeline(link, end)
-        for packet in _timed_by_header(packets) if link.format.name == "aac" else packets:
-            yield from timeline.push(packet)
-        while timeline.held:
-            timeline.close_jump()
-            yield from timeline.drain()
-        end = max(timeline.ends.values(), default=end)
+        yield from timeline.move(
+            _timed_by_header(_demux(link)) if link.format.name == "aac" else _demux(link)
+        )
+        end = timeline.reached
 
 
 def links(container: InputContainer, path: Path) -> Iterator[InputContainer]:
@@ -80,7 +79,7 @@ def links(container: InputContainer, path: Path) -> Iterator[InputContainer]:
 
 def _demux(container: InputContainer) -> Iterator[av.Packet]:
     with suppress(IndexError):  # PyAV's, after the last packet, if a broadcast added a stream on the way
-        yield from (packet for packet in container.demux() if packet.size)
+        yield from filter(attrgetter("size"), container.demux())
 
 
 def _timed_by_header(packets: Iterable[av.Packet]) -> Iterator[av.Packet]:
@@ -96,92 +95,123 @@ def _timed_by_header(packets: Iterable[av.Packet]) -> Iterator[av.Packet]:
         yield packet
 
 
+@dataclass(slots=True)
+class _Stream:
+    """How far a stream of sound or picture has come. Whole numbers count its ticks."""
+
+    tick: float  # seconds
+    shift: int = 0  # from its timestamps to the clock
+    last: int = 0  # when its latest packet is decoded, on the clock
+    duration: int = 0  # of that packet
+    resumes: float | None = None  # its first timestamp beyond a jump, in seconds, until that is closed
+
+    @property
+    def end(self) -> float:
+        return (self.last + max(self.duration, 1)) * self.tick
+
+
 class _Timeline:
     """Moves packets onto the clock.
 
     Streams reach a jump at different places in the file. Packets from beyond it are held until every
     stream has jumped, and then all move by the same amount, which keeps sound and picture in step.
+
+    Args:
+        container: A file, or a link of a chain.
+        follows: The end of the link before it.
     """
 
     def __init__(self, container: InputContainer, follows: float | None) -> None:
-        """`follows` is the end of the link before this one, in a chain."""
         self.follows = follows
         self.played = {
             s.index for s in container.streams if s.type in ("audio", "video") and not is_picture(s)
         }
-        self.broadcast = may_jump(container) and container.format.name != "ogg"
-        stated = (
-            container.duration / av.time_base if container.duration else 0 if may_jump(container) else DAY
-        )
-        self.stated_end = 0 if self.broadcast else min(stated, DAY)
-        self.offset = -second_zero(container)  # since the latest jump
+        self.broadcast = is_broadcast(container)
+        stated = (container.duration or 0) / av.time_base or DAY
+        self.stated_end = 0 if self.broadcast else (follows or 0) + min(stated, DAY)
+        self.offset = -second_zero(container)  # seconds, since the latest jump
         self.position = 0  # bytes read
-        self.queue: deque[av.Packet] = deque()
+        self.streams: dict[int, _Stream] = {}
         self.held: list[av.Packet] = []
-        # By stream:
-        self.offsets: dict[int, float] = {}
-        self.last_dts: dict[int, int] = {}  # on the clock, in the stream's time base
-        self.ends: dict[int, float] = {}  # of the latest packet, on the clock
-        self.resumes: dict[int, float] = {}  # the file's own first timestamp beyond the jump
 
-    def push(self, packet: av.Packet) -> Iterator[av.Packet]:
-        if self.follows is not None:
-            self.offset = self.follows - (packet.dts or 0) * float(packet.time_base)
-            self.stated_end += self.follows
-            self.follows = None
-        self.queue.append(packet)
-        return self.drain()
+    @property
+    def reached(self) -> float:
+        return max((stream.end for stream in self.streams.values()), default=self.follows or 0)
 
-    def drain(self) -> Iterator[av.Packet]:
-        while self.queue:
-            packet = self.queue.popleft()
-            index = packet.stream_index
-            if index in self.resumes or (self.held and index not in self.played):
-                self.held.append(packet)
-            elif (offset := self._offset_for(packet)) is not None:
-                yield self._move(packet, offset)
+    def move(self, packets: Iterable[av.Packet]) -> Iterator[av.Packet]:
+        for packet in packets:
+            stream, dts = self.streams.get(packet.stream_index), packet.dts
+            step = (dts + stream.shift - stream.last) * stream.tick if stream and dts is not None else 0
+            if stream and 0 < step < 1 and not self.held and not packet.is_discard:  # nearly every packet
+                yield self._advance(stream, packet)
             else:
-                self.resumes[index] = (packet.dts or 0) * float(packet.time_base)
+                yield from self._judge([packet])
+        while self.held:
+            yield from self._judge(self._close_jump())
+
+    def _judge(self, packets: Iterable[av.Packet]) -> Iterator[av.Packet]:
+        """Move or hold packets that may not simply follow the last one of their stream."""
+        queue = deque(packets)
+        while queue:
+            packet = queue.popleft()
+            index, tick = packet.stream_index, float(packet.time_base or 1)
+            stream = self.streams.get(index)
+            if self.follows is not None and not self.streams:
+                self.offset = self.follows - (packet.dts or 0) * tick
+            beyond_jump = stream.resumes is not None if stream else bool(self.held)
+            if beyond_jump:
                 self.held.append(packet)
-            if self.held and (len(self.resumes) == len(self.ends) or len(self.held) > _LONGEST_WAIT):
-                self.close_jump()
+            elif index not in self.played or packet.dts is None or packet.is_discard:
+                yield _shifted(packet, stream.shift if stream else round(self.offset / tick))
+            elif stream is None:
+                self.streams[index] = _Stream(tick, round(self.offset / tick))
+                yield self._advance(self.streams[index], packet)
+            elif (shift := self._shift_for(stream, packet.dts, packet.pos or 0)) is None:
+                stream.resumes = packet.dts * tick
+                self.held.append(packet)
+            else:
+                stream.shift = shift
+                packet.dts = max(packet.dts, stream.last - shift + 1)  # as every muxer demands
+                packet.pts = None if packet.pts is None else max(packet.pts, packet.dts)
+                yield self._advance(stream, packet)
+            all_jumped = all(each.resumes is not None for each in self.streams.values())
+            if self.held and (all_jumped or len(self.held) > _LONGEST_WAIT):
+                queue.extendleft(reversed(self._close_jump()))
 
-    def close_jump(self) -> None:
-        """Let the streams that have jumped go on as early as they can without an overlap."""
-        self.offset = max(self.ends[index] - resume for index, resume in self.resumes.items())
-        self.offsets |= dict.fromkeys(self.resumes, self.offset)
-        self.queue.extendleft(reversed(self.held))
-        self.held, self.resumes = [], {}
-
-    def _offset_for(self, packet: av.Packet) -> float | None:
-        """Return the seconds to add to a packet's timestamps, or None if they have jumped."""
-        index, tick = packet.stream_index, float(packet.time_base or 0)
-        own = self.offsets.get(index, self.offset)
-        if packet.dts is None or packet.is_discard or index not in self.ends:
-            return own
-        earliest = self.last_dts[index] * tick - (tick if self.broadcast else _STEP_BACK)
-        reached = max(self.ends.values())
+    def _shift_for(self, stream: _Stream, dts: int, position: int) -> int | None:
+        """Return what to add to a packet's timestamps, or None if they have jumped."""
+        earliest = (stream.last - 1) * stream.tick - (0 if self.broadcast else _STEP_BACK)
         # Bytes that the demuxer had to skip are a damaged stretch, which took time too.
-        skipped = max((packet.pos or 0) - self.position, 0) * max(reached, 0) / max(self.position, 1)
-        latest = max(reached + _LONGEST_GAP + _BIT_RATE_SPREAD * skipped, self.stated_end)
-        for offset in (own, self.offset):  # a stream that paused has missed the latest jump
-            if earliest <= packet.dts * tick + offset <= latest:
-                return offset
+        skipped = max(position - self.position, 0) * max(self.reached, 0) / max(self.position, 1)
+        latest = max(self.reached + _LONGEST_GAP + _BIT_RATE_SPREAD * skipped, self.stated_end)
+        for shift in (stream.shift, round(self.offset / stream.tick)):  # a stream that paused missed a jump
+            if earliest <= (dts + shift) * stream.tick <= latest:
+                return shift
         return None
 
-    def _move(self, packet: av.Packet, offset: float) -> av.Packet:
-        index, tick = packet.stream_index, float(packet.time_base or 1)
-        shift = round(offset / tick)
-        pts, dts = (None if time is None else time + shift for time in (packet.pts, packet.dts))
-        if index in self.played and dts is not None and not packet.is_discard:
-            if dts <= self.last_dts.get(index, dts - 1):  # no muxer takes that
-                dts = self.last_dts[index] + 1
-                pts = max(pts or dts, dts)
-            self.offsets[index], self.last_dts[index] = offset, dts
-            self.ends[index] = (dts + max(packet.duration or 0, 1)) * tick
-            self.position = max(self.position, packet.pos or 0)
-        packet.pts, packet.dts = pts, dts
+    def _close_jump(self) -> list[av.Packet]:
+        """Let the streams that have jumped go on as early as they can, and return the held packets."""
+        jumped = [stream for stream in self.streams.values() if stream.resumes is not None]
+        self.offset = max(stream.end - (stream.resumes or 0) for stream in jumped)
+        for stream in jumped:
+            stream.shift, stream.resumes = round(self.offset / stream.tick), None
+        held, self.held = self.held, []
+        return held
+
+    def _advance(self, stream: _Stream, packet: av.Packet) -> av.Packet:
+        if stream.shift:
+            _shifted(packet, stream.shift)
+        stream.last, stream.duration = packet.dts or 0, packet.duration or 0
+        self.position = packet.pos or self.position
         return packet
+
+
+def _shifted(packet: av.Packet, shift: int) -> av.Packet:
+    if packet.pts is not None:
+        packet.pts += shift
+    if packet.dts is not None:
+        packet.dts += shift
+    return packet
 
 
 def video_timecode(path: Path) -> Timecode | None:

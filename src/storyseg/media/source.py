@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition
 
-from storyseg.audio.timeline import is_picture, links, may_jump, timed_packets
+from storyseg.audio.timeline import is_broadcast, is_picture, links, timed_packets
 from storyseg.errors import InputError, OutputError
 from storyseg.readers.chapters.container import open_media, second_zero
 from storyseg.story import short_clock
@@ -62,20 +63,23 @@ class Source:
         """Yield the packets of `streams`, with timestamps that count from the start of playing."""
         wanted = {stream.index for stream in self.streams}
         filters = {stream.index: self.aspect_filter(stream) for stream in self.streams}
-        end = 0.0
+        ends: dict[int, int] = {}
         for packet in timed_packets(self.container, self.path):
-            end = max(end, _end(packet))
+            ends[packet.stream_index] = (packet.pts or 0) + (packet.duration or 0)
             if packet.stream_index not in wanted:
                 continue
             if self.family == "mp3" and not _MP3_FRAME.match(bytes(packet)):
                 continue  # the tag of a joined file, or damage
             if aspect_filter := filters[packet.stream_index]:
                 yield from aspect_filter.filter(packet)
-            elif packet.has_sidedata("strings_metadata"):
+            elif self._links and packet.has_sidedata("strings_metadata"):
                 yield without_side_data(packet)  # an Ogg link's tags would start a link without chapters
             else:
                 yield packet
-        if end < self.duration - _SHORTFALL:
+        end = max(
+            (ticks * float(self.container.streams[i].time_base or 0) for i, ticks in ends.items()), default=0
+        )
+        if not self._links and end < self.duration - _SHORTFALL:
             log.warning("%s: is cut short or damaged: only %.0f s can be copied", self.path, end)
 
     def aspect_filter(self, stream: Any, copy: Any = None) -> av.BitStreamFilterContext | None:
@@ -95,27 +99,38 @@ class Source:
     def duration(self) -> float:
         """Seconds of playing. They are counted where the stated length may be a guess or hold an offset."""
         stated = self.container.duration
-        guessed = self.family in ("mp3", "aac", "ac3", "eac3", "amr") or may_jump(self.container)
+        guessed = (
+            self.family in ("mp3", "aac", "ac3", "eac3", "amr") or is_broadcast(self.container) or self._links
+        )
         if stated and not guessed and not second_zero(self.container):
             return stated / av.time_base
         with open_media(self.path) as container:
-            return max(map(_end, timed_packets(container, self.path)), default=0)
+            lasts = {packet.stream_index: packet for packet in timed_packets(container, self.path)}.values()
+            return max(
+                (((p.pts or 0) + (p.duration or 0)) * float(p.time_base or 0) for p in lasts), default=0
+            )
 
     @cached_property
     def changes_codec(self) -> bool:
         """Whether files with different settings were joined, so that no one header fits all packets."""
         if self.family == "mp3":
             with open_media(self.path) as container:
-                headers = Counter(bytes(packet)[:4] for packet in container.demux(container.streams.audio))
+                sample = islice(container.demux(container.streams.audio), 0, None, 10)
+                headers = Counter(bytes(packet)[:4] for packet in sample)
             # Their version, sample rate and whether they are mono. A few frames may be damaged.
-            common = [header for header, count in headers.items() if count > 20 and _MP3_FRAME.match(header)]
+            common = [header for header, count in headers.items() if count > 1 and _MP3_FRAME.match(header)]
             return len({(header[1] & 0x18, header[2] & 0x0C, header[3:] >= b"\xc0") for header in common}) > 1
+        return len(self._links) > 1
+
+    @cached_property
+    def _links(self) -> set[tuple[Any, ...]]:
+        """The distinct settings of the links, if this is a chained Ogg file."""
         settings = set()
         for link in links(self.container, self.path):
             if link is not self.container:
                 codecs = [stream.codec_context for stream in link.streams.audio if stream.codec_context]
                 settings.add(tuple((c.name, c.channels, c.name == "opus" or c.extradata) for c in codecs))
-        return len(settings) > 1
+        return settings
 
     def check_fits(self, chapters: Sequence[Chapter]) -> None:
         if (start := chapters[-1].start / 1000) >= self.duration:
@@ -133,10 +148,6 @@ def open_source(path: Path) -> Iterator[Source]:
             yield Source(path, container)
     except (av.FFmpegError, ValueError) as error:  # PyAV refuses a codec with a plain ValueError
         raise OutputError(f"{path}: cannot be copied: {getattr(error, 'strerror', error)}") from error
-
-
-def _end(packet: av.Packet) -> float:
-    return ((packet.pts or 0) + (packet.duration or 0)) * float(packet.time_base or 0)
 
 
 def without_side_data(packet: av.Packet) -> av.Packet:
