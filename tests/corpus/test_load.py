@@ -109,6 +109,7 @@ def test_a_transcript_with_chapters_beside_it(tmp_path, chapters, caplog):
     assert texts(programme) == [" ".join(story) for story in STORIES]
     assert [story.title for story in programme] == ["Flood", "Strike", "Factory"]
     assert programme.id == "talk"
+    assert programme[0].end == programme[1].start  # no pause gives the place away
     assert "left out 1" in caplog.text
     assert load_corpus(tmp_path / "talk.en.srt") == [programme]
 

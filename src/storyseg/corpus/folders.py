@@ -143,6 +143,10 @@ def _cut_at_chapters(transcript: Transcript, chapters: Sequence[Story]) -> tuple
     sentences = cut_into_sentences(cues)
     middles = np.maximum.accumulate((sentences.rows["start"] + sentences.rows["end"]) / 2)
     bounds = sentences.offsets[np.searchsorted(middles, [chapter.start or 0.0 for chapter in chapters])]
-    units = cues.cut(np.union1d(cues.offsets, bounds)[:-1])
+    offsets = np.union1d(cues.offsets, bounds)
+    # The two parts of a cue meet in time, as a gap between them would show where the chapter starts.
+    times, cue_ends = cues.times_at(offsets), cues.rows["end"][cues.sentences_at(offsets[:-1])]
+    ends = np.where(np.isin(offsets[1:], cues.offsets), cue_ends, times[1:])
+    units = cues.cut(offsets[:-1]).with_fields(start=times[:-1], end=ends)
     headings = [heading(chapter.title, chapter.kind) for chapter in (Story(""), *chapters)]
     return lay_over(units, [0, *units.offsets.searchsorted(bounds).tolist()], headings)

@@ -40,8 +40,8 @@ class _Story(Struct):
     kind: str | None = None
 
     def heading(self) -> Story:
-        kind = None if self.kind is None else next((k for k in KINDS if k == self.kind.strip()), "other")
-        return heading(_stripped(self.title), kind)
+        kind: Any = _stripped(self.kind)
+        return heading(_stripped(self.title), kind if kind in (None, *KINDS) else "other")
 
 
 class _Programme(Struct):

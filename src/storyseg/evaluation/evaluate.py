@@ -89,7 +89,7 @@ def score_stories(reference: Result, stories: Sequence[Story], tolerance: Length
     given: list[tuple[float, float | None]] = [(at, opening[at].confidence) for at in found]
     if tolerance.unit == "seconds":
         wanted = sorted(positions.times[true].tolist())
-        times = [positions.times[at] if opening[at].start is None else opening[at].start for at in found]
+        times = [positions.times[at] if (start := opening[at].start) is None else start for at in found]
         given = sorted(zip(times, (opening[at].confidence for at in found), strict=True), key=lambda x: x[0])
     hits = matched(wanted, [at for at, _ in given], tolerance.amount)
     stated = [(value, hit) for (_, value), hit in zip(given, hits, strict=True) if value is not None]

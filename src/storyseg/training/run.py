@@ -8,7 +8,7 @@ import os
 import shutil
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from itertools import chain
 from pathlib import Path
 from pkgutil import resolve_name
@@ -55,8 +55,7 @@ def read_config(path: Path) -> Config:
         parent = settings_from(Config, tomllib.loads(read_text(path.parent / config.extends)))
         if parent.extends:
             raise ModelError(f"{config.extends} itself extends a config")
-        changed = {key: getattr(config, key) for key in table}
-        return replace(parent, **changed | {"settings": parent.settings | config.settings})
+        return settings_from(Config, asdict(parent) | table | {"settings": parent.settings | config.settings})
     except (tomllib.TOMLDecodeError, ModelError) as error:
         raise InputError(f"{path}: {error}") from error
 

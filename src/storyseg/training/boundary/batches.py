@@ -46,7 +46,8 @@ class Sampler:
         self._shares = np.array([source.share for source in mix]) / sum(source.share for source in mix)
         self._programme_edges: dict[Subset, np.ndarray] = {}
         self._story_rows: dict[Subset, list[range]] = {}
-        kinds, starts = [], []
+        kinds: list[int] = []
+        starts = []
         for subset, programmes in subsets.items():
             first, stories = len(kinds), [story for programme in programmes for story in programme]
             self._programme_edges[subset] = first + edges(lengths([each.document for each in programmes]))

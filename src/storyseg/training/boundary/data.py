@@ -90,7 +90,7 @@ def _bare(programme: Result) -> Result:
     return in_sentences(make_reference(([Cue(text)], story) for text, story in texts if text))
 
 
-def _fillers(templates: Sequence[str], names: Sequence[str], random: np.random.Generator) -> list[Result]:
+def _fillers(templates: Sequence[str], names: list[str], random: np.random.Generator) -> list[Result]:
     """Make greetings or sign-offs, each `{}` filled with a name."""
     lines = [
         re.sub("{}", lambda _: names[random.integers(len(names))], template)

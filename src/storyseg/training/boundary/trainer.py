@@ -164,7 +164,8 @@ def _batches(subsets: Subsets, models: Sequence[ModelFolder], recipe: Recipe, jo
     documents = [each.document for programmes in subsets.values() for each in programmes]
     features = []
     for folder in models:
-        lexicon, encoded = open_lexicon(folder), [None] * len(documents)
+        lexicon = open_lexicon(folder)
+        encoded: Sequence[np.ndarray | None] = [None] * len(documents)
         if lexicon.encoder:
             cache = _cache(folder.settings["encoder"], recipe, job)
             vectors = cached_vectors(lexicon.encoder, all_sentences(subsets), cache)
