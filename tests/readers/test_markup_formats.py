@@ -3,7 +3,7 @@
 from html import escape
 
 import pytest
-from readers.transcript_samples import LINES, SAMPLES, TEXT, clock, each, ms, short, ttml
+from readers.transcript_samples import LINES, SAMPLES, TEXT, WORDS, clock, each, ms, short, ttml
 
 from storyseg.errors import InputError
 from storyseg.readers.transcripts import parse_transcript
@@ -81,6 +81,11 @@ def test_timecode_counts_from_the_hour_of_its_timeline(parameters, hour):
 def test_media_time_from_an_editor_s_timeline_is_no_offset():
     transcript = parse_transcript(ttml(each(lambda s: p(s, shift=3600)), 'ttp:frameRate="25"'), "news")
     assert (transcript.cues[0].start, transcript.timecode) == (2, Timecode(3600, 25))
+
+
+@pytest.mark.parametrize("name", ["ttml_apple", "ttml_relative"])
+def test_a_timed_span_keeps_its_own_end(name):
+    assert [cue[:4] for cue in cues_of(SAMPLES[name].decode())] == [word[:4] for word in WORDS]
 
 
 def sami(body, styles=".DECC {Name: Deutsch; lang: de-DE;}"):

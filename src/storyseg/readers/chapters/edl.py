@@ -16,9 +16,10 @@ PRE_ROLL = 300  # seconds before the hour in which bars and a clock may come bef
 
 _LABEL = r"\d\d[:;]\d\d[:;]\d\d[:;.,]\d\d"
 _EVENT = re.compile(
-    r"^\d{1,6}[ \t]+(?P<reel>\S.{0,200}?)[ \t]+(?P<track>\S+)[ \t]+(?:C|D|W\d{3}|K[BO]?)[ \t].*", re.MULTILINE
+    r"^\d{1,6}[ \t]++(?P<reel>.{0,200}?\S)[ \t]++(?P<track>\S++)[ \t]++(?:C|D|W\d{3}|K[BO]?)[ \t].*",
+    re.MULTILINE,
 )
-_RECORD_TIMES = re.compile(rf"(?:[ \t]+{_LABEL}){{2}}[ \t]+({_LABEL})[ \t]+({_LABEL})")
+_RECORD_TIMES = re.compile(rf"(?:{_LABEL}[ \t]++){{2}}({_LABEL})[ \t]++({_LABEL})")
 _NUMBERED = re.compile(r"^\d{3,6}[ \t](?!.*\|[CM]:)", re.MULTILINE)
 _MARKER = re.compile(r"\|M:(.*?)(?:\|D:(\d{1,8})\s*)?$", re.MULTILINE)  # DaVinci Resolve's
 
