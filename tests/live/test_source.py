@@ -72,3 +72,52 @@ def test_bad_input_is_one_line(tmp_path, capsys, data, cause):
     (line,) = capsys.readouterr().err.splitlines()
     assert "in.srt" in line
     assert cause in line
+
+
+OLD, NEW = ("".join(f"{word} line {at}\n" for at in range(size)) for word, size in (("old", 40), ("new", 60)))
+
+
+@pytest.mark.parametrize("replace", [False, True], ids=["in place", "by a rename"])
+@pytest.mark.parametrize(
+    ("contents", "wanted"),
+    [
+        ([NEW], OLD + NEW),
+        ([OLD + NEW], OLD + NEW),
+        (["", OLD[:100], OLD + NEW], OLD + NEW),
+        (["", OLD[:11], OLD[:11] + NEW], OLD + OLD[:11] + NEW),
+        ([OLD.replace("line 1\n", "line one\n") + NEW], OLD + NEW),
+        ([OLD[33:] + NEW], OLD + NEW),
+        (["\0" * len(OLD) + NEW], OLD + NEW),
+    ],
+    ids=["refilled", "longer copy", "slow copy", "same opening", "corrected", "trimmed", "sparse"],
+)
+def test_a_file_that_is_written_again_loses_and_repeats_nothing(
+    tmp_path, monkeypatch, contents, wanted, replace
+):
+    path, scratch, contents = tmp_path / "captions.txt", tmp_path / "scratch", iter(contents)
+    path.write_text(OLD)
+
+    def write_the_next(_):
+        if (content := next(contents, None)) is None:
+            signal.raise_signal(signal.SIGTERM)
+        (scratch if replace else path).write_text(content)
+        if replace:
+            scratch.replace(path)
+
+    monkeypatch.setattr(source.time, "sleep", write_the_next)
+    assert list(Source(path, follow=True)) == wanted.splitlines()
+
+
+@pytest.mark.parametrize("at", range(12))
+def test_a_nul_is_padding_wherever_it_comes(at):
+    data = b"Hi.\nIt sank.\n"
+    chunks = [data[:at], b"\0", *data[at:].splitlines(keepends=True)]
+    assert list(split_lines(decode_chunks(chunks, "x"))) == ["Hi.", "It sank."]
+
+
+def test_the_format_and_the_encoding_can_be_given(tmp_path, capsys):
+    (tmp_path / "in").write_bytes("0:02 Øst\n0:04 vest\n".encode("cp865"))
+    options = ["--model", "texttiling", "--titles", "none", "--input-format", "text", "--encoding", "cp865"]
+    assert run(["live", str(tmp_path / "in"), *options]) == 0
+    story = json.loads(capsys.readouterr().out)
+    assert " ".join(sentence["text"] for sentence in story["sentences"]) == "0:02 Øst 0:04 vest"

@@ -109,16 +109,35 @@ def test_memory_stays_flat(monkeypatch, sentences):
     assert model.longest < window.CONTEXT + 20
 
 
-def test_flush_begins_a_new_stream_and_leaves_no_thread():
+def test_flush_begins_a_new_stream_and_no_thread_is_started():
     before, live = set(threading.enumerate()), LiveSegmenter(CueWordModel())
     assert live.flush() == []
     assert [story.start for story in through(live, [srt(["A timed line."])])] == [0]
     assert [(story.text, story.start) for story in through(live, ["Not timed."])] == [("Not timed.", None)]
-    live.push("Abandoned.")
-    del live
-    for thread in set(threading.enumerate()) - before:
-        thread.join(10)
-        assert not thread.is_alive()
+    live.push("Still open.")
+    assert set(threading.enumerate()) <= before
+
+
+def test_a_fault_in_the_stream_comes_after_its_open_stories():
+    def lines():
+        yield from captions(prose(0, 3))
+        raise InputError("the line went dead")
+
+    given = []
+    with pytest.raises(InputError, match="went dead"):
+        given.extend(story.text for story in LiveSegmenter(CueWordModel()).stories(lines()))
+    assert " ".join(given) == prose(0, 3)
+
+
+@pytest.mark.parametrize(
+    "fault", [Cue("Rain.", float("nan"), 2), Cue("Rain.", "1", "2"), Cue(None), b"Rain."]
+)
+def test_a_bad_cue_is_refused_and_the_stream_goes_on(fault):
+    live = LiveSegmenter(CueWordModel())
+    live.push(Cue("It sank.", 0, 1))
+    with pytest.raises(InputError):
+        live.push(fault)
+    assert [story.text for story in through(live, [Cue("It rose.", 1, 2)])] == ["It sank. It rose."]
 
 
 def test_refusals():

@@ -91,6 +91,14 @@ def test_a_guest_who_speaks_once_is_a_speaker():
         ["The year was\n1987", "1988", "10:30"],
         ["No.", "No.\nI will not.", "Go on.", "Go on."],
         ["We shall win the cup!", "We shall win the cup!"],
+        ["No.", "No. No.", "No. No. No.", "Fine."],
+        ["It was [never] late.", "[The skipper] said so [sic].", "We met [Ilse Varn] there."],
+        ["It was the", "[former]", "Mayor who said so."],
+        ["Odo (who sings for Skerne) won.", "The band (live music) came.", "It shuts (opens Monday) soon."],
+        ["He said [noise levels] were high.", "Poetry (and music) won.", "[He never came back.]"],
+        ["NORWAY: Talks resume.", "FLOODS: Rivers rise.", "SKERNE: The ferry sank."],
+        ["GAZA: Talks resume.", "CHINA: Prices fall.", "GAZA: Aid arrives.", "CHINA: Exports rise."],
+        ["Open D:\\News\\home now.", "Then docs\\new."],
     ],
 )
 def test_words_that_look_like_something_else_are_kept(texts):
@@ -260,3 +268,67 @@ def test_a_time_alone_every_five_minutes_is_no_word():
     cues = cues_of(f"{talk}\n00:05:00\n{talk}\n00:10:00\nGood night.\n")
     assert said(cues) == talk * 2 + "Good night."
     assert [cue.start for cue in cues[1:]] == [300, 600]
+
+
+@pytest.mark.parametrize(
+    "note",
+    ["[door creaks]", "[printer whirring]", "(phone rings)", "[Muziek]", "[ __ ]", "(quietly)", "[BANG]"],
+)
+def test_a_note_between_sentences_is_no_word(note):
+    assert said(in_turn("It sank.", note, f"{note} Nobody was hurt.")) == "It sank. Nobody was hurt."
+
+
+def test_a_headline_among_speakers_stays_and_a_role_needs_no_second_use():
+    cues = in_turn("Ilse: Hello.", "FLOODS: Rivers rise.", "Odo: Yes.", "NARRATOR: It rained.", "Ilse: Bye.")
+    assert said(cues) == "Hello. FLOODS: Rivers rise. Yes. It rained. Bye."
+    assert [cue.speaker for cue in cues] == ["Ilse", "Ilse", "Odo", "NARRATOR", "Ilse"]
+
+
+@pytest.mark.parametrize("texts", [["Go", "Go now", "Go now please"], ["We shall win the cup!"] * 5])
+def test_repeats_that_are_seconds_apart_were_spoken(texts):
+    assert said(cues_of(srt((text, 6 * at, 6 * at + 2) for at, text in enumerate(texts)))) == " ".join(texts)
+
+
+def test_a_break_from_substation_is_no_word():
+    assert said(in_turn(r"It sank.\NNobody was hurt,\Nthey said.", r"{\an8}So\Nthere.")) == (
+        "It sank. Nobody was hurt, they said. So there."
+    )
+
+
+@pytest.mark.parametrize(
+    ("stamps", "starts", "origin"),
+    [
+        (["[12:59:01]", "[12:59:31]", "[01:00:11]"], [0, 30, 70], 46741),
+        (["[23:59:01]", "[23:59:31]", "[00:00:11]"], [0, 30, 70], 86341),
+        (["11:59:01 AM", "11:59:31 AM", "12:00:11 PM"], [0, 30, 70], 43141),
+        (["[Ilse] 02:10:01\n", "[Ilse] 02:10:31\n", "[Ilse] 02:11:11\n"], [0, 30, 70], 7801),
+        (["2024-02-29 23:59:01", "2024-02-29 23:59:31", "2024-03-01 00:00:11"], [0, 30, 70], 86341),
+        (["01:20:01:00", "01:20:31:00", "01:21:11:00"], [1201, 1231, 1271], 3600),
+        (["[01:05:01]", "[01:05:31]", "[01:06:11]"], [3901, 3931, 3971], None),
+    ],
+)
+def test_a_clock_on_the_wall_or_a_timeline_is_no_offset(stamps, starts, origin):
+    texts = [f"{line.text} " * 4 for line in LINES[:3]]
+    transcript = parse_transcript("\n".join(map(" ".join, zip(stamps, texts, strict=True))), "news")
+    assert [cue[:2] for cue in transcript.cues] == list(zip(map(str.strip, texts), starts, strict=True))
+    assert (transcript.timecode and transcript.timecode.origin) == origin
+
+
+def test_hours_and_minutes_are_told_from_minutes_and_seconds_by_the_pace():
+    text = "".join(f"[{stamp}] {TEXT * 3}\n" for stamp in ("12:58", "12:59", "1:00", "1:02"))
+    assert [cue.start for cue in cues_of(text)] == [0, 60, 120, 240]
+
+
+def test_am_is_a_word_among_times_that_have_none():
+    cues = cues_of("0:58 so tell me\n1:01 am I late\n1:04 or am I not")
+    assert [cue[:2] for cue in cues] == [("so tell me", 58), ("am I late", 61), ("or am I not", 64)]
+
+
+def test_stamps_inside_paragraphs_leave_speakers_and_cited_times():
+    cues = cues_of(
+        "# Ferry talk\n\nIlse: [00:02] She ran a mile (4:02) in the [00:06] rain.\n\n"
+        "Odo: That is quick [00:10]. Very quick.\n\nIlse: It is."
+    )
+    assert said(cues) == "She ran a mile (4:02) in the rain. That is quick. Very quick. It is."
+    assert [cue.speaker for cue in cues] == ["Ilse", "Ilse", "Odo", "Odo", "Ilse"]
+    assert [cues[at].start for at in (0, 1, 3)] == [2, 6, 10]

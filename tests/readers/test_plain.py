@@ -1,8 +1,11 @@
 """Prose keeps every word; a dialogue gives up its labels."""
 
+import random
+
 import pytest
 
-from storyseg.readers.transcripts import parse_transcript
+from storyseg.errors import InputError
+from storyseg.readers.transcripts import parse_transcript, read_transcript
 from storyseg.transcript import Opening
 
 
@@ -25,6 +28,14 @@ def cues_of(text):
         "{braces} open this text.",
         "<3 the ferry, they wrote.",
         "1\nThe first chapter begins.\n\n2\nThe second follows.",
+        "John (3:16) says so, and later (3:18) he says it to them all, and (3:21) once more.",
+        "10,5 Prozent mehr.\n11,2 Prozent weniger.\n12,7 Prozent gleich.",
+        "1990,The ferry sank.\n1991,It was raised.\n1995,It sank again.",
+        "1980s were loud.\n1990s were not.\n2000s were odd.",
+        "5 minutes\nis all it takes.\n10 minutes\nis too long.\nSo go now.",
+        "1.1 Scope\n1.2 Terms\n2.1 Fares",
+        "[1][2] The ferry sank.",
+        "Detected language: that is a phrase.\noutput_file: so is this.",
         "- a list\n- of things",
         "Prices rose by 2.5 3.5 and\nthen fell again 1.5 2.0 percent\nover the year as a whole.",
         "Time, text and tide wait for nobody,\nas they say.",
@@ -83,3 +94,54 @@ def test_text_before_the_first_stamp_is_a_title_or_speech(caplog):
     assert cues_of(f"Evening news\n\n{stamped}") == cues_of(stamped)
     assert "Evening news" in caplog.text
     assert cues_of(f"The ferry sank last night.\n{stamped}")[0].text == "The ferry sank last night."
+
+
+@pytest.mark.parametrize(
+    ("opening", "words"),
+    [("```\n", ""), ("```text\n", ""), ("```Good evening.\n", "Good evening. "), ("```Hello\n", "Hello ")],
+)
+def test_only_the_fence_of_copied_text_is_left_out(opening, words):
+    assert cues_of(f"{opening}It sank.\n```\n")[0].text == f"{words}It sank."
+
+
+@pytest.mark.parametrize(
+    "stamp", ["{}:00", "00.00.{}", "<00:00:{}>", "[{} - 59]", "{}.50", "3/1/2024 14:31:{}"]
+)
+def test_lines_that_open_with_times_are_never_prose(stamp):
+    text = "Programme\n" + "".join(f"{stamp.format(at)} Doors open\n" for at in (10, 12, 14, 18))
+    with pytest.raises(InputError, match=r"news: line 2: .* --input-format text"):
+        cues_of(text)
+    assert parse_transcript(text, "news", format="text").cues[0].text == " ".join(text.split())
+
+
+def test_the_format_text_takes_nothing_out():
+    text = "Ilse: Is it late? [Music]\nOdo: Very.\nIlse: >> Thanks."
+    assert parse_transcript(text, "news", format="text").cues[0].text == " ".join(text.split())
+
+
+def test_places_point_past_labels_and_sounds_that_hold_the_same_letters():
+    text = "\ufeff```\r\nAl: Al [laughs] laughs (music).\r\nBo: Bo\r\nAl: A\r\n```"
+    kept = "          ^^          ^^^^^^        ^      ^^      ^"
+    wanted = [at for at, mark in enumerate(kept) if mark == "^"]
+    assert parse_transcript(text, "news").places.tolist() == wanted
+    assert read_transcript(text.encode(), "news").places.tolist() == [at - 1 for at in wanted]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_each_place_holds_its_character(seed):
+    rng = random.Random(seed)
+    pieces = [
+        "The ferry sank.", "well-\nknown", "née", "今天\n下雨。", "😀", "[Music]", "(laughs).",
+        "[applause], ", "♪", ">>", "\nIlse: ", "\r\nOdo: ", "\n\n", "\r", "\t", "\u00a0",
+        "\u2028", "\u200f", "\x7f", "\x07", "\ud800", "\x1c", "\x1b[31m",
+        "\nwhisper_init: loading\n", "\ufeff", ".", "?", " ", " ", " ",
+    ]  # fmt: skip
+    for _ in range(150):
+        opening = rng.choice(["Rain. ", "\ufeff Rain. ", "```text\r\nRain. ", "Ilse: Rain. "])
+        text = opening + "".join(rng.choices(pieces, k=rng.randrange(40))) + rng.choice(["", "\n```\n", "\0"])
+        transcript = parse_transcript(text, "news", format=rng.choice([None, None, "text"]))
+        places = transcript.places.tolist()
+        assert "".join(text[at] for at in places) == "".join(cue.text for cue in transcript.cues).replace(
+            " ", ""
+        )
+        assert places == sorted(set(places))

@@ -13,7 +13,8 @@ LIVE = [
     "srt", "srt_styled", "srt_without_blank_lines", "srt_without_numbers", "srt_rolling", "srt_roll_up",
     "srt_growing", "vtt_youtube", "vtt_joined_segments", "vtt_voices", "vtt_zoom", "srt_named_on_change",
     "srt_chevrons", "sbv", "whisper_printed", "faster_whisper_printed", "panel", "panel_on_one_line",
-    "stamp_then_name", "otter",
+    "stamp_then_name", "otter", "srt_of_tokens", "vtt_in_seconds", "whisper_cpp_printed", "progress_bars",
+    "spoken_times", "units", "panel_with_spoken_times", "lrc_words",
 ]  # fmt: skip
 
 
@@ -77,15 +78,31 @@ def test_other_formats_are_refused():
 
 @pytest.mark.parametrize("name", LIVE)
 def test_lost_lines_never_break_a_stream(name):
-    rng = random.Random(name)
+    """Once the first lines have shown the format, no damage is an error, and what came whole is kept."""
+    rng, lines = random.Random(name), SAMPLES[name].decode().splitlines()
+    intact = len(lines) - len(lines) // 2 if name != "whisper_cpp_printed" else len(lines) - 5
+    reader = StreamReader(name)
+    safe = [cue for line in lines[:intact] for cue in reader.push(line)]
+    assert safe
     for _ in range(20):
-        lines = [line[: rng.choice([5, 20, 999, 999])] for line in SAMPLES[name].decode().splitlines()]
-        try:
-            cues = list(stream_cues((line for line in lines if rng.random() < 0.8), name))
-        except InputError:
-            continue
-        assert len({(cue.start is None, cue.end is None) for cue in cues}) <= 1
-        assert all(cue.start is None or cue.start <= cue.end for cue in cues)
+        damaged = [line[: rng.choice([5, 20, 999, 999])] for line in lines[intact:] if rng.random() < 0.8]
+        cues = list(stream_cues(lines[:intact] + damaged, name))
+        assert cues[: len(safe)] == safe
+        assert all(cue.start <= cue.end for cue in cues)
+
+
+def test_a_format_overrides_the_guess():
+    lines = ["[0:02] Ilse: It sank. [Music]", "[0:05] Odo: Yes."]
+    assert [cue[:2] for cue in stream_cues(lines, "live", "text")] == [(line, None) for line in lines]
+    late = ["banner"] * 9 + lines
+    assert [cue.start for cue in stream_cues(late, "live", "stamped")][-2:] == [2, 5]
+    with pytest.raises(InputError, match="JSON cannot be read live"):
+        StreamReader("live", "json")
+
+
+def test_unknown_times_are_refused():
+    with pytest.raises(InputError, match=r"line 1: '00\.00\.02"):
+        read("".join(f"00.00.{line.start:02.0f} {line.text}\n" for line in LINES))
 
 
 def test_memory_stays_flat():

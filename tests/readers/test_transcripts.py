@@ -8,7 +8,9 @@ import pytest
 from readers.transcript_samples import LINES, NAMED, SAMPLES, TEXT, WORDS, srt
 
 from storyseg.errors import InputError
-from storyseg.readers.transcripts import parse_transcript, read_transcript
+from storyseg.readers.assemble import finish
+from storyseg.readers.transcripts import INPUT_FORMATS, parse_transcript, read_transcript
+from storyseg.transcript import Cue
 
 TEXTUAL = [name for name in SAMPLES if name != "stl"]
 WORD_TIMED = {
@@ -28,7 +30,9 @@ def test_words_times_and_speakers(name):
     assert " ".join(cue.text for cue in transcript.cues) == TEXT
     found = by_first_word(transcript.cues)
     for index, line in by_first_word(LINES).items():
-        assert found[index].start == pytest.approx(line.start, abs=0.3 if "scc" in name else 0.001)
+        assert found[index].start == pytest.approx(
+            line.start, abs=0.3 if "scc" in name else 0.04 if "drop" in name else 0.001
+        )
         assert found[index].speaker == (line.speaker if name in NAMED else None)
 
 
@@ -52,8 +56,9 @@ def test_display_times_are_not_pauses(name):
 def test_encoding_and_line_ends_change_nothing(name):
     text = SAMPLES[name].decode()
     clean = parse_transcript(text, name)
+    legacy = [] if "▁" in text else [text.encode("cp1252")]
     windows = text.replace("\r", "").replace("\n", "\r\n")
-    for data in (windows.encode(), windows.encode("utf-8-sig"), text.encode("utf-16"), text.encode("cp1252")):
+    for data in (windows.encode(), windows.encode("utf-8-sig"), text.encode("utf-16"), *legacy):
         assert read_transcript(data, name) == clean
 
 
@@ -115,6 +120,8 @@ def test_wrapping_changes_nothing(width):
         (SAMPLES["tsv"] + b"40000", "entry 7"),
         (SAMPLES["ctm"].replace(b"2.40", b"2.4o"), "line 3"),
         (SAMPLES["ctm"] + b"sport A 1.00 0.30 goal 0.9\n", "2 recordings"),
+        (SAMPLES["microdvd"].partition(b"\n")[2], "needs its frame rate"),
+        (SAMPLES["mpl2"].replace(b"[140]", b"[14o]"), "line 3"),
         (SAMPLES["tdt_stories"][:-20], "cut off"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -176,3 +183,33 @@ def test_timed_numbers_and_comments_in_a_video_s_metadata_are_no_transcript():
     comments = '"comments": [{"text": "Well said", "timestamp": 1700000000}]'
     with pytest.raises(InputError, match="no transcript"):
         parse_transcript(f"{{{heat}, {comments}}}", "talk.info.json")
+
+
+@pytest.mark.parametrize(
+    ("name", "format"),
+    [("srt", "SRT"), ("ctm", "ctm"), ("csv", "csv"), ("panel", "stamped"), ("mpl2", "mpl2"), ("stl", "stl")],
+)
+def test_the_right_format_reads_as_the_guess_does(name, format):
+    assert read_transcript(SAMPLES[name], name, format=format) == read_transcript(SAMPLES[name], name)
+
+
+@pytest.mark.parametrize("format", [name for name in INPUT_FORMATS if name not in ("text", "html", "sami")])
+def test_prose_in_the_wrong_format_is_one_line(format):
+    with pytest.raises(InputError, match=r"^news: [^\n]*$"):
+        read_transcript(TEXT.encode(), "news", format=format)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [({"format": "word"}, "'word' is not an input format: .*srt"), ({"encoding": "hex"}, "not an encoding")],
+)
+def test_an_unknown_format_or_encoding_is_named(options, cause):
+    with pytest.raises(InputError, match=cause):
+        read_transcript(b"Rain.", "news", **options)
+
+
+@pytest.mark.parametrize("time", [float("nan"), float("inf"), -1e30, "3", True, [1]])
+@pytest.mark.parametrize("field", ["start", "end"])
+def test_a_cue_s_times_are_finite_numbers(time, field):
+    with pytest.raises(InputError, match=r"news: the cue 'Rain\.' has .* for a time"):
+        finish([Cue("Fine.", 0, 1), Cue("Rain.", 1, 2)._replace(**{field: time})], "news")

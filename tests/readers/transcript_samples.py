@@ -51,6 +51,16 @@ def short(seconds):
     return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
 
 
+def frames(seconds, hour=0, mark=":"):
+    return f"{hour:02}:00:{int(seconds):02}:{int(seconds % 1 * 25):02}".replace(":", mark)
+
+
+def tokens():
+    """Each word in two pieces, of which the first has the space."""
+    pieces = [((f" {w.text[:2]}", w.start, w.start + 0.1), (w.text[2:], w.start + 0.1, w.end)) for w in WORDS]
+    return [piece for pair in pieces for piece in pair if piece[0]]
+
+
 def each(form, spans=LINES, joint="\n"):
     return joint.join(map(form, spans)) + "\n"
 
@@ -299,6 +309,34 @@ TIMED = {
     "panel_with_spoken_times": each(lambda s: f"{short(s.start)}\n{int(s.start)} seconds\n{s.text}"),
     "panel_glued": each(lambda s: f"{short(s.start)}{int(s.start)} seconds{s.text}"),
     "stamps_inside_a_line": each(lambda s: f"[{clock(s.start)[:8]}] {s.text}", joint=" "),
+    "microdvd": "{1}{1}25.000\n"
+    + each(lambda s: f"{{{s.start * 25:.0f}}}{{{s.end * 25:.0f}}}{{y:i}}{s.text.replace(' ', '|', 1)}"),
+    "mpl2": each(lambda s: f"[{s.start * 10:.0f}][{s.end * 10:.0f}]/{s.text.replace(' ', '|/', 1)}"),
+    "spruce": "//Fonts\n$FontSize = 30\n\n"
+    + each(lambda s: f"{frames(s.start, 10)} , {frames(s.end, 10)} , ^I{s.text.replace(' ', ' | ', 1)}^I"),
+    "tmplayer": each(lambda s: f"{clock(s.start)[:8]}:{s.text}"),
+    "numbered_timecode": each(lambda s: f"7 {frames(s.start, 1)} {frames(s.end, 1)} {s.text}"),
+    "srt_from_a_timeline": srt((s.text, 3600 + s.start, 3600 + s.end) for s in LINES),
+    "srt_of_tokens": srt(tokens()),
+    "vtt_in_seconds": "WEBVTT\n\n" + each(lambda s: f"{s.start:.3f} --> {s.end:.3f}\n{s.text}\n"),
+    "substation_with_drawings": "[Script Info]\n[Events]\nFormat: Start, End, Text\n"
+    + each(lambda s: f"Dialogue: {clock(s.start)},{clock(s.end)},{{\\p1}}m 0 0 l 9 9{{\\p0}}{s.text}"),
+    "csv_without_header": each(lambda s: f'{s.start:.2f},{s.end:.2f},"{s.text}"'),
+    "csv_unquoted": each(lambda s: f"{ms(s.start)},{ms(s.end)},{s.text}"),
+    "ctm_in_stereo": "".join(
+        each(lambda w, side=side: f"news {side} {w.start:.2f} 0.32 {w.text}", WORDS) for side in "AB"
+    ),
+    "ctm_of_tokens": each(
+        lambda t: f"news A {t[1]:.2f} {t[2] - t[1]:.2f} {t[0].replace(' ', '▁')}", tokens()
+    ),
+    "whisper_cpp_printed": "whisper_init_from_file: loading model\n" * 200
+    + each(lambda s: f"[{clock(s.start)} --> {clock(s.end)}]  \x1b[38;5;70m {s.text}\x1b[0m")
+    + "output_srt: saving output to 'a.srt'\nwhisper_print_timings: total time = 9 ms\n",
+    "whisper_cpp_tokens": each(lambda t: f"[{clock(t[1])} --> {clock(t[2])}]  {t[0]}", tokens()),
+    "progress_bars": each(lambda s: f" 40%|##   | 4/10 [00:02<00:03]\n[{short(s.start)}] {s.text}"),
+    "spoken_times": each(lambda s: f"0 minutes, {s.start:.0f} seconds\n{s.text}"),
+    "units": each(lambda s: f"[0m{s.start:02.0f}s] {s.text}"),
+    "short_stamps_inside_a_line": each(lambda s: f"({short(s.start)}) {s.text}", joint=" "),
     "tdt_stories": each(tdt_unit, joint="\n<NOTE>\n"),
 }
 
@@ -386,6 +424,23 @@ NAMED = {
     "descript": each(lambda s: f"**{s.speaker}:** [{clock(s.start)[:8]}] {s.text}\n"),
     "name_above_time": each(lambda s: f"{s.speaker}\n{short(s.start)}\n{s.text}\n"),
     "premiere": each(lambda s: f"{clock(s.start)[:8]}:00 - {clock(s.end)[:8]}:10\n{s.speaker}\n{s.text}\n"),
+    "drop_frame": each(
+        lambda s: f"{frames(s.start, 1, ';')} - {frames(s.end, 1, ';')}\n{s.speaker}\n{s.text}\n"
+    ),
+    "timeline": each(lambda s: f"[{frames(s.start, 1)} - {frames(s.end, 1)}]\n{s.speaker}\n {s.text}\n"),
+    "csv_in_timecode": "Speaker Name,Start Time,Text\n"
+    + each(lambda s: f'"{s.speaker}","{frames(s.start, 1)}","{s.text}"\n'),
+    "csv_with_decimal_commas": each(lambda s: f"{s.start:.0f},0;{s.end:.0f},5;{s.speaker};{s.text}"),
+    "teams_pane": "AI-generated content may be incorrect\n"
+    + each(
+        lambda s: (
+            f"{s.speaker[0]}\n\n{s.speaker}\n0 minutes {s.start:.0f} seconds{short(s.start)}\n"
+            f"{s.speaker} 0 minutes {s.start:.0f} seconds\n{s.text}"
+        )
+    ),
+    "teams_dated": "Transcript\nMarch 4, 2025, 9:15AM\nLength 12:30\n"
+    + each(lambda s: f"{s.speaker} {short(s.start)}\n{s.text}\n"),
+    "name_under_time": each(lambda s: f"[{clock(s.start)[:8]}]\n\n{s.speaker}:\n\n{s.text}\n"),
     "tdt_tokens": "<DOCSET type=ASRTEXT>\n<X Bsec=0 Dur=2 Conf=NA>\n<NOTE>\n"
     + each(
         lambda w: f"<W recid={ms(w.start)} Bsec={w.start} Dur=0.32 Clust={w.speaker}> {escape(w.text)}", WORDS

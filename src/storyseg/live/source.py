@@ -18,6 +18,7 @@ from storyseg.files import MAX_TEXT_BYTES, check_encoding, encoding_of, standard
 
 CHUNK_BYTES = 65536
 LONGEST_LINE = 4096  # characters held while a line end is awaited
+OPENING_BYTES = 6  # in which two NULs show a wide encoding
 POLL_SECONDS = 0.2
 BOOKMARK_BYTES = 256  # enough to stand for one place in a file
 
@@ -57,7 +58,7 @@ class _Bookmark:
             found = (opening + file.read(MAX_TEXT_BYTES)).find(self._last)
             if found >= 0:  # something before the place was corrected, or dropped
                 self._offset = found + len(self._last)
-                return None
+                return self.read(file)
         self._offset, self._first, self._last = 0, b"", b""
         return b""
 
@@ -154,11 +155,15 @@ def decode_chunks(chunks: Iterable[bytes], name: str, encoding: str | None = Non
     """Without an encoding, pass ASCII on at once, and let the first line that is anything else decide it."""
     chunks, held, opening = iter(chunks), b"", b""
     for chunk in () if encoding else chunks:
-        opening += chunk[: 4 - len(opening)]
-        # UTF-16 and UTF-32 show a NUL or a mark in their first bytes. Any later NUL is a decoder's padding.
-        padded = len(opening) == 4 and opening.isascii() and b"\0" not in opening
-        held = (held + chunk).replace(b"\0", b"") if padded else held + chunk
-        if held.isascii() and b"\0" not in held and (padded or b"\n" in held):
+        if not opening and chunk.startswith(b"\0" * 4):  # a writer has gone on after its file was emptied
+            chunk = chunk.lstrip(b"\0")
+        opening += chunk[: OPENING_BYTES - len(opening)]
+        held += chunk
+        if len(opening) < OPENING_BYTES:
+            continue
+        if opening.isascii() and opening.count(0) < 2:  # not UTF-16 or UTF-32, so a NUL is only padding
+            held = held.replace(b"\0", b"")
+        if held.isascii() and b"\0" not in held:
             yield held.decode()
             held = b""
         elif b"\n" in held[-4:] or b"\r" in held[-4:] or len(held) > LONGEST_LINE:

@@ -1,5 +1,6 @@
 """The Python interface to live segmentation."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +15,8 @@ from storyseg.segmenter import Segmenter
 from storyseg.story import Story
 from storyseg.titles.titler import Titler
 from storyseg.transcript import Cue
+
+log = logging.getLogger(__name__)
 
 NAME = "the stream"
 
@@ -71,11 +74,17 @@ class LiveSegmenter:
 
     def flush(self) -> list[Story]:
         """End the stream, and return its last stories. The next push begins a new stream."""
+        window, settled = self._window, self._settled
         try:
             self._take(self._reader.finish())
-            return self._settled + self._window.finish()
+        except StorysegError as error:
+            if not (stories := settled + window.finish()):
+                raise
+            log.warning("%s", error)
+            return stories
         finally:
             self._begin()
+        return settled + window.finish()
 
     def stories(self, lines: Iterable[str], name: str = NAME) -> Iterator[Story]:
         """Yield the stories of a whole stream as they are settled. An error comes after the open stories.

@@ -105,6 +105,11 @@ def is_name(label: str) -> bool:
     )
 
 
+def _is_clause(label: str) -> bool:
+    """Say whether a label that is used once reads as the start of a sentence."""
+    return not is_name(label) and (label.split()[-1].islower() or label.split()[0].lower() in _NEVER_IN_NAMES)
+
+
 def _is_place(label: str) -> bool:
     return label.lower().replace(" ", "-") in _PLACES
 
@@ -194,6 +199,8 @@ def judge_file(passages: Sequence[Passage], *, prose: bool = False) -> Judge:
         return lambda text, label, opens: is_name(label.name) and _captioned(text, label, prose)
 
     leading = Counter(use.name for use in uses if use.leads and not _is_place(use.name))
+    for label in [label for label, count in leading.items() if count == 1 and _is_clause(label)]:
+        del leading[label]
     if not leading and not named:
         return no_speakers
     units = len(list(filter(str.strip, passages[0].text.split("\n")))) if prose else len(passages)

@@ -106,6 +106,8 @@ def read_stamp(line: str, timecode: Timecode | None = None) -> Stamp | None:
             continue
         parts, rest = found.groupdict(), line[found.end() :]
         name = " ".join(parts["name"].split()).rstrip(" -–—|,") if "name" in parts else None
+        if name and re.search(r"\b(?:19|20)[0-9]{2}$", name) and _ON_THE_WALL.match(parts["start"]):
+            return None  # the date of a meeting
         if name and not is_name(name) and (rest or (form is Form.LIKELY and "  " not in line)):
             continue
         try:
@@ -124,11 +126,13 @@ def read_stamp(line: str, timecode: Timecode | None = None) -> Stamp | None:
     return None
 
 
-def without_time_of_day(stamp: Stamp, line: str) -> Stamp:
-    """Among times that have no am or pm, `2:05 am I late` opens with a verb."""
+def without_time_of_day(stamp: Stamp, line: str) -> Stamp | None:
+    """Read a line again for a file whose stamps have no am or pm. `2:05 am I late` opens with a verb."""
+    if not stamp.time_of_day or stamp.form is Form.SURE:
+        return stamp
     time, _, rest = line.partition(" ")
-    plain = read_stamp(time) if stamp.time_of_day and stamp.form is Form.BARE else None
-    return plain._replace(text=f" {rest}", form=Form.BARE) if plain else stamp
+    plain = read_stamp(time) if stamp.form is Form.BARE else None
+    return plain._replace(text=rest, form=Form.BARE) if plain and not plain.time_of_day else None
 
 
 def is_note(line: str) -> bool:
@@ -211,10 +215,16 @@ def _entries(lines: Sequence[str], timecode: Timecode | None) -> tuple[list[str]
     for line, stamp in zip(lines, stamps, strict=True):
         if stamp and stamp.form is Form.SPELT and entries and _is_echo(stamp, entries[-1]):
             continue
+        if stamp and not mostly_on_the_wall:
+            stamp = without_time_of_day(stamp, line)
         if stamp and _is_usual(stamp, forms, line):
-            entries.append(_Entry(stamp if mostly_on_the_wall else without_time_of_day(stamp, line), [line]))
+            entries.append(_Entry(stamp, [line]))
         else:
             (entries[-1].lines if entries else opening).append(line)
+    if len(entries) > 2 and entries[0].stamp.form is not Form.SURE:
+        first, second, third = (entry.stamp.start for entry in entries[:3])
+        if second < 60 and first > third:  # a heading that gives the hour or the length of the meeting
+            opening += entries.pop(0).lines
     return opening, entries
 
 

@@ -20,7 +20,7 @@ from storyseg.readers.stamped import (
 )
 from storyseg.readers.subtitles import SubtitleParser, is_subtitles
 from storyseg.readers.timing import speaking_time
-from storyseg.readers.transcripts import check_options, guess_format, whole_file_format
+from storyseg.readers.transcripts import check_options, guess_format, refuse_times, whole_file_format
 from storyseg.transcript import Cue
 
 log = logging.getLogger(__name__)
@@ -167,7 +167,9 @@ class StreamReader:
         if len(stamps) > 1:
             return guess_format(text) or "stamped"
         if final or len(lines) >= HEAD_LINES or len(text) >= HEAD_CHARACTERS:
-            return guess_format(text) or "text"
+            if not (format := guess_format(text)):
+                refuse_times(lines, text, self._name)
+            return format or "text"
         return None
 
     def _begin(self, format: str) -> list[Passage]:

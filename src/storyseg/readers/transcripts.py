@@ -71,10 +71,12 @@ _TIME_SHAPES = (
     r"[0-9]+ (?:second|minute|hour)s?(?:,? [0-9]|$)",
     r"[0-9]+\.(?:[0-9]+ ?[\])}>]|[0-9]{2,3}\s)",  # [65.2] and 65.20
     r"[0-9.]+ ?(?:-+>|[,;|\t]) ?[0-9.]+[,;|\t](?![0-9]{3}\b)|[0-9.]+ -+> [0-9]",  # a start and an end
-    r"[0-9]+\.[0-9]+ ?- ?[0-9]+\.[0-9]|[0-9]+ ?- ?[0-9]+\]|(?!(?:19|20)..\])[0-9]{4,}\]",  # 2.0-6.5, [2-6], [8000]
+    r"[0-9]+\.[0-9]+ ?- ?[0-9]+\.[0-9]|[0-9]+ ?- ?[0-9]+\]",  # 2.0-6.5 and [2-6]
+    r"(?!(?:19|20)..\])[0-9]{4,}\]",  # [8000], but not [1998]
 )
 _TIME_LIKE = re.compile(
-    rf"[-*•#@>\"\s]{{0,6}}(?:[0-9]+[.)]?\s+)?[\[({{<]? ?(?:[0-9./-]{{8,10}},?[T ])?(?:{'|'.join(_TIME_SHAPES)})"
+    rf"[-*•#@>\"\s]{{0,6}}(?:[0-9]+[.)]?\s+)?[\[({{<]? ?"  # a bullet, a number or a bracket
+    rf"(?:[0-9./-]{{8,10}},?[T ])?(?:{'|'.join(_TIME_SHAPES)})"
 )
 # These three are quick tests that spare prose the import of other readers.
 _MAY_BE_SUBTITLES = re.compile(r"\A(?i:WEBVTT)|:[0-9]{2}\.[0-9]+,")
@@ -160,10 +162,10 @@ def _read_timed(text: str, name: str) -> Transcript | None:
         from storyseg.readers.stamped import find_stamped
 
         if transcript := find_stamped(text, name):
-            _refuse_times([cue.text for cue in transcript.cues[:100] if " " in cue.text], text, name)
+            refuse_times([cue.text for cue in transcript.cues[:100] if " " in cue.text], text, name)
             return transcript
     if opens_with_time:
-        _refuse_times(lines, text, name)
+        refuse_times(lines, text, name)
     return None
 
 
@@ -171,12 +173,12 @@ def _opens_with_time(line: str) -> bool:
     return not line[:2].isalpha() and bool(_TIME_LIKE.match(line))
 
 
-def _refuse_times(lines: list[str], text: str, name: str) -> None:
+def refuse_times(lines: list[str], text: str, name: str) -> None:
     """Refuse to take times for words, where most lines open with one, or many lines are nothing else."""
     timed = list(filter(_opens_with_time, lines))
     alone = [line for line in timed if sum(map(str.isalpha, line)) < 5]
     if len(timed) > max(len(lines) / 2, 1) or len(alone) > max(len(lines) / 5, 2):
-        number = text.count("\n", 0, max(text.find(timed[0].split()[0]), 0)) + 1
+        number = text.count("\n", 0, max(text.find(timed[0][:8]), 0)) + 1
         raise InputError(
             f"{name}: line {number}: '{timed[0][:40]}' opens with what may be a time, as many lines do, but "
             "these cannot be read as the times of speech: to read them as words, give --input-format text"
