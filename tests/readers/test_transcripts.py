@@ -56,7 +56,7 @@ def test_display_times_are_not_pauses(name):
 def test_encoding_and_line_ends_change_nothing(name):
     text = SAMPLES[name].decode()
     clean = parse_transcript(text, name)
-    legacy = [] if "▁" in text else [text.encode("cp1252")]
+    legacy = [] if "of_tokens" in name else [text.encode("cp1252")]
     windows = text.replace("\r", "").replace("\n", "\r\n")
     for data in (windows.encode(), windows.encode("utf-8-sig"), text.encode("utf-16"), *legacy):
         assert read_transcript(data, name) == clean
