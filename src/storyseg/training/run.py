@@ -8,6 +8,7 @@ import os
 import shutil
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -18,7 +19,7 @@ from storyseg.corpus.load import AnyPath, Paths, as_paths, corpus_files, files_u
 from storyseg.errors import InputError, ModelError, OutputError, StorysegError, needs_extra
 from storyseg.files import read_text
 from storyseg.models.boundary.model import TOKENIZER
-from storyseg.models.registry import ARCHITECTURES, TRAINED, model_path
+from storyseg.models.registry import ARCHITECTURES, TRAINED, UNTRAINED, model_path
 from storyseg.outputs import Origin, Outputs, content_digest, read_record
 from storyseg.training.job import Job, settings_from
 from storyseg.weights.folder import MANIFEST
@@ -90,6 +91,8 @@ def train(
     recipe = read_config(Path(config)) if config else Config()
     if architecture and start_from:
         raise ModelError("give an architecture or a model to start from, not both")
+    if start_from in UNTRAINED:
+        raise ModelError(f"{start_from}: is a method that is not trained, so it cannot be adapted")
     architecture = architecture or recipe.architecture
     if architecture not in ARCHITECTURES:
         raise ModelError(f"unknown architecture {architecture!r}: choose from {', '.join(ARCHITECTURES)}")
@@ -142,6 +145,8 @@ def _run(
 
     if device not in ("cpu", "cuda") or (device == "cuda" and not torch.cuda.is_available()):
         raise ModelError(f"device {device!r} is not available: use cpu, or cuda with a GPU build of torch")
+    if not 0 <= request.seed < 2**64:
+        raise ModelError(f"the seed must be from 0 to 2**64 - 1, not {request.seed}")
     if not request.corpora:
         raise ModelError("no corpus to train on: name one, on the command line or in the config")
     corpora, dev = as_paths(request.corpora), as_paths(request.dev)
@@ -165,7 +170,7 @@ def _run(
         raise OutputError(f"{error.filename or folder}: {error.strerror or error}") from error
     finally:
         for leftover in (job.output, work, scratch):
-            if leftover.is_dir() and not any(leftover.iterdir()):
+            with suppress(OSError):  # it stays if it holds anything
                 leftover.rmdir()
     return folder
 

@@ -162,6 +162,7 @@ def test_adapting_never_hands_back_a_worse_model(trained, show, tmp_path):
         ("[[settings.mix]]\ncorpora = ['show']\nshar = 2", "unknown field `shar`"),
         ("[[settings.mix]]\ncorpora = ['other']", "the mix names 'other'"),
         ("architecture = 'crf'", "unknown architecture"),
+        ("seed = 99999999999999999999", "the seed must be"),
         ("steps =", "recipe.toml"),
     ],
 )
@@ -203,6 +204,8 @@ def test_an_input_or_a_foreign_file_is_refused_before_training(trained, show, tm
     for options, cause in [
         ({"output": tmp_path}, "no record of writing it"),
         ({"output": tmp_path / "notes.txt", "force": True}, "not a writable folder"),
+        ({"output": tmp_path / ("long" * 99)}, "too long"),
+        ({"output": tmp_path / "new", "start_from": "dp"}, "cannot be adapted"),
         ({"output": show.parent, "force": True}, "is an input"),
         ({"output": trained, "start_from": trained, "force": True}, "is an input"),
         ({"output": trained, "settings": {"teachers": [str(trained)]}, "force": True}, "is an input"),
