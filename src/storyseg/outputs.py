@@ -61,6 +61,8 @@ class Outputs:
         """Raise `OutputError` if `path` must not or cannot be written. Call it before any long work."""
         with _reporting(path):
             target = Path(os.path.realpath(path))
+            with suppress(FileNotFoundError, NotADirectoryError):
+                target.stat()  # an impossible name fails here
             if target.exists():
                 self._refuse_input(path)
                 self._refuse_loss(path, origin or Origin())
