@@ -121,6 +121,7 @@ def test_wrapping_changes_nothing(width):
         (SAMPLES["ctm"].replace(b"2.40", b"2.4o"), "line 3"),
         (SAMPLES["ctm"] + b"sport A 1.00 0.30 goal 0.9\n", "2 recordings"),
         (SAMPLES["microdvd"].partition(b"\n")[2], "needs its frame rate"),
+        (SAMPLES["csv_without_header"].replace(b"8.00", b"#REF!"), "entry 2"),
         (SAMPLES["mpl2"].replace(b"[140]", b"[14o]"), "line 3"),
         (SAMPLES["tdt_stories"][:-20], "cut off"),
     ],

@@ -322,6 +322,8 @@ TIMED = {
     "substation_with_drawings": "[Script Info]\n[Events]\nFormat: Start, End, Text\n"
     + each(lambda s: f"Dialogue: {clock(s.start)},{clock(s.end)},{{\\p1}}m 0 0 l 9 9{{\\p0}}{s.text}"),
     "csv_without_header": each(lambda s: f'{s.start:.2f},{s.end:.2f},"{s.text}"'),
+    "tsv_quoted": "sep=\t\n" + each(lambda s: f'{s.start:.2f}\t{s.end:.2f}\t\t"{s.text}"'),
+    "srt_with_a_nul": srt(LINES).replace("08,000", "08,\x00000"),
     "csv_unquoted": each(lambda s: f"{ms(s.start)},{ms(s.end)},{s.text}"),
     "ctm_in_stereo": "".join(
         each(lambda w, side=side: f"news {side} {w.start:.2f} 0.32 {w.text}", WORDS) for side in "AB"

@@ -45,7 +45,7 @@ _FIRST_CUE = re.compile(
 _MICRODVD = re.compile(r"\{([0-9]{1,9})\}\{([0-9]{0,9})\}(.*)")
 _MICRODVD_STYLE = re.compile(r"\{[a-zA-Z]:[^{}]*\}")
 _MPL2 = re.compile(r"\[([0-9]{1,9})\]\[([0-9]{0,9})\](.*)")
-_SPRUCE = re.compile(rf"({TIMECODE})[ \t]*,[ \t]*({TIMECODE})[ \t]*,(.*)")
+_SPRUCE = re.compile(rf"({TIMECODE})\s*,\s*({TIMECODE})\s*,(.*)")
 _SUBSTATION_FIELDS = "layer, start, end, style, name, marginl, marginr, marginv, effect, text"
 _DRAWING = re.compile(r"\{[^{}]*\\p[1-9][^{}]*\}.*?(?=\{[^{}]*\\p0|$)")
 

@@ -93,17 +93,19 @@ def _layout(head: str) -> tuple[str, int] | None:
         for delimiter in _DELIMITERS:
             if delimiter in line and len(line) < 300 and _is_header(line.split(delimiter)):
                 return delimiter, number
-    sample = "\n".join(lines[:-1] if len(lines) > 3 else lines)  # the last may be cut off
+    above = int(lines[0].startswith("sep=") and len(lines) > 1)  # Excel's hint
+    sample = "\n".join(lines[above:-1] if len(lines) > 3 else lines[above:])  # the last may be cut off
     for delimiter in _DELIMITERS:
-        if delimiter in lines[0] and not re.search(_NO_DELIMITER.get(delimiter, "(?!)"), lines[0]):
+        if delimiter in lines[above] and not re.search(_NO_DELIMITER.get(delimiter, "(?!)"), lines[above]):
             with suppress(csv.Error):
                 if _guess_header([row for row in _split(sample, delimiter) if any(row)], delimiter):
-                    return delimiter, 0
+                    return delimiter, above
     return None
 
 
 def _split(text: str, delimiter: str, *, strict: bool = False) -> list[list[str]]:
-    if delimiter == "\t" and not text.startswith('"'):  # Whisper quotes nothing, and Excel only what it must
+    always_quoted = text.startswith('"') or text.count('\t"') >= max(text.strip().count("\n"), 2)
+    if delimiter == "\t" and not always_quoted:  # Whisper quotes nothing, and Excel only what it must
         return [[_unquote(cell) for cell in line.split("\t")] for line in text.split("\n")]
     return list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict))
 
@@ -123,7 +125,7 @@ def _guess_header(rows: Sequence[Row], delimiter: str = ",") -> list[str]:
     columns = list(zip(*rows, strict=False))
     numbers = {at: times for at, column in enumerate(columns) if (times := _times_in(column))}
     timed = [at for at, times in numbers.items() if not _is_count(columns[at], times)]
-    worded = [at for at in range(len(columns)) if at not in numbers]
+    worded = [at for at in range(len(columns)) if at not in numbers and "".join(columns[at]).strip()]
     if not timed or not worded or (len(rows) < 2 and delimiter != "\t"):
         return []
     start, starts = timed[0], numbers[timed[0]]
@@ -150,12 +152,14 @@ def _guess_header(rows: Sequence[Row], delimiter: str = ",") -> list[str]:
 
 
 def _times_in(column: Row) -> list[float]:
-    """Return the times in a column, or nothing unless every cell is one."""
-    with suppress(ValueError):
-        times = [seconds(cell) for cell in column]
-        if None not in times:
-            return [time or 0.0 for time in times]
-    return []
+    """Return the times in a column, or nothing unless most cells are times. Any other is an error later."""
+    times: list[float | None] = []
+    for cell in column:
+        try:
+            times.append(seconds(cell))
+        except ValueError:
+            times.append(None)
+    return [time or 0.0 for time in times] if 4 * times.count(None) < len(times) else []
 
 
 def _is_count(column: Row, values: Sequence[float]) -> bool:

@@ -129,11 +129,13 @@ def parse_transcript(text: str, name: str, *, format: str | None = None) -> Tran
     text = without(text, copied).lstrip("\ufeff").rstrip("\x00\x1a")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\x00" in text:  # a few are a caption decoder's padding
+        text, runs = re.subn("\x00+", "", text)
+        if runs > max(len(text) / 1000, 1):
+            raise InputError(f"{name}: is binary, not text")
     head = text.lstrip()[:HEAD]
     if not head:
         raise InputError(f"{name}: is empty")
-    if "\x00" in text:
-        raise InputError(f"{name}: is binary, not text")
     if format != "text":
         format = format or whole_file_format(head)
         if transcript := _read_as(format, text, name) if format else _read_timed(text, name):
