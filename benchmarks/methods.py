@@ -2,22 +2,22 @@
 
     python benchmarks/methods.py data/programmes/cnn/test.jsonl.gz [MODEL_FOLDER...]
 
-Needs `pip install nltk`. Times are CPU seconds, from sentences to boundaries.
+Needs `pip install nltk`. Times are CPU seconds, from sentences to stories without titles.
 """
 
 import sys
 import time
 from itertools import accumulate, cycle, islice
 
+import numpy as np
 from nltk.tokenize import TextTilingTokenizer
-from storyseg.models.protocol import Prediction
 
-from storyseg.corpus.load import load_corpus
-from storyseg.decoding.limits import Limits
-from storyseg.evaluation.evaluate import Score, score_model
+from storyseg import Document, Segmenter, load_corpus
+from storyseg.corpus.reference import in_sentences
+from storyseg.decoding.decode import GapScores
+from storyseg.evaluation.evaluate import Score, score_stories
 from storyseg.models.registry import UNTRAINED, load_model
 from storyseg.papers.terms import STOP_WORDS
-from storyseg.text.sentences import split_sentences
 
 SIZES = (1_000, 10_000, 40_000)  # sentences
 
@@ -28,43 +28,36 @@ class Nltk:
     name = "NLTK"
     tokenizer = TextTilingTokenizer(stopwords=STOP_WORDS)
 
-    def predict(self, sentences, limits, recording=None):
-        tiles = self.tokenizer.tokenize("\n\n".join(sentence.text for sentence in sentences))
-        return Prediction([0, *accumulate(len(tile.strip().split("\n\n")) for tile in tiles[:-1])])
+    def score(self, document, recording=None):
+        tiles = self.tokenizer.tokenize("\n\n".join(document.texts))
+        gains = np.full(len(document), -1.0)
+        gains[list(accumulate(len(tile.strip().split("\n\n")) for tile in tiles[:-1]))] = 1
+        return GapScores(gains)
 
 
-class Timed:
-    def __init__(self, model):
-        self.model, self.name, self.seconds = model, model.name, 0.0
-
-    def predict(self, *arguments):
-        began = time.process_time()
-        prediction = self.model.predict(*arguments)
-        self.seconds += time.process_time() - began
-        return prediction
+def timed(model, programmes):
+    """Return the stories of each programme, given as its sentences' texts, and the time that all took."""
+    segmenter, began = Segmenter(model, titles="none"), time.process_time()
+    results = [segmenter.divide(Document.of_texts(texts)) for texts in programmes]
+    return results, time.process_time() - began
 
 
 def main(corpus, *folders):
-    programmes = load_corpus(corpus)
+    references = load_corpus(corpus)
+    programmes = [in_sentences(reference).document.texts for reference in references]
     print("| TextTiling | F1 | F1@10 | seconds | times as fast as NLTK |\n| --- | --- | --- | --- | --- |")
-    peer, ours = Timed(Nltk()), Timed(load_model("texttiling"))
-    for model in (peer, ours):
-        score = sum(score_model(model, programmes), Score())
-        figures = f"{score.within_50.f1:.3f} | {score.within_10.f1:.3f} | {model.seconds:.2f}"
-        print(f"| {model.name} | {figures} | {peer.seconds / model.seconds:.0f} |")
+    runs = {model.name: timed(model, programmes) for model in (Nltk(), load_model("texttiling"))}
+    for name, (results, seconds) in runs.items():
+        score = sum(map(score_stories, references, results), Score())
+        figures = f"{score.within_50.f1:.3f} | {score.within_10.f1:.3f} | {seconds:.2f}"
+        print(f"| {name} | {figures} | {runs['NLTK'][1] / seconds:.0f} |")
 
-    sentences = [
-        sentence for programme in programmes for sentence in split_sentences(programme.document.transcript)
-    ]
+    sentences = [text for texts in programmes for text in texts]
     print(f"\n| seconds for | {' | '.join(f'{size:,} sentences' for size in SIZES)} |")
     print("| --- " * (len(SIZES) + 1) + "|")
     for name in (*UNTRAINED, *folders):
-        cells = []
-        for size in SIZES:
-            model = Timed(load_model(name))
-            model.predict(list(islice(cycle(sentences), size)), Limits())
-            cells.append(f"{model.seconds:.2f}")
-        print(f"| {name} | {' | '.join(cells)} |")
+        times = [timed(load_model(name), [list(islice(cycle(sentences), size))])[1] for size in SIZES]
+        print(f"| {name} | {' | '.join(f'{seconds:.2f}' for seconds in times)} |")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import digamma
 
-from storyseg.papers.representations import exp_digamma, fold_in
+from storyseg.papers.cohesion import exp_digamma, fold_in
 from storyseg.papers.terms import Bags
 
 

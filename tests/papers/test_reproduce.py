@@ -83,7 +83,7 @@ def test_an_input_is_kept_even_with_force(plan, capsys):
         ("epochs = 1", "epoch = 1", "unknown setting 'epoch'"),
         ("[2, 6]", '[2, "six"]', "'contexts[1]'"),
         ("[test]\nplanted", "#", "`test`"),
-        ("dp =", "dq =", "'dq'"),
+        ("dp =", "dq =", "[settings.dq]"),
         ("clusters = [4]", "clusters = [4, 400]", "too few for 400 topics"),
     ],
 )

@@ -18,7 +18,7 @@ from storyseg.decoding.limits import Limits
 from storyseg.decoding.runs import story_penalty
 from storyseg.document import Document
 from storyseg.papers.bands import repeats, sum_runs
-from storyseg.papers.common import slices
+from storyseg.papers.common import chunks
 from storyseg.papers.terms import Terms, extract_terms
 from storyseg.transcript import Recording
 
@@ -109,7 +109,7 @@ class DdCrp:
 
     def score(self, document: Document, recording: Recording | None = None) -> GapScores:
         opening, log_odds = found = np.zeros((2, len(document)))
-        for part in slices(len(document), _WINDOW):
+        for part in chunks(len(document), _WINDOW):
             first = max(min(part.start - _MARGIN, len(document) - _WINDOW), 0)
             terms = extract_terms(document[first : part.stop + _MARGIN])
             found[:, part] = np.array(self.sample(terms))[:, part.start - first : part.stop - first]

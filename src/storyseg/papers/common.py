@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 import numpy as np
 
 VOCABULARY, TOPIC_WORDS, ARRAYS = "vocabulary.json", "topics.json", "arrays.safetensors"
-SOUND_ARRAYS, WORDS_NETWORK, FRAMES_NETWORK = "sound.safetensors", "words.onnx", "frames.onnx"
+SOUND, WORDS, FRAMES = "sound.safetensors", "words.onnx", "frames.onnx"
 DNN_FOLDER = "dnn"  # a whole `dnn-hmm` model, inside the folder of one that uses its posteriors
 
 T = TypeVar("T")
 _cache: ContextVar[dict[Any, Any] | None] = ContextVar("cache", default=None)
 
 
-def slices(size: int, step: int = 4096) -> list[slice]:
+def chunks(size: int, step: int = 4096) -> list[slice]:
     """Cut `range(size)` into pieces, so that memory does not grow with it."""
     return [slice(start, min(start + step, size)) for start in range(0, size, step)]
 

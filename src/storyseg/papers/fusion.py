@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from storyseg.audio.features import BANDS, FRAMES_PER_SECOND, PITCH, VOICED, VOICING, acoustic_features
 from storyseg.document import Document
@@ -85,9 +85,7 @@ class Sequences:
         return cls(terms.ids, terms.offsets[:-1], terms.lengths)
 
     @classmethod
-    def of_arrays(
-        cls, arrays: list[np.ndarray], mean: ArrayLike = 0, deviation: ArrayLike = 1
-    ) -> "Sequences":
+    def of_arrays(cls, arrays: list[np.ndarray], mean: Any = 0, deviation: Any = 1) -> "Sequences":
         """Lay arrays of steps end to end, and standardise them."""
         values, lengths = np.concatenate(arrays, dtype=np.float32), np.array(list(map(len, arrays)))
         values -= mean

@@ -14,15 +14,7 @@ import numpy as np
 from storyseg.decoding.decode import RunScores
 from storyseg.document import Document
 from storyseg.errors import ModelError
-from storyseg.papers.common import (
-    ARRAYS,
-    FRAMES_NETWORK,
-    SOUND_ARRAYS,
-    VOCABULARY,
-    WORDS_NETWORK,
-    add_rows,
-    slices,
-)
+from storyseg.papers.common import ARRAYS, FRAMES, SOUND, VOCABULARY, WORDS, add_rows, chunks
 from storyseg.papers.fusion import Sequences, acoustic_rows
 from storyseg.papers.terms import TermIndex, Terms, extract_terms
 from storyseg.transcript import Recording
@@ -101,7 +93,7 @@ class UnigramHmm(TopicHmm):
     def emissions(self, document: Document, recording: Recording | None = None) -> np.ndarray:
         terms = self.terms(document)
         sums, sentences = np.zeros((len(terms), self.table.shape[1]), np.float32), terms.sentences
-        for part in slices(len(sentences)):
+        for part in chunks(len(sentences)):
             add_rows(sums, sentences[part], self.table[terms.ids[part]])
         return sums
 
@@ -114,7 +106,7 @@ class NetworkHmm(TopicHmm):
         self.network, self.log_priors = folder.network(), folder.arrays(ARRAYS)["log_priors"]
         self.fusion = folder.settings["fusion"]
         if self.fusion != "none":
-            self.moments, self.needs_sound = folder.arrays(SOUND_ARRAYS), folder.settings["needs_sound"]
+            self.moments, self.needs_sound = folder.arrays(SOUND), folder.settings["needs_sound"]
 
     def sound(self, document: Document, recording: Recording | None) -> Sequences:
         """Return the acoustic input, standardised as in training."""
@@ -154,7 +146,7 @@ class DnnHmm(NetworkHmm):
     ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Yield, for a run of words at a time, each one's sentence and its log posteriors."""
         sentences = terms.sentences
-        for part in slices(len(sentences), 1024):
+        for part in chunks(len(sentences), 1024):
             starts, stops = windows(np.arange(part.start, part.stop), self.context, len(sentences))
             first = starts[0]
             inputs = {"ids": terms.ids[first : stops[-1]], "starts": starts - first, "stops": stops - first}
@@ -173,8 +165,8 @@ class Hrnn(NetworkHmm):
 
     def __init__(self, folder: ModelFolder) -> None:
         super().__init__(folder)
-        self.words, self.pooling = folder.network(WORDS_NETWORK), folder.settings["pooling"]
-        self.frames = folder.network(FRAMES_NETWORK) if self.fusion in ("sentence", "gap") else None
+        self.words, self.pooling = folder.network(WORDS), folder.settings["pooling"]
+        self.frames = folder.network(FRAMES) if self.fusion in ("sentence", "gap") else None
 
     def emissions(self, document: Document, recording: Recording | None = None) -> np.ndarray:
         """Return equation 3, in logs. To bound memory, a very long text is read in overlapping windows."""
@@ -184,7 +176,7 @@ class Hrnn(NetworkHmm):
             acoustic = self._embed(self.frames, sound) if self.frames else sound.firsts()
             embeddings = np.hstack([embeddings, acoustic])
         posteriors = []
-        for part in slices(len(document), _WINDOW):
+        for part in chunks(len(document), _WINDOW):
             first = max(part.start - _MARGIN, 0)
             (found,) = self.network.run(None, {"sentences": embeddings[first : part.stop + _MARGIN, None]})
             posteriors.append(found[part.start - first : part.stop - first, 0])

@@ -126,3 +126,12 @@ class TermIndex:
         last_known = np.maximum.accumulate(np.where(ids >= 0, np.arange(len(ids)), -1))
         dropped = np.count_nonzero(last_known < 0)
         return Terms(ids[last_known[dropped:]], np.maximum(terms.offsets - dropped, 0), self.names)
+
+
+def inverse_frequency(documents_with_term: np.ndarray, documents: int) -> np.ndarray:
+    return np.log((documents + 1) / np.maximum(documents_with_term, 1))
+
+
+def weigh(counts: Bags, idf: np.ndarray) -> Bags:
+    """Return tf-idf weights, with the log of each count."""
+    return Bags(counts.rows, counts.columns, (1 + np.log(counts.values)) * idf[counts.columns], len(counts))

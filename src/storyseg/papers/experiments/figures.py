@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from storyseg.papers.bands import dot_band, unit_rows
+from storyseg.papers.cohesion import load_representation
 from storyseg.papers.common import TOPIC_WORDS
 from storyseg.papers.hmm import DnnHmm, UnigramHmm
-from storyseg.papers.representations import load_representation
 from storyseg.story import Result
 from storyseg.weights.folder import ModelFolder
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 
 from storyseg.evaluation.forms import Form
-from storyseg.papers.experiments.runner import EvenCuts, System
+from storyseg.papers.experiments.runner import SETTINGS, EvenCuts, System
 
 YU_CLUSTERS = {50: 0.719, 100: 0.725, 150: 0.742, 170: 0.765, 200: 0.730}
 YU_CONTEXTS = {40: 0.753, 50: 0.761, 60: 0.765, 70: 0.758, 80: 0.752}
@@ -28,9 +28,6 @@ TSUNOO = [
 ]
 
 
-Architecture = Literal["unigram-hmm", "dnn-hmm", "hrnn", "texttiling", "dp"]
-
-
 class Plan(Struct, frozen=True, forbid_unknown_fields=True):
     """The config of `reproduce`, whose paths start from the working folder. See docs/papers.md."""
 
@@ -46,7 +43,11 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True):
     contexts: tuple[int, ...] = tuple(YU_CONTEXTS)
     variants: tuple[dict[str, Any], ...] = ()  # of the DNN-HMM, which also compete to be best on dev
     seed: int = 0
-    settings: dict[Architecture, dict[str, Any]] = field(default_factory=dict)
+    settings: dict[str, dict[str, Any]] = field(default_factory=dict)  # by architecture
+
+    def __post_init__(self) -> None:
+        for name in self.settings.keys() - SETTINGS:
+            raise ValueError(f"[settings.{name}] must be a table for one of {', '.join(SETTINGS)}")
 
     @property
     def paths(self) -> list[str]:
@@ -79,11 +80,11 @@ class Yu:
         self.dnn = self.system("dnn-hmm")
         self.unigrams = self.system("unigram-hmm", topics=self.dnn.resolved()["topics"])
 
-    def system(self, method: Architecture, **settings: Any) -> System:
+    def system(self, method: str, **settings: Any) -> System:
         plan = self.plan
         return System(method, plan.settings.get(method, {}) | settings, [*plan.corpora, *plan.text], plan.dev)
 
-    def over(self, method: Architecture, representation: str, **settings: Any) -> System:
+    def over(self, method: str, representation: str, **settings: Any) -> System:
         system = self.system(method, representation=representation, **settings)
         return replace(system, posteriors=self.dnn) if representation == "dnn" else system
 

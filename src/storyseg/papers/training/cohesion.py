@@ -7,27 +7,29 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
 from msgspec import field
 from msgspec.structs import asdict
 
 from storyseg.decoding.decode import GapScores, RunScores
 from storyseg.decoding.runs import story_penalty
 from storyseg.errors import ModelError
-from storyseg.papers.cohesion import COSTS, block_similarity, tiling_gains
-from storyseg.papers.common import DNN_FOLDER, cached
-from storyseg.papers.representations import Representation, load_representation
+from storyseg.papers import cohesion
+from storyseg.papers.common import DNN_FOLDER, cached, chunks
 from storyseg.papers.training import dnn_hmm
+from storyseg.papers.training.clusters import Clusters, as_bags, sum_by, with_values
 from storyseg.papers.training.dataset import Dataset, TextSettings, geometric_grid
-from storyseg.papers.training.topics import fit_topic_model
+from storyseg.progress import progress
 from storyseg.story import Result
 from storyseg.training.job import Job, settings_from
 from storyseg.weights.folder import ModelFolder, write_manifest
 
 BLOCKS, RADII, SLACKS = (1, 2, 4, 8, 12, 20, 40), (1, 2, 3, 5, 10, 20), (-1, -0.5, 0, 0.5, 1, 2)
 PENALTIES = geometric_grid(0.01, 4, 36)
+TERM_PRIOR = 0.05  # LDA's, on each term of a topic; pLSA adds as much, so that no term is impossible
 
 
-class Settings(TextSettings):
+class Settings(TextSettings, frozen=True):
     representation: Literal["tfidf", "lda", "plsa", "dnn"] = "tfidf"
     iterations: int = 20  # of EM, for lda and plsa
     dnn_from: str = ""  # a trained dnn-hmm to take posteriors from; by default one is trained...
@@ -41,7 +43,7 @@ class Settings(TextSettings):
         return settings_from(dnn_hmm.Settings, {"topics": self.topics} | self.dnn)
 
 
-class DpSettings(Settings):
+class DpSettings(Settings, frozen=True):
     cost: Literal["cosine", "cross-entropy"] = "cosine"
 
     def __post_init__(self) -> None:
@@ -56,8 +58,8 @@ def train_texttiling(job: Job) -> None:
     represent = fit_representation(dataset, settings, job)
 
     def prepare(programme: Result) -> Callable[..., GapScores]:
-        similarity = cache(partial(block_similarity, represent(programme.document)))
-        return lambda block, radius, slack: GapScores(tiling_gains(similarity(block), radius, slack))
+        similarity = cache(partial(cohesion.block_similarity, represent(programme.document)))
+        return lambda block, radius, slack: GapScores(cohesion.tiling_gains(similarity(block), radius, slack))
 
     chosen = dataset.tune(prepare, block=BLOCKS, radius=RADII, slack=SLACKS)
     write_manifest(job.output, "texttiling", asdict(settings) | chosen)
@@ -69,13 +71,13 @@ def train_dp(job: Job) -> None:
     represent = fit_representation(dataset, settings, job)
 
     def prepare(programme: Result) -> Callable[..., RunScores]:
-        scores = cache(partial(COSTS[settings.cost], represent(programme.document)))
+        scores = cache(partial(cohesion.COSTS[settings.cost], represent(programme.document)))
         return lambda penalty: RunScores(scores, story_penalty(penalty, len(programme.document)))
 
     write_manifest(job.output, "dp", asdict(settings) | dataset.tune(prepare, penalty=PENALTIES))
 
 
-def fit_representation(dataset: Dataset, settings: Settings, job: Job) -> Representation:
+def fit_representation(dataset: Dataset, settings: Settings, job: Job) -> cohesion.Representation:
     """Write the representation's files, and open them as inference will."""
     kind = settings.representation
     if kind == "tfidf":
@@ -90,4 +92,28 @@ def fit_representation(dataset: Dataset, settings: Settings, job: Job) -> Repres
         shutil.copytree(source.path, job.output / DNN_FOLDER, dirs_exist_ok=True)
     else:
         dnn_hmm.fit(dataset, settings.network(), replace(job, output=job.output / DNN_FOLDER))
-    return load_representation(ModelFolder(job.output, kind, asdict(settings)))
+    return cohesion.load_representation(ModelFolder(job.output, kind, asdict(settings)))
+
+
+def fit_topic_model(kind: str, clusters: Clusters, iterations: int) -> np.ndarray:
+    """Return terms by topics, by EM for pLSA or variational Bayes for LDA. The clusters give the start."""
+    counts, topics = clusters.counts, len(clusters.centres)
+    bags, in_topics = as_bags(counts), sum_by(clusters.labels, counts, topics).T
+    in_topics += in_topics.mean(axis=1, keepdims=True)
+    in_stories = np.ones((counts.shape[0], topics), np.float32)
+    with progress(f"Fitting {kind}", iterations) as advance:
+        for _ in range(iterations):
+            weights, table = cohesion.topic_weights(kind, in_stories), _term_weights(kind, in_topics)
+            ratios = [cohesion.explained(bags, weights, table, part) for part in chunks(counts.nnz, 512)]
+            matrix = with_values(counts, np.concatenate(ratios))
+            in_stories, in_topics = weights * (matrix @ table), table * (matrix.T @ weights)
+            advance(1)
+    return _term_weights(kind, in_topics)
+
+
+def _term_weights(kind: str, expected: np.ndarray) -> np.ndarray:
+    smoothed = np.ascontiguousarray(expected + TERM_PRIOR)
+    totals = smoothed.sum(axis=0)
+    if kind == "lda":
+        smoothed, totals = cohesion.exp_digamma(smoothed), cohesion.exp_digamma(totals)
+    return smoothed / totals

@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 from scipy.sparse import csr_array
 
 from storyseg.corpus.load import load_corpus
-from storyseg.corpus.reference import align, in_sentences
+from storyseg.corpus.reference import align, in_sentences, recording_of
 from storyseg.decoding.constraints import Constraints
 from storyseg.decoding.decode import Scores, best_starts
 from storyseg.decoding.limits import Limits
@@ -21,10 +21,10 @@ from storyseg.document import concatenate
 from storyseg.errors import InputError
 from storyseg.evaluation.metrics import Matches, count_matches
 from storyseg.outputs import write_atomic
-from storyseg.papers.common import ARRAYS, VOCABULARY, cached, slices
-from storyseg.papers.representations import inverse_frequency
-from storyseg.papers.terms import TermIndex, extract_terms
-from storyseg.papers.training.topics import Clusters, cluster
+from storyseg.papers.common import ARRAYS, VOCABULARY, cached, chunks
+from storyseg.papers.fusion import acoustic_rows
+from storyseg.papers.terms import TermIndex, extract_terms, inverse_frequency
+from storyseg.papers.training.clusters import Clusters, cluster
 from storyseg.progress import progress
 from storyseg.story import Result, Story
 from storyseg.training.job import Job
@@ -51,11 +51,9 @@ class Split:
 
     def __init__(self, corpora: Sequence[Sequence[Result]]) -> None:
         self.corpora, self.programmes = corpora, list(chain.from_iterable(corpora))
-        texts, sizes = (
-            [story.sentences for each in self.programmes for story in each],
-            lengths(self.programmes),
-        )
-        self.terms = extract_terms(*(concatenate(texts[part]) for part in slices(len(texts), 1000)))
+        texts = [story.sentences for programme in self.programmes for story in programme]
+        sizes = lengths(self.programmes)
+        self.terms = extract_terms(*(concatenate(texts[part]) for part in chunks(len(texts), 1000)))
         self.edges = edges(lengths(texts))
         self.programme_edges = self.edges[edges(sizes)]
         # For each story: whether it has a recording, and whether it is a text on its own.
@@ -65,9 +63,12 @@ class Split:
     def counts(self) -> csr_array:
         """Return the counts of stories by terms."""
         bags = self.terms.grouped(self.edges[:-1]).counts()
-        return csr_array(
-            (bags.values, (bags.rows, bags.columns)), (len(bags), len(self.terms.names)), np.float32
-        )
+        shape = len(bags), len(self.terms.names)
+        return csr_array((bags.values, (bags.rows, bags.columns)), shape, np.float32)
+
+    def acoustic_rows(self, fusion: str) -> list[np.ndarray]:
+        found = (acoustic_rows(fusion, each.document, recording_of(each)) for each in self.programmes)
+        return list(chain.from_iterable(found))
 
 
 class Dataset:
@@ -93,12 +94,11 @@ class Dataset:
             raise InputError(f"{dev_source}: too few stories both to train and to choose on")
         self.train, self.dev = Split(train), Split(dev)
         stories_with_term = np.bincount(self.train.counts().indices)
-        size = min(settings.vocabulary, np.count_nonzero(stories_with_term > 1))
+        size = min(settings.vocabulary, int(np.count_nonzero(stories_with_term > 1)))
         if not size:
             raise InputError(f"{self.source}: no term occurs in two stories, so there is nothing to learn")
-        self.names = [
-            self.train.terms.names[at] for at in np.argsort(-stories_with_term, kind="stable")[:size]
-        ]
+        kept = np.argsort(-stories_with_term, kind="stable")[:size]
+        self.names = [self.train.terms.names[term] for term in kept]
         for split in (self.train, self.dev):
             split.terms = TermIndex(self.names).encode(split.terms)
         if not len(self.dev.terms.ids):
@@ -199,5 +199,5 @@ def _hold_out(corpus: Sequence[Result], seed: int) -> tuple[list[Result], list[R
 def _join_articles(corpus: Sequence[Result]) -> list[Result]:
     """Make programmes of a corpus's articles, as nothing can be chosen on a text without a boundary."""
     articles = tuple(programme[0] for programme in corpus if len(programme) == 1)
-    joined = [Result(articles[part]) for part in slices(len(articles), ARTICLES_PER_PROGRAMME)]
+    joined = [Result(articles[part]) for part in chunks(len(articles), ARTICLES_PER_PROGRAMME)]
     return [programme for programme in (*corpus, *joined) if len(programme) > 1]

@@ -8,18 +8,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from storyseg.papers.common import caching, slices
+from storyseg.papers.common import caching, chunks
 from storyseg.papers.fusion import WIDTHS
 from storyseg.papers.hmm import DnnHmm, windows
 from storyseg.papers.training.dataset import Dataset
-from storyseg.papers.training.hmm import (
-    NetworkSettings,
-    Targets,
-    finish_hmm,
-    fit_network,
-    label_sentences,
-    log_priors,
-)
+from storyseg.papers.training.hmm import NetworkSettings, Targets, finish_network, fit_network, label
 from storyseg.training.job import Count, Job, settings_from
 from storyseg.training.loop import export_onnx
 from storyseg.vocabulary import ranges
@@ -28,7 +21,7 @@ LEAST_STEPS = 60  # of an epoch, which a small corpus reaches with smaller batch
 DEV_WINDOWS = 20_000
 
 
-class Settings(NetworkSettings):
+class Settings(NetworkSettings, frozen=True):
     fusion: Literal["none", "statistics"] = "none"
     context: int = 60  # the paper's T'
     layers: Count = 2
@@ -117,7 +110,7 @@ def train(job: Job) -> None:
 
 
 def fit(dataset: Dataset, settings: Settings, job: Job) -> None:
-    targets = label_sentences(dataset, settings, job.output)
+    targets = label(dataset, settings, job.output)
     fitted, dev = (WordStream(each, settings.context, job.seed) for each in targets)
     mean, variance = bag_moments(fitted.ids, len(dataset.names), settings.context)
     network = Network(mean, np.sqrt(variance + settings.variance_floor + 1e-12), settings).to(job.device)
@@ -129,12 +122,11 @@ def fit(dataset: Dataset, settings: Settings, job: Job) -> None:
         return [batch for batch in batches if len(batch)]
 
     positions = np.arange(0, len(dev.ids), len(dev.ids) // DEV_WINDOWS + 1)
-    dev_batches = [positions[part] for part in slices(len(positions))]
+    dev_batches = [positions[part] for part in chunks(len(positions))]
     loss, dev_loss = partial(fitted.loss, network), partial(dev.loss, network)
     fit_network(network, draw_epoch, loss, dev_batches, dev_loss, settings, job)
     inputs = {"ids": torch.tensor([0, 0, 0]), "starts": torch.tensor([0, 1]), "stops": torch.tensor([2, 3])}
     if network.sound is not None:
         inputs["statistics"] = torch.zeros(2, WIDTHS["statistics"])
     export_onnx(network, inputs, ["log_posteriors"], dict.fromkeys(inputs, (0,)), job.output / "network.onnx")
-    dataset.write_terms(job.output, log_priors=log_priors(fitted.topics, settings.topics))
-    finish_hmm(job.output, "dnn-hmm", DnnHmm, dataset, settings)
+    finish_network(job.output, "dnn-hmm", DnnHmm, dataset, settings, fitted.topics)

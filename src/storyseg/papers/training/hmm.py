@@ -14,11 +14,11 @@ from storyseg.corpus.reference import recording_of
 from storyseg.decoding.decode import Scores
 from storyseg.errors import InputError
 from storyseg.outputs import write_atomic
-from storyseg.papers.common import SOUND_ARRAYS, TOPIC_WORDS
-from storyseg.papers.fusion import Sequences, acoustic_rows
+from storyseg.papers.common import SOUND, TOPIC_WORDS
+from storyseg.papers.fusion import Sequences
 from storyseg.papers.hmm import TopicHmm, UnigramHmm, topic_scores
+from storyseg.papers.training.clusters import sum_by
 from storyseg.papers.training.dataset import Dataset, Split, TextSettings, geometric_grid
-from storyseg.papers.training.topics import sum_by
 from storyseg.story import Result
 from storyseg.training.job import Count, Job, settings_from
 from storyseg.training.loop import Loop
@@ -27,16 +27,16 @@ from storyseg.weights.folder import ModelFolder, write_arrays, write_manifest
 WEIGHTS = geometric_grid(0.05, 16, 40)
 
 
-class HmmSettings(TextSettings):
+class HmmSettings(TextSettings, frozen=True):
     stay: Annotated[float, Meta(ge=0.5, lt=1)] = 0.8
     weight: float = 0.0  # of the emissions; 0 chooses it on dev
 
 
-class UnigramSettings(HmmSettings):
+class UnigramSettings(HmmSettings, frozen=True):
     smoothing: Annotated[float, Meta(gt=0, lt=1)] = 0.3  # the share of the corpus's unigrams in each topic's
 
 
-class NetworkSettings(HmmSettings):
+class NetworkSettings(HmmSettings, frozen=True):
     fusion: Literal["none", "statistics", "sentence", "gap"] = "none"
     units: Count = 256
     dropout: Annotated[float, Meta(lt=1)] = 0.3
@@ -85,7 +85,7 @@ class Targets(NamedTuple):
     sound: Sequences | None
 
 
-def label_sentences(dataset: Dataset, settings: NetworkSettings, folder: Path) -> list[Targets]:
+def label(dataset: Dataset, settings: NetworkSettings, folder: Path) -> list[Targets]:
     """Return the training and dev targets. A dev story takes the nearest cluster (Tsunoo et al., 2.4)."""
     clusters, splits = dataset.clusters(settings.topics), (dataset.train, dataset.dev)
     labels = clusters.labels, clusters.nearest(dataset.dev.counts())
@@ -98,28 +98,15 @@ def label_sentences(dataset: Dataset, settings: NetworkSettings, folder: Path) -
 
 def _sounds(dataset: Dataset, fusion: str, folder: Path) -> tuple[Sequences, Sequences]:
     """Return the training and dev acoustic input, standardised, and save its moments with the model."""
-    train, dev = (
-        [
-            rows
-            for each in split.programmes
-            for rows in acoustic_rows(fusion, each.document, recording_of(each))
-        ]
-        for split in (dataset.train, dataset.dev)
-    )
+    train, dev = dataset.train.acoustic_rows(fusion), dataset.dev.acoustic_rows(fusion)
     size = sum(map(len, train))
     if not size:
         raise InputError(f"{dataset.source}: no sentence lies within its programme's recording")
     mean = np.sum([part.sum(axis=0, dtype=float) for part in train], axis=0) / size
     deviation = np.sqrt(np.sum([((part - mean) ** 2).sum(axis=0) for part in train], axis=0) / size)
     deviation[deviation < 1e-6] = 1
-    write_arrays(folder / SOUND_ARRAYS, {"mean": mean, "deviation": deviation})
+    write_arrays(folder / SOUND, {"mean": mean, "deviation": deviation})
     return Sequences.of_arrays(train, mean, deviation), Sequences.of_arrays(dev, mean, deviation)
-
-
-def log_priors(labels: np.ndarray, topics: int) -> np.ndarray:
-    """Return the log of each topic's share of the labels, with one more of each so that none is 0."""
-    counts = np.bincount(labels, minlength=topics) + 1
-    return np.log(counts / counts.sum())
 
 
 def fit_network(
@@ -138,11 +125,19 @@ def fit_network(
         return draw_epoch(np.random.default_rng([job.seed, epoch]))
 
     def mean_dev_loss() -> float:
-        return np.average(
-            [float(dev_loss(each)) for each in dev_batches], weights=[each.size for each in dev_batches]
-        ).item()
+        total = sum(float(dev_loss(batch)) * batch.size for batch in dev_batches)
+        return total / sum(batch.size for batch in dev_batches)
 
     kind = torch.optim.Adam if settings.optimiser == "adam" else torch.optim.SGD
     optimiser = kind(network.parameters(), lr=settings.learning_rate, fused=True)
     loop = Loop(network, loss, [optimiser], checkpoint=job.work / "epochs.pt", **options)
     loop.run_epochs(batches, mean_dev_loss, settings.epochs, settings.patience, settings.rate_decay)
+
+
+def finish_network(
+    folder: Path, name: str, kind: type[TopicHmm], dataset: Dataset, settings: HmmSettings, labels: np.ndarray
+) -> None:
+    """Complete a network's folder. The priors are the topics' shares of `labels`, with one more of each."""
+    counts = np.bincount(labels, minlength=settings.topics) + 1
+    dataset.write_terms(folder, log_priors=np.log(counts / counts.sum()))
+    finish_hmm(folder, name, kind, dataset, settings)

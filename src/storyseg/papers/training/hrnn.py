@@ -9,18 +9,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from storyseg.papers.common import FRAMES_NETWORK, WORDS_NETWORK, caching
+from storyseg.papers.common import FRAMES, WORDS, caching
 from storyseg.papers.fusion import WIDTHS, Sequences
 from storyseg.papers.hmm import Hrnn
 from storyseg.papers.training.dataset import Dataset, Several, Split
-from storyseg.papers.training.hmm import (
-    NetworkSettings,
-    Targets,
-    finish_hmm,
-    fit_network,
-    label_sentences,
-    log_priors,
-)
+from storyseg.papers.training.hmm import NetworkSettings, Targets, finish_network, fit_network, label
 from storyseg.training.job import Count, Job, settings_from
 from storyseg.training.loop import export_onnx, has_fast_bfloat16
 from storyseg.vocabulary import ranges
@@ -29,7 +22,7 @@ LEAST_STEPS = 20  # of an epoch, which a small set reaches with fewer programmes
 PROGRAMME_SENTENCES = 48
 
 
-class Settings(NetworkSettings):
+class Settings(NetworkSettings, frozen=True):
     """The defaults are the fast recipe; configs/hrnn-paper.toml has the paper's."""
 
     topics: Several = 150
@@ -131,9 +124,9 @@ class Network(nn.Module):
             self.topics.output.weight.mul_(4)
 
     def export(self, folder: Path) -> None:
-        layers = [(self.words, torch.zeros(3, 2, dtype=torch.int64), WORDS_NETWORK)]
+        layers = [(self.words, torch.zeros(3, 2, dtype=torch.int64), WORDS)]
         if self.frames:
-            layers.append((self.frames, torch.zeros(3, 2, self.frames.rnn.input_size), FRAMES_NETWORK))
+            layers.append((self.frames, torch.zeros(3, 2, self.frames.rnn.input_size), FRAMES))
         for layer, steps, name in layers:
             inputs = {"steps": steps, "weights": torch.zeros(3, 2)}
             export_onnx(layer, inputs, ["vectors"], dict.fromkeys(inputs, (0, 1)), folder / name)
@@ -171,7 +164,7 @@ def pseudo_programmes(split: Split, settings: Settings, random: np.random.Genera
 def train(job: Job) -> None:
     settings = settings_from(Settings, job.settings)
     dataset = Dataset.of(job, settings, settings.fusion != "none")
-    fitted, dev = label_sentences(dataset, settings, job.output)
+    fitted, dev = label(dataset, settings, job.output)
     network = Network(len(dataset.names), settings)
     network.initialise(dataset)
     draw_epoch = partial(pseudo_programmes, dataset.train, settings)
@@ -180,5 +173,4 @@ def train(job: Job) -> None:
     options = {"adjust": network.adjust_gradients, "bfloat16": has_fast_bfloat16(job.device)}
     fit_network(network.to(job.device), draw_epoch, loss, dev_batches, dev_loss, settings, job, **options)
     network.export(job.output)
-    dataset.write_terms(job.output, log_priors=log_priors(fitted.topics, settings.topics))
-    finish_hmm(job.output, "hrnn", Hrnn, dataset, settings)
+    finish_network(job.output, "hrnn", Hrnn, dataset, settings, fitted.topics)

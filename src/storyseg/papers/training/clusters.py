@@ -1,4 +1,4 @@
-"""Topics learnt from the training stories: by clustering, and from there by pLSA or LDA."""
+"""The topic labels of the training stories."""
 
 from dataclasses import dataclass
 
@@ -6,13 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from storyseg.papers.bands import unit_rows
-from storyseg.papers.common import slices
-from storyseg.papers.representations import exp_digamma, explained, topic_weights, weigh
-from storyseg.papers.terms import Bags
-from storyseg.progress import progress
+from storyseg.papers.terms import Bags, weigh
 
 ROUNDS = 20  # of k-means
-TERM_PRIOR = 0.05  # LDA's, on each term of a topic; pLSA adds as much, so that no term is impossible
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,28 +64,6 @@ def _unit_tfidf(counts: csr_array, idf: np.ndarray) -> csr_array:
     bags = unit_rows(weigh(as_bags(counts), idf))
     assert isinstance(bags, Bags)
     return with_values(counts, bags.values)
-
-
-def fit_topic_model(kind: str, clusters: Clusters, iterations: int) -> np.ndarray:
-    """Return terms by topics, by EM for pLSA or variational Bayes for LDA. The clusters give the start."""
-    counts, topics = clusters.counts, len(clusters.centres)
-    bags, in_topics = as_bags(counts), sum_by(clusters.labels, counts, topics).T
-    in_topics += in_topics.mean(axis=1, keepdims=True)
-    in_stories = np.ones((counts.shape[0], topics), np.float32)
-    with progress(f"Fitting {kind}", iterations) as advance:
-        for _ in range(iterations):
-            weights, table = topic_weights(kind, in_stories), _term_weights(kind, in_topics)
-            ratios = [explained(bags, weights, table, part) for part in slices(counts.nnz, 512)]
-            matrix = with_values(counts, np.concatenate(ratios))
-            in_stories, in_topics = weights * (matrix @ table), table * (matrix.T @ weights)
-            advance(1)
-    return _term_weights(kind, in_topics)
-
-
-def _term_weights(kind: str, expected: np.ndarray) -> np.ndarray:
-    smoothed = np.ascontiguousarray(expected + TERM_PRIOR)
-    totals = smoothed.sum(axis=0)
-    return exp_digamma(smoothed) / exp_digamma(totals) if kind == "lda" else smoothed / totals
 
 
 def sum_by(labels: np.ndarray, matrix: csr_array, topics: int) -> np.ndarray:
