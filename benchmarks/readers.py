@@ -3,6 +3,7 @@
 python benchmarks/readers.py
 """
 
+import csv
 import io
 import json
 import logging
@@ -19,10 +20,12 @@ from ttconv.srt import reader as srt_reader
 from ttconv.stl import reader as stl_reader
 from ttconv.vtt import reader as vtt_reader
 
+from storyseg.readers.stream import StreamReader
 from storyseg.readers.transcripts import read_transcript
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "bulletin.vtt"
 HOUR, WORDS_A_CUE, SECONDS_A_CUE = 8000, 5, 2
+LIVE = "SRT, pushed line by line"
 
 Rows = list[tuple[int, str]]  # a cue's start and its text
 
@@ -43,6 +46,18 @@ def srt(rows: Rows) -> bytes:
 def vtt(rows: Rows) -> bytes:
     cues = (f"{clock(at)}.000 --> {clock(at + 1)}.900\n<v S{at // 60 % 3}>{text}\n\n" for at, text in rows)
     return ("WEBVTT\n\n" + "".join(cues)).encode()
+
+
+def lines(rows: Rows) -> bytes:
+    return plain(rows).replace(b". ", b".\n")
+
+
+def stamped(rows: Rows) -> bytes:
+    return "".join(f"[{clock(at)}] {text}\n" for at, text in rows).encode()
+
+
+def tsv(rows: Rows) -> bytes:
+    return ("start\tend\ttext\n" + "".join(f"{at}.0\t{at + 1}.9\t{text}\n" for at, text in rows)).encode()
 
 
 def ttml(rows: Rows) -> bytes:
@@ -79,7 +94,11 @@ def whisper(rows: Rows) -> bytes:
 
 FORMATS: dict[str, tuple[Callable[[Rows], bytes], str, Callable[[bytes], object]]] = {
     "plain text": (plain, "str.split", lambda data: data.decode().split()),
+    "plain text, one sentence per line": (lines, "str.split", lambda data: data.decode().split()),
+    "stamped lines": (stamped, "str.split", lambda data: data.decode().split()),
+    "TSV": (tsv, "csv.reader", lambda data: list(csv.reader(io.StringIO(data.decode()), delimiter="\t"))),
     "SRT": (srt, "ttconv", lambda data: srt_reader.to_model(io.StringIO(data.decode()))),
+    LIVE: (srt, "ttconv", lambda data: srt_reader.to_model(io.StringIO(data.decode()))),
     "WebVTT": (vtt, "ttconv", lambda data: vtt_reader.to_model(io.StringIO(data.decode()))),
     "TTML": (ttml, "ttconv", lambda data: ttml_reader.to_model(ElementTree.parse(io.BytesIO(data)))),
     "SCC": (scc, "ttconv", lambda data: scc_reader.to_model(data.decode())),
@@ -94,6 +113,15 @@ def rows_of(count: int) -> Rows:
     words = (words * (count // len(words) + 1))[:count]
     starts = range(0, count, WORDS_A_CUE)
     return [(at // WORDS_A_CUE * SECONDS_A_CUE, " ".join(words[at : at + WORDS_A_CUE])) for at in starts]
+
+
+def read_file(data: bytes) -> object:
+    return read_transcript(data, "benchmark")
+
+
+def read_stream(data: bytes) -> object:
+    reader = StreamReader("benchmark")
+    return [*map(reader.push, data.decode().split("\n")), reader.finish()]
 
 
 def cpu_seconds(read: Callable[[bytes], object], data: bytes, runs: int) -> float:
@@ -111,11 +139,11 @@ def main() -> None:
     print("| format | 8,000 words | peer | peer's time / ours | 200,000 words |")
     print("| --- " * 5 + "|")
     for name, (write, peer, theirs) in FORMATS.items():
-        data = write(hour)
-        short = cpu_seconds(lambda data: read_transcript(data, "benchmark"), data, 3)
-        long = cpu_seconds(lambda data: read_transcript(data, "benchmark"), write(day), 1)
+        data, ours = write(hour), read_stream if name == LIVE else read_file
+        short = cpu_seconds(ours, data, 3)
+        long = cpu_seconds(ours, write(day), 1)
         ratio = cpu_seconds(theirs, data, 3) / short
-        print(f"| {name} | {short * 1000:.0f} ms | {peer} | {ratio:.2g} | {long:.2f} s |")
+        print(f"| {name} | {short * 1000:.1f} ms | {peer} | {ratio:.2g} | {long:.2f} s |")
 
 
 if __name__ == "__main__":

@@ -33,6 +33,7 @@ def cues_of(text):
         "1990,The ferry sank.\n1991,It was raised.\n1995,It sank again.",
         "1980s were loud.\n1990s were not.\n2000s were odd.",
         "5 minutes\nis all it takes.\n10 minutes\nis too long.\nSo go now.",
+        "John 3:16 says that it is so.\nRead on.\nJohn 3:18 says it again.",
         "1.1 Scope\n1.2 Terms\n2.1 Fares",
         "[1][2] The ferry sank.",
         "Detected language: that is a phrase.\noutput_file: so is this.",

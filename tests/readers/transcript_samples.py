@@ -442,6 +442,7 @@ NAMED = {
     ),
     "teams_dated": "Transcript\nMarch 4, 2025, 9:15AM\nLength 12:30\n"
     + each(lambda s: f"{s.speaker} {short(s.start)}\n{s.text}\n"),
+    "name_time_and_words": each(lambda s: f"{s.speaker} {short(s.start)} {s.text}"),
     "name_under_time": each(lambda s: f"[{clock(s.start)[:8]}]\n\n{s.speaker}:\n\n{s.text}\n"),
     "tdt_tokens": "<DOCSET type=ASRTEXT>\n<X Bsec=0 Dur=2 Conf=NA>\n<NOTE>\n"
     + each(

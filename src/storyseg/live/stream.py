@@ -34,6 +34,9 @@ class LiveSegmenter:
         input_format: `srt`, `vtt`, `sbv`, `stamped`, `lrc` or `text`. By default the first lines decide.
     """
 
+    _reader: StreamReader
+    _settled: list[Story]  # not yet given: an error later in the same push loses none
+
     def __init__(
         self,
         model: str | Path | Scorer = "base",
@@ -107,7 +110,7 @@ class LiveSegmenter:
     def _begin(self) -> None:
         self._window = SlidingWindow(self._segmenter, self._lookahead)
         self._reader = StreamReader(NAME, self._format)
-        self._settled: list[Story] = []  # kept here, so that an error later in the same push loses none
+        self._settled = []
 
     def _take(self, cues: Iterable[Cue]) -> None:
         for cue in cues:

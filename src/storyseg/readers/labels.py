@@ -179,6 +179,10 @@ def no_speakers(text: str, label: Label, opens: bool) -> bool:
     return False
 
 
+def _after_chevrons(text: str, label: Label, opens: bool) -> bool:
+    return is_name(label.name) and _captioned(text, label, prose=True)
+
+
 def _may_be_dialogue(passage: Passage) -> bool:
     """A quick test that spares one long line of prose the search for labels."""
     text = passage.text
@@ -194,9 +198,7 @@ def judge_file(passages: Sequence[Passage], *, prose: bool = False) -> Judge:
     uses = list(_uses(passages))
     named = [use for use in uses if use.plain or is_name(use.name)]
     if prose and sum(use.leads for use in named) < 0.8 * len(named):  # not laid out as a dialogue
-        if not any(">" in passage.text for passage in passages):
-            return no_speakers
-        return lambda text, label, opens: is_name(label.name) and _captioned(text, label, prose)
+        return _after_chevrons if ">" in passages[0].text else no_speakers
 
     leading = Counter(use.name for use in uses if use.leads and not _is_place(use.name))
     for label in [label for label, count in leading.items() if count == 1 and _is_clause(label)]:
@@ -215,6 +217,8 @@ def judge_file(passages: Sequence[Passage], *, prose: bool = False) -> Judge:
         opens_file = first < 5 and len(named) <= 3 and _is_full_name(named[0].name)
         introduced = first < OPENING and (bool(returns) or opens_file)
     dialogue = introduced or (mostly_return and sum(a != b for a, b in pairwise(returns)) >= MANY_TURNS)
+    if prose and not (dialogue or throughout or any(use.plain for use in uses)):
+        return _after_chevrons if ">" in passages[0].text else no_speakers
     capitals = {name.isupper() for name in returns or counts}
 
     def judge(text: str, label: Label, opens: bool) -> bool:

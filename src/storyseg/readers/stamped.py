@@ -29,6 +29,7 @@ class Form(Enum):
     SURE = auto()  # prose does not begin a line so
     LIKELY = auto()  # a time alone on its line, or with a name
     BARE = auto()  # a time that words follow, and which may be one of them
+    NAMED = auto()  # a name and a time that words follow, as they follow a chapter and verse
     SPELT = auto()  # a time with units, which may be a length of time that is said
 
 
@@ -58,6 +59,7 @@ _FORMS = [
     (_ZOOM, Form.SURE),
     (re.compile(rf"{_NAME}\s*{_BRACKETED}{_AFTER}"), Form.LIKELY),
     (re.compile(rf"{_NAME}\s+(?:[-–—|•] )?{_BARE}(?:\*{{0,2}}:?$|:\s|\s\s|\t)"), Form.LIKELY),
+    (re.compile(rf"{_NAME} {_BARE}(?= \D)(?! [AaPp]\.?[Mm]\b)"), Form.NAMED),
     (re.compile(rf"(?P<start>{SPOKEN}|{UNITS})(?:{_TO}(?P<end>{UNITS}))?{_AFTER}(?=\s|$)"), Form.SPELT),
     (re.compile(rf"(?P<name>[^\W\d][^:\t]{{0,60}}?) +(?P<start>{SPOKEN})$"), Form.SPELT),  # Teams
 ]
@@ -188,7 +190,7 @@ def find_stamped(text: str, name: str, *, certain: bool = False) -> Transcript |
     stamped = (certain and entries) or brackets or _are_stamps(entries, "\n".join(opening))
     if not (stamped or _are_inline_stamps(text, "[", timecode)):
         return None
-    passages = []
+    passages: list[Passage] = []
     for turn in [
         _opening_turn(opening, entries, name),
         *_turns(_unfold_lrc(entries) if "][" in text else entries),
@@ -217,7 +219,7 @@ def _entries(lines: Sequence[str], timecode: Timecode | None) -> tuple[list[str]
             continue
         if stamp and not mostly_on_the_wall:
             stamp = without_time_of_day(stamp, line)
-        if stamp and _is_usual(stamp, forms, line):
+        if stamp and _is_usual(stamp, line, forms, len(lines)):
             entries.append(_Entry(stamp, [line]))
         else:
             (entries[-1].lines if entries else opening).append(line)
@@ -233,9 +235,12 @@ def _is_echo(stamp: Stamp, entry: _Entry) -> bool:
     return stamp.start == entry.stamp.start and not (stamp.text or stamp.speaker or entry.text)
 
 
-def _is_usual(stamp: Stamp, forms: Counter[Form], line: str) -> bool:
+def _is_usual(stamp: Stamp, line: str, forms: Counter[Form], lines: int) -> bool:
+    """Say whether a doubtful stamp is in the form that the file uses. `forms` counts those on its lines."""
+    if stamp.form is Form.NAMED:
+        return forms[Form.NAMED] > max(lines / 2, 2)
     if stamp.form is Form.BARE:
-        return 2 * forms[Form.BARE] >= forms.total() - forms[Form.SPELT]
+        return 2 * forms[Form.BARE] >= forms.total() - forms[Form.SPELT] - forms[Form.NAMED]
     if stamp.form is Form.SPELT:
         # Teams spells the seconds, and puts a heading with the usual clock over a speaker's entries.
         if stamp.speaker and forms[Form.SURE] and re.search(f"[0-9] [a-z]+ {SPOKEN}$", line):

@@ -83,7 +83,7 @@ class _StampedLines:
             return stamp
         if stamp.form is Form.SPELT and stamp.start == before.start and not (stamp.text or before.text):
             return before._replace(speaker=stamp.speaker or before.speaker)  # spelt out for a screen reader
-        if stamp.form in (Form.BARE, Form.SPELT) and stamp.form is not before.form:
+        if stamp.form in (Form.BARE, Form.NAMED, Form.SPELT) and stamp.form is not before.form:
             return None
         return stamp if before.time_of_day else without_time_of_day(stamp, line)
 
@@ -164,7 +164,7 @@ class StreamReader:
             return "srt"
         if any(stamp.form is Form.SURE or (stamp.form is Form.LIKELY and not stamp.text) for stamp in stamps):
             return "stamped"
-        if len(stamps) > 1:
+        if len(stamps) > 1 + any(stamp.form is Form.NAMED for stamp in stamps):
             return guess_format(text) or "stamped"
         if final or len(lines) >= HEAD_LINES or len(text) >= HEAD_CHARACTERS:
             if not (format := guess_format(text)):

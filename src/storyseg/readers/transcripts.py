@@ -78,7 +78,7 @@ _TIME_LIKE = re.compile(
     rf"[-*•#@>\"\s]{{0,6}}(?:[0-9]+[.)]?\s+)?[\[({{<]? ?"  # a bullet, a number or a bracket
     rf"(?:[0-9./-]{{8,10}},?[T ])?(?:{'|'.join(_TIME_SHAPES)})"
 )
-# These three are quick tests that spare prose the import of other readers.
+# Quick tests that spare prose the import of other readers.
 _MAY_BE_SUBTITLES = re.compile(r"\A(?i:WEBVTT)|:[0-9]{2}\.[0-9]+,")
 _MAY_BE_ROW = re.compile(
     r"(?:[^\t,;|]{0,30}[\t,;|])++[^\t,;|.?!]{0,30}$"  # short cells, as in a header
@@ -160,7 +160,8 @@ def _read_timed(text: str, name: str) -> Transcript | None:
     several = (first := _STAMP_LIKE.search(text)) and (
         first.start() < 100 or _STAMP_LIKE.search(text, first.end())
     )
-    if opens_with_time or several or " seconds\n" in head:
+    named = len(lines) > 2 and re.match(r"[^\n:]{1,50} [0-9]+:[0-9]{2} ", lines[2])
+    if opens_with_time or several or named or " seconds\n" in head:
         from storyseg.readers.stamped import find_stamped
 
         if transcript := find_stamped(text, name):
