@@ -40,7 +40,7 @@ _USUAL_RATES += [Fraction(1000 * rate, 1001) for rate in (24, 30, 60)]
 
 def is_broadcast(container: InputContainer) -> bool:
     """Say whether a format allows jumps, as a transport stream does, so that its length is only a guess."""
-    return bool(container.format.flags & Flags.ts_discont.value) and container.format.name != "ogg"
+    return Flags.ts_discont in Flags(container.format.flags) and container.format.name != "ogg"
 
 
 def is_picture(stream: Any) -> bool:
