@@ -17,13 +17,11 @@ with needs_extra("audio", "reading a recording"):
     from av.container import InputContainer
     from av.stream import Disposition
 
-    from storyseg.audio.timeline import is_broadcast, timed_packets
+    from storyseg.audio.timeline import SHORTFALL, states_length, timed_packets
 
 _JITTER = 0.1  # seconds by which timestamps may run ahead of the samples before that counts as a gap
 _OVERLAP = 0.5  # seconds by which the samples may run ahead of their timestamps
 _LOSS = 0.5  # seconds of a gap that are worth a warning
-_SHORTFALL = 2.0  # seconds by which sound may end before the header says
-_GUESSED_LENGTH = frozenset({"aac", "ac3", "eac3", "amr", "ogg"})  # formats with no length in a header
 _OGG_PAGE_LIMIT = 65307
 _DAMAGED = "is damaged: the parts that cannot be decoded are left out"
 
@@ -48,7 +46,7 @@ class Sound:
                     advance(len(block) / self.rate)
             if not self.seconds:
                 raise InputError(f"{self.recording.path}: none of its sound can be decoded")
-            short = self.seconds < (length or 0) - _SHORTFALL and _length_is_stated(container, stream)
+            short = self.seconds < (length or 0) - SHORTFALL and _length_is_stated(container, stream)
             if short or _cut_off(self.recording.path):
                 self.damage = f"is cut short or damaged: only {self.seconds:.0f} s can be decoded"
 
@@ -138,7 +136,7 @@ def _length_is_stated(container: InputContainer, stream: av.AudioStream) -> bool
     if container.format.name == "mp3":  # a guess would just fill the file
         return (stream.codec_context.bit_rate or 0) > 1.02 * container.bit_rate
     own = stream.duration or "DURATION" in stream.metadata or len(container.streams) == 1
-    return bool(own) and container.format.name not in _GUESSED_LENGTH and not is_broadcast(container)
+    return bool(own) and states_length(container) and container.format.name != "ogg"  # see _cut_off
 
 
 def _cut_off(path: Path) -> bool:

@@ -25,6 +25,7 @@ from storyseg.readers.chapters.container import open_media, second_zero
 from storyseg.readers.times import DAY, TIMECODE, split_timecode
 from storyseg.transcript import Timecode
 
+SHORTFALL = 2.0  # seconds by which a whole file may end before its header says
 _LONGEST_GAP = 10.0  # seconds; FFmpeg's dts_delta_threshold
 _BIT_RATE_SPREAD = 4  # how many times thinner than average the bytes of a damaged stretch may be
 _STEP_BACK = 0.5  # seconds by which timestamps may be out of order, outside a broadcast stream
@@ -38,9 +39,14 @@ _USUAL_RATES = [Fraction(rate) for rate in (24, 25, 30, 48, 50, 60)]
 _USUAL_RATES += [Fraction(1000 * rate, 1001) for rate in (24, 30, 60)]
 
 
-def is_broadcast(container: InputContainer) -> bool:
-    """Say whether a format allows jumps, as a transport stream does, so that its length is only a guess."""
+def _is_broadcast(container: InputContainer) -> bool:
+    """Say whether a format allows jumps, as a transport stream does."""
     return Flags.ts_discont in Flags(container.format.flags) and container.format.name != "ogg"
+
+
+def states_length(container: InputContainer) -> bool:
+    """Say whether a format's length comes from a header, and is no guess from the bit rate or timestamps."""
+    return container.format.name not in ("mp3", "aac", "ac3", "eac3", "amr") and not _is_broadcast(container)
 
 
 def is_picture(stream: Any) -> bool:
@@ -126,7 +132,7 @@ class _Timeline:
         self.played = {
             s.index for s in container.streams if s.type in ("audio", "video") and not is_picture(s)
         }
-        self.broadcast = is_broadcast(container)
+        self.broadcast = _is_broadcast(container)
         stated = (container.duration or 0) / av.time_base or DAY
         self.stated_end = 0 if self.broadcast else (follows or 0) + min(stated, DAY)
         self.offset = -second_zero(container)  # seconds, since the latest jump

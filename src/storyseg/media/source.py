@@ -14,7 +14,7 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition
 
-from storyseg.audio.timeline import is_broadcast, is_picture, links, timed_packets
+from storyseg.audio.timeline import SHORTFALL, is_picture, links, states_length, timed_packets
 from storyseg.errors import InputError, OutputError
 from storyseg.readers.chapters.container import open_media, second_zero
 from storyseg.story import short_clock
@@ -22,7 +22,6 @@ from storyseg.writers.chapters import Chapter
 
 log = logging.getLogger(__name__)
 
-_SHORTFALL = 2.0  # seconds by which packets may end before the header says
 _MP3_FRAME = re.compile(
     rb"\xff[\xe2-\xe7\xf2-\xf7\xfa-\xff][\x10-\xef]"
 )  # a sync word, a layer and a bit rate
@@ -79,7 +78,7 @@ class Source:
         end = max(
             (ticks * float(self.container.streams[i].time_base or 0) for i, ticks in ends.items()), default=0
         )
-        if not self._links and end < self.duration - _SHORTFALL:
+        if not self._links and end < self.duration - SHORTFALL:
             log.warning("%s: is cut short or damaged: only %.0f s can be copied", self.path, end)
 
     def aspect_filter(self, stream: Any, copy: Any = None) -> av.BitStreamFilterContext | None:
@@ -99,10 +98,7 @@ class Source:
     def duration(self) -> float:
         """Seconds of playing. They are counted where the stated length may be a guess or hold an offset."""
         stated = self.container.duration
-        guessed = (
-            self.family in ("mp3", "aac", "ac3", "eac3", "amr") or is_broadcast(self.container) or self._links
-        )
-        if stated and not guessed and not second_zero(self.container):
+        if stated and states_length(self.container) and not self._links and not second_zero(self.container):
             return stated / av.time_base
         with open_media(self.path) as container:
             lasts = {packet.stream_index: packet for packet in timed_packets(container, self.path)}.values()
