@@ -16,7 +16,6 @@ from storyseg.decoding.runs import story_penalty
 from storyseg.document import Document
 from storyseg.papers.bands import Vectors, squared_sums, unit_rows
 from storyseg.papers.common import ARRAYS, DNN_FOLDER, VOCABULARY, add_rows, chunks
-from storyseg.papers.hmm import DnnHmm
 from storyseg.papers.terms import Bags, TermIndex, extract_terms, inverse_frequency, weigh
 from storyseg.transcript import Recording
 from storyseg.weights.folder import ModelFolder
@@ -30,6 +29,8 @@ Representation = Callable[[Document], Vectors]
 def load_representation(folder: ModelFolder) -> Representation:
     kind = folder.settings["representation"]
     if kind == "dnn":
+        from storyseg.papers.hmm import DnnHmm
+
         return DnnHmm(ModelFolder.open(folder.path / DNN_FOLDER)).posteriors
     index, arrays = TermIndex(folder.json(VOCABULARY)), folder.arrays(ARRAYS)
     if kind != "tfidf":
@@ -97,8 +98,8 @@ class TextTiling:
 
     @classmethod
     def load(cls, folder: ModelFolder) -> "TextTiling":
-        chosen = folder.settings
-        return cls(load_representation(folder), chosen["block"], chosen["radius"], chosen["slack"])
+        block, radius = int(folder.settings["block"]), int(folder.settings["radius"])
+        return cls(load_representation(folder), block, radius, float(folder.settings["slack"]))
 
     def score(self, document: Document, recording: Recording | None = None) -> GapScores:
         similarity = block_similarity(self.represent(document), self.block)
@@ -143,28 +144,6 @@ def _lowest_within(values: np.ndarray, radius: int) -> np.ndarray:
     return windows.argmin(axis=1) == radius
 
 
-@dataclass
-class DynamicProgramming:
-    """The stories that hold together best as a whole; with pLSA and cross-entropy, Lu et al. (2011).
-
-    Yu et al. give no cost, so ours compare each sentence with its story's mean. The number of stories is
-    unknown, so each one pays a penalty.
-    """
-
-    represent: Representation = own_tfidf
-    cost: str = "cosine"
-    penalty: float = 0.3
-    name: str = "dp"
-
-    @classmethod
-    def load(cls, folder: ModelFolder) -> "DynamicProgramming":
-        return cls(load_representation(folder), folder.settings["cost"], folder.settings["penalty"])
-
-    def score(self, document: Document, recording: Recording | None = None) -> RunScores:
-        scores = partial(COSTS[self.cost], self.represent(document))
-        return RunScores(scores, story_penalty(self.penalty, len(document)))
-
-
 def cosine_scores(vectors: Vectors, width: int) -> np.ndarray:
     """Score a run by the sum of its sentences' cosines with their mean: the length of their sum."""
     squares = squared_sums(unit_rows(vectors), width)
@@ -185,3 +164,26 @@ def cross_entropy_scores(vectors: Vectors, width: int) -> np.ndarray:
 
 
 COSTS = {"cosine": cosine_scores, "cross-entropy": cross_entropy_scores}
+
+
+@dataclass
+class DynamicProgramming:
+    """The stories that hold together best as a whole; with pLSA and cross-entropy, Lu et al. (2011).
+
+    Yu et al. give no cost, so ours compare each sentence with its story's mean. The number of stories is
+    unknown, so each one pays a penalty.
+    """
+
+    represent: Representation = own_tfidf
+    cost: Callable[[Vectors, int], np.ndarray] = cosine_scores
+    penalty: float = 0.3
+    name: str = "dp"
+
+    @classmethod
+    def load(cls, folder: ModelFolder) -> "DynamicProgramming":
+        cost, penalty = COSTS[folder.settings["cost"]], float(folder.settings["penalty"])
+        return cls(load_representation(folder), cost, penalty)
+
+    def score(self, document: Document, recording: Recording | None = None) -> RunScores:
+        scores = partial(self.cost, self.represent(document))
+        return RunScores(scores, story_penalty(self.penalty, len(document)))

@@ -82,10 +82,11 @@ class Dataset:
     ) -> None:
         self.source, self.seed = ", ".join(map(str, paths)), seed
         dev_source = ", ".join(map(str, dev_paths or paths))
-        loaded = [load_corpus(path) for path in (*paths, *dev_paths)]
-        if sound and not any(each.media for corpus in loaded[: len(paths)] for each in corpus):
+        corpora = [load_corpus(path) for path in (*paths, *dev_paths)]
+        if sound and not any(each.media for corpus in corpora[: len(paths)] for each in corpus):
             raise InputError(f"{self.source}: no programme names its audio, which a fusion needs")
-        corpora = [_prepare(corpus, settings.article_sentences, sound) for corpus in loaded]
+        for index, corpus in enumerate(corpora):  # in place, so that few are held twice
+            corpora[index] = _prepare(corpus, settings.article_sentences, sound)
         train, dev = corpora[: len(paths)], corpora[len(paths) :]
         if not dev:
             train, dev = map(list, zip(*(_hold_out(corpus, seed) for corpus in train), strict=True))
