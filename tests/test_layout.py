@@ -54,7 +54,7 @@ def test_the_papers_models_load_nothing_of_training(bulletin, name):
     loaded = modules_loaded(bulletin, "--model", RELEASED / name if trained else name, "--titles", "none")
     assert "storyseg.papers.terms" in loaded
     assert not loaded & (TRAINING_ONLY | {"matplotlib", "av", "storyseg.training", "storyseg.corpus"})
-    assert trained or not loaded & {"onnxruntime", "safetensors", "tokenizers"}
+    assert trained or not loaded & {"onnxruntime", "safetensors", "tokenizers", "storyseg.papers.hmm"}
 
 
 def test_segmenting_a_transcript_loads_no_extra(bulletin):

@@ -5,6 +5,7 @@ it made of one more programme: the starts, those of longer stories, and every 17
 """
 
 import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from planted_topics import planted, write_corpus
 
 from storyseg.corpus.load import load_corpus
 from storyseg.corpus.reference import in_sentences, recording_of
+from storyseg.errors import ModelError
 from storyseg.models.registry import UNTRAINED, load_model
 from storyseg.papers.hmm import TopicHmm
 from storyseg.papers.terms import Bags
@@ -43,3 +45,16 @@ def test_threads_that_share_a_model_get_what_one_thread_gets(name, monkeypatch):
     monkeypatch.setattr(Vocabulary, "_shared", None)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda sentences: starts_found(model, sentences), programmes)) == alone
+
+
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [("texttiling-lda", "block"), ("dp-plsa", "cost"), ("dp-dnn", "penalty"), ("hrnn", "stay")],
+)
+def test_a_damaged_setting_is_refused_on_opening(name, key, tmp_path):
+    manifest = shutil.copytree(FOLDER / name, tmp_path / name) / "model.json"
+    fields = json.loads(manifest.read_text())
+    fields["settings"][key] = "many"
+    manifest.write_text(json.dumps(fields))
+    with pytest.raises(ModelError, match="damaged model"):
+        load_model(manifest.parent)
