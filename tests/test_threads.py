@@ -1,6 +1,6 @@
 import os
 
-from storyseg.archive import threads
+from storyseg import threads
 
 
 def test_a_containers_quota_bounds_the_cores(tmp_path, monkeypatch):
