@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import storyseg
 from storyseg import Cue, Transcript
 from storyseg.cli.main import run
 from storyseg.errors import LimitError
+from storyseg.outputs import Outputs
 from storyseg.transcript import Opening
 
 FILE = Path("saved.json")
@@ -69,6 +71,8 @@ def test_spans_survive_saving_and_a_new_division():
             [[], [], ["kind", "summary"], []],
         ),
         (lambda stories: stories[3].update(edited=["start"]), [[], [], [], ["start"]]),
+        (lambda stories: stories[0].update(keywords=["mine"]), [["keywords"], [], [], []]),
+        (lambda stories: stories[0]["sentences"][3].update(text="Mine."), [["text"], [], [], []]),
         (merge_first_two, [["end"], [], []]),
         (lambda s: s[1]["sentences"].insert(0, s[0]["sentences"].pop()), [["end"], ["start"], [], []]),
         (
@@ -98,6 +102,21 @@ def test_corrected_stories_stay_while_the_others_are_found_afresh(options):
     assert [story.text for story in kept] == [saved[0].text, saved[2].text]
     assert (kept[1].title, kept[1].kind, again.edited) == ("Mine", "teaser", True)
     assert len(again) == options.get("stories", len(again))
+
+
+def test_a_change_made_in_python_or_a_link_added_by_a_script_stays():
+    first = storyseg.segment(text=prose(0), stories=4)
+    changed = replace(first, stories=(replace(first[0], title="Mine"), *first[1:]))
+    save(changed, lambda stories: stories[3].update(url="https://example.org/", toc=False))
+    again = storyseg.segment(FILE, detail=0.1)
+    assert (again[0].title, again[-1].url, again[-1].toc) == ("Mine", "https://example.org/", False)
+
+
+def test_a_result_without_checksums_is_known_to_be_edited_by_its_record(caplog):
+    Outputs().write(FILE, SAVED.read_text("utf-8").replace('"edited": true', '"edited": false'))
+    assert not storyseg.segment(FILE).edited and "found afresh" in caplog.text
+    FILE.write_text(FILE.read_text("utf-8").replace("Frost overnight", "Mine"), "utf-8")
+    assert storyseg.segment(FILE)[-1].title == "Mine"
 
 
 def test_a_limit_that_would_undo_a_correction_is_refused_unless_edits_are_discarded():

@@ -59,10 +59,12 @@ def test_a_change_made_during_the_work_is_kept():
     assert OUT.read_text() == "mine"
 
 
-def test_a_copy_of_corrections_gives_way_only_to_corrections():
-    Outputs().write(OUT, "corrected", Origin(corrected=True))
+def test_a_copy_of_corrections_gives_way_only_to_corrections_from_the_same_input():
+    Path("mine.json").write_text("corrections")
+    origin = Origin(str(Path("mine.json").absolute()), corrected=True)
+    Outputs().write(OUT, "corrected", origin)
     assert refused(Outputs(), OUT, EditedError, "corrections")
-    Outputs().write(OUT, "corrected again", Origin(corrected=True))
+    Outputs().write(OUT, "corrected again", origin)
 
 
 @pytest.mark.parametrize("name", ["news.vtt", "hard.vtt", "soft.vtt", "none/../news.vtt"])

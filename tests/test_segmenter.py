@@ -265,6 +265,11 @@ def test_threads_that_share_a_segmenter_get_what_one_thread_gets(monkeypatch, pr
     ]
 
 
+def test_a_bad_text_can_be_skipped():
+    results = storyseg.segment_texts(["One.", "", "x" * 99, "Two."], max_length="50c", skip_errors=True)
+    assert [[story.text for story in result] for result in results] == [["One."], [], [], ["Two."]]
+
+
 def test_a_segmenter_and_its_results_can_be_pickled(bulletin, result):
     segmenter = storyseg.Segmenter()
     assert pickle.loads(pickle.dumps(segmenter.segment(bulletin))) == result
@@ -281,6 +286,10 @@ def test_a_segmenter_and_its_results_can_be_pickled(bulletin, result):
         (lambda: storyseg.segment_texts("One."), "list of texts"),
         (lambda: storyseg.segment_texts(["One.", " "]), "text 1"),
         (lambda: storyseg.Segmenter(titles="witty"), "quick"),
+        (lambda: storyseg.Segmenter(titles=None), "none"),
+        (lambda: storyseg.Segmenter(None), "not a model"),
+        (lambda: storyseg.segment_texts(["One."], jobs="2"), "jobs"),
+        (lambda: storyseg.convert(storyseg.segment(text="One.")[:1], format="json"), "Result"),
     ],
 )
 def test_a_wrong_argument_gets_a_message(call, message):

@@ -38,6 +38,7 @@ class Record(NamedTuple):
     written: str  # the digest of the file
     replaced: str | None
     origin: Origin
+    way: str = ""  # from the file's folder to its source, which holds when the two are moved together
 
 
 class Outputs:
@@ -54,8 +55,19 @@ class Outputs:
         self.protect(inputs)
 
     def protect(self, inputs: Iterable[str | os.PathLike[str] | None]) -> None:
-        """Add inputs that have come to light."""
-        self._inputs.update(filter(None, map(file_identity, filter(None, inputs))))
+        """Add inputs that have come to light, and whatever storyseg made them from."""
+        for path in filter(None, inputs):
+            if (identity := file_identity(path)) and identity not in self._inputs:
+                self._inputs.add(identity)
+                self.protect(recorded_sources(Path(path)))
+
+    def protect_named(self, names: Iterable[str], result: Path, output: Path) -> None:
+        """Add the files that a saved result names, which may be by their path from here or from beside it.
+
+        A file that was itself made from that result only shares such a name.
+        """
+        if not _is_made_from(output, result):
+            self.protect(Path(home, name) for name in names for home in ("", result.parent))
 
     def check(self, path: Path, origin: Origin | None = None) -> None:
         """Raise `OutputError` if `path` must not or cannot be written. Call it before any long work."""
@@ -89,12 +101,13 @@ class Outputs:
             written, present = content_digest(scratch), content_digest(path)
             if present != written:
                 self._refuse_loss(path, origin)
-            record = {"written": written, "replaced": present, **origin._asdict()}
-            _replace(_record_path(path), json.dumps(record).encode())
+            write_record(path, Record(written or "", present, origin))
 
     def _refuse_input(self, path: Path) -> None:
         if file_identity(path) in self._inputs:
-            raise OutputError(f"{path}: is an input, and would be overwritten: name another file")
+            raise OutputError(
+                f"{path}: is an input or the source of one, and would be overwritten: name another file"
+            )
 
     def _refuse_loss(self, path: Path, origin: Origin) -> None:
         present = content_digest(path)
@@ -106,7 +119,7 @@ class Outputs:
             raise OutputError(f"{path}: exists, and storyseg has no record of writing it: {remedy}")
         if record is None or present not in (record.written, record.replaced):
             raise EditedError(f"{path}: has been edited since storyseg wrote it: {remedy}")
-        if record.origin.corrected and not origin.corrected:
+        if record.origin.corrected and not (origin.corrected and _is_made_from(path, origin.source)):
             raise EditedError(f"{path}: holds a person's corrections: {remedy}")
 
 
@@ -140,9 +153,29 @@ def read_record(path: Path) -> Record | None:
     try:
         fields = json.loads(_record_path(path).read_bytes())
         origin = Origin(**{name: fields[name] for name in Origin._fields if name in fields})
-        return Record(fields["written"], fields["replaced"], origin)
+        return Record(fields["written"], fields["replaced"], origin, fields.get("way", ""))
     except (OSError, ValueError, TypeError, KeyError):
         return None
+
+
+def write_record(path: Path, record: Record) -> None:
+    target, source, way = _record_path(path), record.origin.source, ""
+    with suppress(ValueError):  # no source, or one on another drive
+        way = os.path.relpath(source and os.path.realpath(source), target.parent.parent)
+    fields = {"written": record.written, "replaced": record.replaced, "way": way, **record.origin._asdict()}
+    with _scratch_for(target) as scratch:
+        scratch.write_bytes(json.dumps(fields).encode())
+
+
+def recorded_sources(path: Path) -> list[str]:
+    """Return where the input of a file of stories was, and where it is if they have been moved together."""
+    if not ((record := read_record(path)) and record.origin.source):
+        return []
+    return [record.origin.source, os.path.normpath(Path(os.path.realpath(path)).parent / record.way)]
+
+
+def _is_made_from(path: Path, source: str | Path) -> bool:
+    return file_identity(source) in set(map(file_identity, recorded_sources(path))) - {None}
 
 
 def _record_path(path: Path) -> Path:
@@ -198,11 +231,6 @@ def _scratch_for(target: Path) -> Iterator[Path]:
     except BaseException:
         scratch.unlink(missing_ok=True)
         raise
-
-
-def _replace(target: Path, content: bytes) -> None:
-    with _scratch_for(target) as scratch:
-        scratch.write_bytes(content)
 
 
 def _encoded(content: str | bytes) -> bytes:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import Any, TypedDict, Unpack, cast
 
 import numpy as np
 
@@ -16,9 +16,10 @@ from storyseg.decoding.constraints import Constraints
 from storyseg.decoding.decode import Scorer, decode
 from storyseg.decoding.limits import Length, Limits
 from storyseg.document import Document
-from storyseg.errors import InputError, LimitError, about
+from storyseg.errors import InputError, LimitError, ModelError, about
 from storyseg.files import read_bytes, read_stdin
 from storyseg.models.registry import check_model, load_model
+from storyseg.outputs import digest, read_record
 from storyseg.readers.assemble import finish
 from storyseg.readers.transcripts import check_options, parse_transcript, read_transcript
 from storyseg.story import Result, SavedTranscript, Story
@@ -71,6 +72,8 @@ class Segmenter:
         check_options(self.input_format, self.encoding)
         if isinstance(self.model, str | os.PathLike):
             check_model(self.model)
+        elif not hasattr(self.scorer, "score"):
+            raise ModelError(f"{self.model!r:.60} is not a model: give a name, such as 'base', or a folder")
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -85,7 +88,9 @@ class Segmenter:
 
     @cached_property
     def titler(self) -> Titler:
-        return load_titler(self.titles) if isinstance(self.titles, str) else self.titles
+        return (
+            cast(Titler, self.titles) if hasattr(self.titles, "headings") else load_titler(str(self.titles))
+        )
 
     def segment(
         self,
@@ -112,23 +117,32 @@ class Segmenter:
             raise InputError(f"the source must be a Path or a Transcript, not {type(source).__name__}")
         return self.run(self.read(Path(source)), input_name(Path(source)), audio)
 
-    def segment_texts(self, texts: Iterable[str], *, jobs: int | None = None) -> list[Result]:
+    def segment_texts(
+        self, texts: Iterable[str], *, jobs: int | None = None, skip_errors: bool = False
+    ) -> list[Result]:
         """Split many transcripts that are held in memory, and return their results in the same order.
 
         Args:
             texts: Transcripts in any input format. An error names one by its index, as `text 0`.
             jobs: The number of threads. By default there is one per core.
+            skip_errors: Log the fault of a text, and give it a result with no stories, rather than raise.
         """
         from concurrent.futures import ThreadPoolExecutor
 
         if isinstance(texts, str | bytes):
             raise InputError("segment_texts takes a list of texts: for one, use segment(text=...)")
-        if jobs is not None and jobs < 1:
-            raise LimitError(f"jobs must be 1 or more, not {jobs}")
+        if jobs is not None and not (isinstance(jobs, int) and jobs >= 1):
+            raise LimitError(f"jobs must be 1 or more, not {jobs!r}")
 
         def segment_one(numbered: tuple[int, str]) -> Result:
             name = f"text {numbered[0]}"
-            return self.run(self._parse(numbered[1], name), name)
+            try:
+                return self.run(self._parse(numbered[1], name), name)
+            except (InputError, LimitError) as error:
+                if not skip_errors:
+                    raise
+                log.warning("%s", error)
+                return Result((), name)
 
         with ThreadPoolExecutor(jobs or cores()) as pool:
             return list(pool.map(segment_one, enumerate(texts)))
@@ -148,8 +162,8 @@ class Segmenter:
             result = self.title(self.divide(document, recording, kept=list(corrected)))
         return replace(
             result,
-            stories=tuple(_with_corrections(s, corrected.get(s.sentences.range)) for s in result),
-            source=name,
+            stories=tuple(_with_corrections(s, corrected.get(s.sentences.range)).sealed() for s in result),
+            source=saved.source or name,
             model=result.model or scorer.name,
             edited=bool(corrected),
             media=str(recording.path) if recording else saved.media,
@@ -163,7 +177,16 @@ class Segmenter:
         if not self.input_format and is_recording(path):
             return Recording(path, self.audio_track)
         data = read_stdin() if str(path) == "-" else read_bytes(path)
-        return read_transcript(data, input_name(path), format=self.input_format, encoding=self.encoding)
+        transcript = read_transcript(data, input_name(path), format=self.input_format, encoding=self.encoding)
+        if isinstance(transcript, SavedTranscript) and transcript.result.language is None:
+            from storyseg.readers.result import all_edited
+
+            # A result without checksums cannot tell what was changed, but its record tells whether.
+            if (record := read_record(path)) and digest(data) not in (record.written, record.replaced):
+                return replace(
+                    transcript, result=replace(transcript.result, stories=all_edited(transcript.result))
+                )
+        return transcript
 
     def hear(
         self, source: Transcript | Recording, audio: str | os.PathLike[str] | None = None
@@ -239,16 +262,17 @@ def segment(
 
 
 def segment_texts(
-    texts: Iterable[str], *, jobs: int | None = None, **options: Unpack[Options]
+    texts: Iterable[str], *, jobs: int | None = None, skip_errors: bool = False, **options: Unpack[Options]
 ) -> list[Result]:
     """Split many transcripts that are held in memory, and return their results in the same order.
 
     Args:
         texts: Transcripts in any input format. An error names one by its index, as `text 0`.
         jobs: The number of threads. By default there is one per core.
+        skip_errors: Log the fault of a text, and give it a result with no stories, rather than raise.
         **options: Those of `Segmenter`.
     """
-    return Segmenter(**options).segment_texts(texts, jobs=jobs)
+    return Segmenter(**options).segment_texts(texts, jobs=jobs, skip_errors=skip_errors)
 
 
 def input_name(path: Path) -> str:
@@ -272,13 +296,16 @@ def _tidied(transcript: Transcript) -> Transcript:
 
 def _corrected_stories(saved: Result, document: Document, name: str) -> dict[range, Story]:
     """Find the sentences of `document` in each story of a saved result that a person has corrected."""
-    if not saved.edited:
+    kept = [bool(story.edited or story.url or story.image or story.extra) or not story.toc for story in saved]
+    if not any(kept):
+        if saved and saved.language is None:
+            log.warning("%s: does not record corrections, so its stories and titles are found afresh", name)
         return {}
     places = saved.document.nonspace_offsets[[*saved.starts, -1]]
     bounds = np.searchsorted(document.nonspace_offsets, places).tolist()
     corrected = {}
     for index, story in enumerate(saved):
-        if story.edited:
+        if kept[index]:
             if not (sentences := range(bounds[index], bounds[index + 1])):
                 raise InputError(
                     f"{name}: story {index + 1} has corrections but no words: use --discard-edits"
@@ -291,7 +318,7 @@ def _corrected_stories(saved: Result, document: Document, name: str) -> dict[ran
 def _with_corrections(story: Story, corrected: Story | None) -> Story:
     if corrected is None:
         return story
-    kept = (*corrected.edited, "edited", "confidence", "url", "image", "toc", "extra")
+    kept = (*corrected.edited - {"text"}, "edited", "confidence", "url", "image", "toc", "extra")
     values = {name: getattr(corrected, name) for name in kept}
     for name in ("start", "end"):  # a story that was corrected without times may have gained some
         if values.get(name) is None:

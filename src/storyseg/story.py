@@ -3,7 +3,7 @@
 import math
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
 from itertools import accumulate, pairwise
@@ -15,7 +15,7 @@ from storyseg.transcript import Timecode, Transcript
 FORMAT_VERSION = 1  # of the JSON result; keys may be added within a version
 Kind = Literal["story", "teaser", "commercial", "other"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
-Editable = Literal["title", "kind", "start", "end", "summary"]
+Editable = Literal["title", "kind", "start", "end", "summary", "keywords", "text"]
 EDITABLE: tuple[Editable, ...] = get_args(Editable)
 
 _NO_SENTENCES = Document.of(())
@@ -39,6 +39,7 @@ class Story:
         image: The address of a chapter's picture.
         toc: False for a chapter that a player must not list.
         extra: Whatever else a chapter file said of it, under that format's keys.
+        checksum: Of the fields as storyseg made them, by which a saved result shows later changes.
     """
 
     title: str
@@ -54,6 +55,7 @@ class Story:
     image: str | None = None
     toc: bool = True
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    checksum: str = field(default="", compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "sentences", Document.of(self.sentences))
@@ -81,11 +83,15 @@ class Story:
         """Sum up each editable field, so that a change made in a text editor can be told."""
         texts = self.sentences.texts
         start, end = (None if time is None else float(time) for time in (self.start, self.end))
-        values = (self.title, self.kind, (start, *texts[:1]), (end, *texts[-1:]), self.summary)
-        return {
-            name: f"{zlib.crc32(ascii(value).encode()) >> 8:06x}"
-            for name, value in zip(EDITABLE, values, strict=True)
-        }
+        edges = (start, *texts[:1]), (end, *texts[-1:])
+        values = (self.title, self.kind, *edges, self.summary, tuple(self.keywords), self.text)
+        spelt = (value if isinstance(value, str) else ascii(value) for value in values)
+        sums = (zlib.crc32(text.encode(errors="replace")) >> 8 for text in spelt)
+        return {name: f"{number:06x}" for name, number in zip(EDITABLE, sums, strict=True)}
+
+    def sealed(self) -> "Story":
+        """Return the story with the checksum of its fields as they now stand."""
+        return replace(self, checksum="".join(self.checksums().values()))
 
     def to_dict(self) -> dict[str, Any]:
         """Return the story as the JSON result has it."""
@@ -106,7 +112,7 @@ class Story:
             **{key: value for key, value in optional.items() if value},
             **({} if self.toc else {"toc": False}),
             "edited": [name for name in EDITABLE if name in self.edited],
-            "checksum": "".join(self.checksums().values()),
+            "checksum": self.checksum or self.sealed().checksum,
         }
 
 

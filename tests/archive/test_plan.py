@@ -79,7 +79,9 @@ def test_metadata_does_not_stand_in_for_its_recording(planned, name, content):
 
 
 def test_a_file_that_only_begins_like_a_read_me_is_an_input(planned):
-    assert list(planned("in/ReadMe.txt in/LICENSE.txt in/licence-fee-debate.txt in/readmedia.txt", "in")) == [
+    assert list(
+        planned("in/ReadMe.txt in/LICENSE.txt in/licence-fee-debate.txt in/readme-ep-12.txt", "in")
+    ) == [
         "out/licence-fee-debate.json",
-        "out/readmedia.json",
+        "out/readme-ep-12.json",
     ]

@@ -147,12 +147,53 @@ def test_without_records_only_identical_results_are_taken_over():
     assert results_in(OUT) == before
 
 
-def test_a_later_run_does_not_replace_the_result_of_another_input():
+def edit(path):
+    Path(path).write_text(Path(path).read_text().replace('"kind": "story"', '"kind": "teaser"', 1))
+
+
+@pytest.mark.parametrize("gone", [False, True])
+def test_a_later_run_does_not_replace_the_result_of_another_input(gone):
     again()
     before = results_in(OUT)
-    Path("p0.srt").write_text(prose(7))
-    assert "already the result of" in segment_archive("p0.srt", OUT, model="texttiling").failures[0]
-    assert results_in(OUT) == before
+    if gone:
+        Path("in").rename("done")
+    Path("p0.txt").write_text(prose(7))
+    for summary in (Summary(written=1), Summary(unchanged=1)):
+        assert segment_archive("p0.txt", OUT, model="texttiling") == summary
+    assert results_in(OUT).items() - before.items() == {("p0.txt.json", (OUT / "p0.txt.json").read_bytes())}
+
+
+def test_inputs_that_are_moved_copied_or_replaced_keep_their_results(monkeypatch):
+    again()
+    Path("in").rename("moved")
+    assert segment_archive("moved", OUT, model="texttiling") == Summary(unchanged=6)
+    Path("moved/p0.txt").write_text(prose(7))
+    Path("moved/p2.txt").rename("moved/p2.srt").write_text(prose(8))
+    assert segment_archive("moved", OUT, model="texttiling") == Summary(written=2, unchanged=4)
+    for folder in ("moved", "out"):
+        shutil.copytree(folder, Path("copy", folder))
+    monkeypatch.chdir("copy")
+    Path("moved/p4.txt").write_text(prose(9))
+    assert segment_archive("moved", OUT, model="texttiling") == Summary(written=1, unchanged=5)
+    assert len(results_in(OUT)) == 6
+
+
+def test_an_edited_result_keeps_its_place_when_the_list_of_folders_changes():
+    Path("more").mkdir()
+    again()
+    edit("out/p0.json")
+    assert segment_archive(["in", "more"], OUT, model="texttiling") == Summary(written=5, kept=1)
+    edit("out/in/p2.json")
+    (OUT / "p2.json").unlink()
+    assert again() == Summary(unchanged=4, kept=2)
+    assert not (OUT / "in/p0.json").exists() and not (OUT / "p2.json").exists()
+
+
+def test_corrections_that_convert_puts_back_are_kept():
+    again()
+    edit(shutil.copy("out/p0.json", "p0.edited.json"))
+    assert run(["convert", "p0.edited.json", "-o", "out/p0.json"]) == 0
+    assert again() == Summary(unchanged=5, kept=1)
 
 
 @pytest.mark.parametrize("format", ["json", "table"])

@@ -73,6 +73,7 @@ def test_somebody_elses_file_is_refused(line, output):
         "segment t/ep.srt --save-transcript none/../t/ep.srt",
         "segment ep.json -o ep.json",
         "convert ep.json -f vtt -o t/ep.srt",
+        "segment ep.json -f vtt -o t/ep.srt",
         "convert ep.json -o ./ep.json",
         "convert t/notes.json --output-dir t",
     ],
@@ -94,6 +95,21 @@ def test_a_file_on_standard_input_is_an_input():
 def test_a_saved_transcript_is_safe_from_the_chapters_made_of_it():
     assert storyseg("segment t/ep.srt --save-transcript ep.vtt") == storyseg("segment ep.vtt -o ep.json") == 0
     assert changes_nothing("convert ep.json -o ep.vtt")
+
+
+def test_a_source_is_known_from_any_working_folder(monkeypatch):
+    monkeypatch.chdir("t")
+    assert storyseg("segment ep.srt -o ../results/ep.json") == 0
+    monkeypatch.chdir("..")
+    assert changes_nothing("convert results/ep.json -f vtt -o t/ep.srt --force")
+
+
+def test_corrections_do_not_give_way_to_those_of_another_programme():
+    assert storyseg("segment t/notes.txt -o notes.json") == 0
+    for path in (Path("ep.json"), Path("notes.json")):
+        path.write_text(path.read_text().replace("The ", "A ", 2))
+    assert storyseg("convert ep.json -o copy.json") == 0
+    assert changes_nothing("convert notes.json -o copy.json")
 
 
 def test_chapters_named_as_a_source_elsewhere_can_be_written_again(monkeypatch):

@@ -1,6 +1,5 @@
 """From the inputs that a user names to tasks: walking folders, pairing recordings, naming results."""
 
-import json
 import os
 import re
 from collections import Counter
@@ -11,11 +10,12 @@ from fnmatch import fnmatch
 from itertools import chain
 from pathlib import Path
 
+from storyseg.archive.names import Namer, Pair, directory_entry, result_head
 from storyseg.archive.work import Task
 from storyseg.audio.sniff import MEDIA_SUFFIXES
 from storyseg.errors import NotTranscriptError, StorysegError
 from storyseg.files import read_bytes
-from storyseg.outputs import RECORDS, digest, file_identity, read_record
+from storyseg.outputs import RECORDS, file_identity, read_record
 from storyseg.readers.transcripts import read_transcript
 
 TRANSCRIPT_SUFFIXES = frozenset(
@@ -25,15 +25,11 @@ TRANSCRIPT_SUFFIXES = frozenset(
 # Chapter files, what yt-dlp writes beside a download, and the papers that come with any folder of data.
 _SIDE_FILE = re.compile(
     r".*\.(chapters\.(json|vtt|txt|xml)|labels\.txt|youtube\.txt|agenda\.txt|info\.json|live_chat\.json)"
-    r"|(_*\d*_*read[ _-]?me([ ._-].*)?|licen[cs]e|copying|copyright|notice|changelog|robots|requirements"
-    r"|manifest(-\w+)?|checksums?|(md5|sha\d*)(sums?)?)\.(txt|docx)|~\$.*",
+    r"|(_*\d*_*read[ _-]?me([ ._-](first|\w\w))?|licen[cs]e|copying|copyright|notice|changelog|robots"
+    r"|requirements|manifest(-\w+)?|checksums?|(md5|sha\d*)(sums?)?)\.(txt|docx)|~\$.*",
     re.IGNORECASE | re.DOTALL,
 )
-_RESULT_HEAD = re.compile(rb'\W*"format_version"(?:\s*:\s*\d+\s*,\s*"source"\s*:\s*("(?:[^"\\]|\\.)*"))?')
 _TAG = re.compile(r"\.[^\W\d_][\w-]*$")  # the ".en" of talk.en.vtt, or the ".mp4" of talk.mp4.srt
-_NAMINGS = 9  # ways to name a result, each longer than the one before
-
-Pair = tuple[str, str | None]  # a transcript with its recording, or either alone
 
 
 @dataclass
@@ -64,13 +60,17 @@ def plan(
     for root in sorted(folders, key=lambda folder: len(folder.resolve().parts)):
         for folder, files in _walk(root, seen, exclude, made):
             groups.setdefault(output_dir / os.path.relpath(folder, common), []).extend(files)
-    top[:] = {_entry(path): path for path in top}.values()
+    top[:] = {directory_entry(path): path for path in top}.values()
     taken = set(map(file_identity, chain(*groups.values(), [str(audio or "")]))) - {None}
+    placed: list[tuple[Path, Pair]] = []
     for place, files in groups.items():
         pairs: list[Pair] = [(path, str(audio)) for path in files] if audio else list(pair(files))
         made.ignored += len(set(files).difference(*pairs))
-        for (source, recording), name in zip(pairs, _names(pairs, place, suffix, taken), strict=True):
-            made.tasks.append(Task(source, recording, str(place / name), source in named))
+        placed += [(place, each) for each in pairs]
+    for (_, (source, recording)), path in zip(
+        placed, Namer(output_dir, suffix, taken).paths(placed), strict=True
+    ):
+        made.tasks.append(Task(source, recording, str(path), source in named))
     return made
 
 
@@ -115,12 +115,6 @@ def _stem(path: str) -> str:
     return os.path.splitext(path)[0]  # noqa: PTH122
 
 
-def _entry(path: str) -> str:
-    """Spell a path so that the same directory entry is always spelt alike."""
-    folder, name = os.path.split(path)
-    return os.path.realpath(folder) + os.sep + name
-
-
 def _walk(root: Path, seen: set[str], exclude: Sequence[str], made: Plan) -> Iterator[tuple[str, list[str]]]:
     """Follow links, but enter no folder twice. Hidden files and our own results are not inputs."""
 
@@ -160,71 +154,4 @@ def _is_input(path: Path) -> bool:
     with suppress(OSError):  # the task names the cause
         if path.exists() and not path.is_file():
             return False
-    return not (suffix == ".json" and _result_head(path))
-
-
-def _result_head(path: Path) -> re.Match[bytes] | None:
-    with suppress(OSError), path.open("rb") as file:
-        return _RESULT_HEAD.match(file.read(4096))
-    return None
-
-
-def _names(
-    pairs: Sequence[Pair], folder: Path, suffix: str, inputs: set[tuple[int, int] | None]
-) -> list[str]:
-    """Name each result by its input's stem, adding to the name only where it would meet another or an input.
-
-    An input that already has a result keeps that name, so that a new neighbour never sidelines corrections.
-    """
-    present: set[str] = set()
-    with suppress(OSError):
-        present = set(os.listdir(folder))  # noqa: PTH208
-    blocked = {name.casefold() for name in present if file_identity(folder / name) in inputs}
-    names: dict[int, str] = {}
-    for at, both in enumerate(pairs if present else ()):
-        for name in _earlier_names(both, folder, suffix, present):
-            if name.casefold() not in blocked:
-                names[at] = name
-                blocked.add(name.casefold())
-                break
-    waiting = [at for at in range(len(pairs)) if at not in names]
-    for level in range(_NAMINGS):
-        proposed = {at: _name(pairs[at][0], level) + suffix for at in waiting}
-        uses = Counter(name.casefold() for name in proposed.values())
-        waiting = [
-            at for at, name in proposed.items() if uses[name.casefold()] > 1 or name.casefold() in blocked
-        ]
-        blocked.update(uses)
-        names |= proposed
-    return [names[at] for at in range(len(pairs))]
-
-
-def _earlier_names(both: Pair, folder: Path, suffix: str, present: set[str]) -> Iterator[str]:
-    """Yield the results in `folder` that were made from this transcript or its recording."""
-    for path in filter(None, both):
-        for level in range(4):
-            if (name := _name(path, level) + suffix) in present:
-                if _was_made_from(folder / name, path):
-                    yield name
-            elif level and _name(path, 0) + suffix in present:
-                break
-
-
-def _was_made_from(result: Path, source: str) -> bool:
-    if record := read_record(result):
-        earlier = record.origin.source
-    elif (head := _result_head(result)) and head[1]:
-        earlier = json.loads(head[1].decode(errors="replace"), strict=False)
-    else:
-        return False
-    if identity := file_identity(earlier):
-        return identity == file_identity(source)
-    return Path(earlier).name == Path(source).name  # the archive has been moved
-
-
-def _name(source: str, level: int) -> str:
-    path = Path(source)
-    if level < 2:
-        return path.name if level else path.stem
-    entry = Path(_entry(source))
-    return f"{path.name}.{entry.parent.name if level == 2 else digest(os.fsencode(entry))[: 4 * level]}"
+    return not (suffix == ".json" and result_head(path))

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
@@ -21,7 +22,7 @@ from storyseg.errors import (
 )
 from storyseg.files import read_bytes
 from storyseg.models.registry import TRAINED, UNTRAINED, model_path
-from storyseg.outputs import Origin, Outputs, content_digest, digest, file_identity, read_record
+from storyseg.outputs import Origin, Outputs, content_digest, digest, read_record, write_record
 from storyseg.segmenter import Segmenter, input_name
 from storyseg.story import Result, Story
 from storyseg.transcript import Transcript
@@ -158,11 +159,12 @@ def _work(job: Job, task: Task) -> Outcome:
     source, output = job.locate(task.source), job.locate(task.output)
     audio = None if task.audio is None else job.locate(task.audio)
     outputs = Outputs([source, audio], job.force)
-    origin = Origin(str(source.absolute()), _identity(source), _recipe(job, source, audio))
+    origin = Origin(str(source.absolute()), content_identity(source), _recipe(job, source, audio))
     record, present = read_record(output), content_digest(output)
     if record and present:
-        if not job.force and _is_of_another_input(record.origin, origin, audio):
-            raise OutputError(f"{task.source}: {task.output} is already the result of {record.origin.source}")
+        if record.origin.recipe and record.origin.source != origin.source:  # the input has been moved
+            with suppress(OSError):
+                write_record(output, record._replace(origin=record.origin._replace(source=origin.source)))
         made_alike = (record.origin.content, record.origin.recipe) == (origin.content, origin.recipe)
         if origin.content and made_alike and record.written == present:
             return Outcome("unchanged")
@@ -173,13 +175,13 @@ def _work(job: Job, task: Task) -> Outcome:
     except StorysegError as error:
         raise _Fatal(error) from error
     result = job.segment(segmenter, task.source, task.audio)
-    outputs.protect([result.media])
+    outputs.protect_named(result.files, source, output)
     origin = origin._replace(corrected=result.edited and job.format == "json")
     outputs.write(output, job.render(result, output.parent), origin)
     return Outcome("written")
 
 
-def _identity(path: Path) -> str:
+def content_identity(path: Path) -> str:
     """Know a transcript by its content, and a recording, too long to read twice, by its size and date."""
     try:
         state = path.stat()
@@ -200,12 +202,5 @@ def _recipe(job: Job, source: Path, audio: Path | None) -> str:
         from storyseg.audio.whisper import model_identity
 
         recogniser = model_identity(chosen.asr.model)
-        parts += [audio and _identity(audio), chosen.audio_track, recogniser, chosen.asr.language]
+        parts += [audio and content_identity(audio), chosen.audio_track, recogniser, chosen.asr.language]
     return digest(repr(parts).encode())
-
-
-def _is_of_another_input(earlier: Origin, now: Origin, audio: Path | None) -> bool:
-    """A copy or a moved file is the same input, and so is a recording that has gained a transcript."""
-    identity = file_identity(earlier.source) if earlier.source else None
-    ours = (file_identity(now.source), audio and file_identity(audio))
-    return identity is not None and identity not in ours and earlier.content != now.content

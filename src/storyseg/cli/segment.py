@@ -139,7 +139,7 @@ def command(
         results, failed = _segment_all(job, inputs, audio, exclude)
         text = _render_all(job, results, len(results) + failed > 1, file.parent if file else Path())
         if text and file:
-            outputs.protect(result.media for result in results)
+            outputs.protect_named([name for result in results for name in result.files], inputs[0], file)
             outputs.write(file, text, origin._replace(corrected=format == "json" and results[0].edited))
         elif text:
             emit(text)

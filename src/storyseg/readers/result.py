@@ -1,6 +1,7 @@
 """A JSON result, as storyseg, the review page or a person with an editor left it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated, Any, Literal
@@ -13,7 +14,7 @@ from storyseg.errors import InputError
 from storyseg.readers.assemble import finish
 from storyseg.readers.documents import parse_json
 from storyseg.readers.times import MAX_SECONDS
-from storyseg.story import EDITABLE, FORMAT_VERSION, KINDS, Editable, Kind, Result, SavedTranscript, Story
+from storyseg.story import FORMAT_VERSION, KINDS, Editable, Kind, Result, SavedTranscript, Story
 from storyseg.transcript import Cue, Opening, Timecode
 
 _Seconds = Annotated[float, Meta(ge=-MAX_SECONDS, le=MAX_SECONDS)]
@@ -21,6 +22,7 @@ _Share = Annotated[float, Meta(ge=0, le=1)]
 _Offset = Annotated[int, Meta(ge=0, le=2**53)]
 _RATE = re.compile(r"[1-9]\d{0,8}(/[1-9]\d{0,8}|\.\d{1,15})?")
 _OPENINGS = {opening.name.lower(): int(opening) for opening in Opening}
+_EVERYTHING: frozenset[Editable] = frozenset({"title", "kind", "start", "end"})
 _JSON_PATH = re.compile(r"\.(stories|sentences)\[(\d+)\]")
 
 
@@ -169,23 +171,31 @@ def _story(saved: _Story, sentences: Document) -> Story:
 
 def _with_edits(stories: list[Story], saved: _Result) -> tuple[Story, ...]:
     """Note the fields that a person set: those that are listed, and those that their checksum gives away."""
-    everything = frozenset(EDITABLE) - {"summary"}
     tracked = any(story.checksum for story in saved.stories)
     edits = []
     for story, written in zip(stories, saved.stories, strict=True):
-        edited = set(everything if written.edited is True else written.edited or ())
+        edited = set(_EVERYTHING if written.edited is True else written.edited or ())
         if written.checksum:
-            for index, (name, checksum) in enumerate(story.checksums().items()):
-                if not written.checksum.startswith(checksum, index * len(checksum)):
-                    edited.add(name)
+            sums = enumerate(story.checksums().items())
+            changed = {
+                name for at, (name, part) in sums if not written.checksum.startswith(part, at * len(part))
+            }
+            edited |= changed - {"text", "keywords"} if changed & {"start", "end"} else changed  # they follow
         elif tracked and written.edited is None:  # typed in among those that storyseg wrote
-            edited |= everything
+            edited |= _EVERYTHING
         elif edited and not story.text.startswith(story.title):  # the page's stand-in is the first words
             edited.add("title")
         edits.append(frozenset(edited))
     if saved.edited and not any(edits):  # it does not say what was changed, or it was approved as it stood
-        edits = [everything | ({"summary"} if story.summary else set()) for story in stories]
-    return tuple(replace(s, edited=edited) if edited else s for s, edited in zip(stories, edits, strict=True))
+        return all_edited(stories)
+    return tuple(replace(story, edited=edited).sealed() for story, edited in zip(stories, edits, strict=True))
+
+
+def all_edited(stories: Iterable[Story]) -> tuple[Story, ...]:
+    """Mark stories as set by a person throughout."""
+    return tuple(
+        replace(s, edited=_EVERYTHING | ({"summary"} if s.summary else set())).sealed() for s in stories
+    )
 
 
 def _in_plain_words(message: str) -> str:

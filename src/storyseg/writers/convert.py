@@ -8,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from storyseg.errors import InputError, OutputError, StorysegError
-from storyseg.outputs import Origin, Outputs, read_record
+from storyseg.outputs import Origin, Outputs
 from storyseg.readers.stories import Stories, read_stories
 from storyseg.story import Result
 from storyseg.writers.formats import FORMATS, choose_format, format_for, parse_fps, render
@@ -32,6 +32,8 @@ def convert(
         encoding: The encoding of the files. By default it is detected.
         folder: Where a review page will lie, so that it can find its recording.
     """
+    if not all(isinstance(each, Result | str | os.PathLike) for each in stories):
+        raise InputError("convert takes results or paths: for some stories, pass Result(stories)")
     results = (read_stories(each, fps=fps, encoding=encoding) for each in stories)
     return _render(results, len(stories), choose_format(format, None), fps, folder)
 
@@ -40,16 +42,13 @@ def convert_to_file(
     paths: Sequence[Path], output: Path, outputs: Outputs, format: str, fps: Rate | None, encoding: str | None
 ) -> None:
     """Write stories to a file that is neither one of them nor what they were made from."""
-    origin, record = Origin(str(paths[0].absolute())), read_record(output)
-    made_here = record is not None and record.origin.source == origin.source
+    origin = Origin(str(paths[0].absolute()))
 
     def read() -> Iterator[Result]:
         nonlocal origin
         for path in paths:
             result = read_stories(path, fps=fps, encoding=encoding)
-            # A result names its files as they were given, which may have been from here or from beside it.
-            if not made_here:
-                outputs.protect(Path(home, name) for home in ("", path.parent) for name in result.files)
+            outputs.protect_named(result.files, path, output)
             origin = origin._replace(corrected=result.edited and format == "json")
             yield result
 
