@@ -5,9 +5,8 @@ import random
 
 import numpy as np
 
-from storyseg.decoding.constraints import Constraints
 from storyseg.decoding.decode import GapScores, best_starts
-from storyseg.decoding.limits import Limits
+from storyseg.decoding.limits import Constraints, Limits
 from storyseg.document import Document
 from storyseg.transcript import Opening
 

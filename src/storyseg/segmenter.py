@@ -12,9 +12,8 @@ import numpy as np
 
 from storyseg.audio.settings import AsrSettings
 from storyseg.audio.sniff import is_recording
-from storyseg.decoding.constraints import Constraints
 from storyseg.decoding.decode import Scorer, decode
-from storyseg.decoding.limits import Length, Limits
+from storyseg.decoding.limits import Constraints, Length, Limits
 from storyseg.document import Document
 from storyseg.errors import InputError, LimitError, ModelError, about
 from storyseg.files import read_bytes, read_stdin

@@ -166,6 +166,7 @@ class Result:
 
     @property
     def sentences(self) -> Document:
+        """The document, by the name under which a story has its part."""
         return self.document
 
     @property

@@ -3,9 +3,8 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from storyseg.decoding.constraints import Constraints
 from storyseg.decoding.gaps import choose_starts
-from storyseg.decoding.limits import Length, Limits
+from storyseg.decoding.limits import Constraints, Length, Limits
 from storyseg.document import Document
 from storyseg.errors import LimitError
 from storyseg.transcript import Opening, Sentence

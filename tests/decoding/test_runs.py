@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from storyseg.decoding import runs
-from storyseg.decoding.constraints import Constraints
-from storyseg.decoding.limits import Limits
+from storyseg.decoding.limits import Constraints, Limits
 from storyseg.decoding.runs import best_runs
 from storyseg.document import Document
 from storyseg.errors import LimitError

@@ -3,9 +3,8 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
-from storyseg.decoding.constraints import Constraints
 from storyseg.decoding.decode import best_starts
-from storyseg.decoding.limits import Limits
+from storyseg.decoding.limits import Constraints, Limits
 from storyseg.document import Document
 from storyseg.papers.hmm import _in_best_topic, topic_scores
 from storyseg.transcript import Opening, Sentence

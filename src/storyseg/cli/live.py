@@ -8,6 +8,7 @@ import click
 from storyseg.cli.options import (
     PATH,
     detail_option,
+    emit,
     encoding_option,
     input_format_option,
     max_length_option,
@@ -15,7 +16,6 @@ from storyseg.cli.options import (
     model_option,
     titles_option,
 )
-from storyseg.cli.output import emit
 from storyseg.errors import InputError
 
 
@@ -35,7 +35,7 @@ from storyseg.errors import InputError
 @titles_option
 @input_format_option
 @encoding_option
-def command(
+def live(
     input: Path,
     follow: bool,
     lookahead: str,
@@ -54,7 +54,7 @@ def command(
     from storyseg.live.source import Source
     from storyseg.live.stream import LiveSegmenter
 
-    live = LiveSegmenter(
+    segmenter = LiveSegmenter(
         model,
         lookahead=lookahead,
         min_length=min_length,
@@ -64,7 +64,7 @@ def command(
         input_format=input_format,
     )
     source, story = Source(input, follow, encoding), None
-    for story in live.stories(source, source.name):
+    for story in segmenter.stories(source, source.name):
         emit(json.dumps(story.to_dict(), ensure_ascii=False) + "\n")
     if source.signal:
         raise SystemExit(128 + source.signal)

@@ -5,34 +5,39 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
 import click
 
 from storyseg import __version__
+from storyseg.cli import live, models, segment, stories
 from storyseg.errors import StorysegError
 from storyseg.threads import use_one_blas_thread
 
-COMMANDS = ("segment", "convert", "embed", "split", "live", "train", "evaluate", "reproduce")
+# Each imports what it needs only when it runs.
+_COMMANDS = (
+    segment.segment,
+    stories.convert,
+    stories.embed,
+    stories.split,
+    live.live,
+    models.train,
+    models.evaluate,
+    models.reproduce,
+)
+COMMANDS = {str(command.name): command for command in _COMMANDS}
 INTERRUPTED, BROKEN_PIPE = 130, 141
 
 
 class _Commands(click.Group):
-    """Imports a command only when it is needed."""
-
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command = import_module(f"storyseg.cli.{cmd_name}").command
-        command.name = cmd_name
-        return command
+        """List the commands in the order of a user's work, not of the alphabet."""
+        return list(self.commands)
 
 
 @click.group(
-    cls=_Commands, context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100}
+    cls=_Commands,
+    commands=COMMANDS,
+    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},,
 )
 @click.version_option(__version__, message="storyseg %(version)s")
 def _storyseg() -> None:

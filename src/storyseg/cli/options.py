@@ -1,9 +1,11 @@
-"""Options that several commands share."""
+"""What several commands share: options, and standard output."""
 
+import sys
 from pathlib import Path
 
 import click
 
+from storyseg.errors import OutputError
 from storyseg.readers.transcripts import INPUT_FORMATS
 from storyseg.writers.formats import FORMATS
 
@@ -32,3 +34,18 @@ input_format_option = click.option(
 )
 encoding_option = click.option("--encoding", metavar="E", help="Such as cp1252; by default detected.")
 training_device_option = click.option("--device", default="cpu", metavar="D", help="cpu or cuda.")
+
+
+def is_standard_output(path: Path | None) -> bool:
+    return path is None or str(path) in ("-", "/dev/stdout")
+
+
+def emit(text: str) -> None:
+    """Write to standard output, as UTF-8 whatever the locale."""
+    try:
+        sys.stdout.buffer.write(text.encode(errors="replace"))
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise OutputError(f"standard output cannot be written: {error.strerror}") from error

@@ -12,18 +12,19 @@ from storyseg.audio.settings import DEFAULT_MODEL, AsrSettings
 from storyseg.cli.options import (
     PATH,
     detail_option,
+    emit,
     encoding_option,
     force_option,
     format_option,
     fps_option,
     input_format_option,
+    is_standard_output,
     max_length_option,
     min_length_option,
     model_option,
     output_option,
     titles_option,
 )
-from storyseg.cli.output import emit, is_standard_output
 from storyseg.errors import OutputError, StorysegError
 
 if TYPE_CHECKING:
@@ -74,7 +75,7 @@ _JOINABLE = ("table", "csv")  # formats that can hold several programmes
     help="Also write the timed words, as .json, .vtt, .srt or .txt.",
 )
 @fps_option
-def command(
+def segment(
     inputs: tuple[Path, ...],
     audio: Path | None,
     format: str | None,

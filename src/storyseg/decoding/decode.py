@@ -6,8 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
-from storyseg.decoding.constraints import Constraints
 from storyseg.decoding.gaps import choose_starts
+from storyseg.decoding.limits import Constraints
 from storyseg.decoding.runs import RunScorer, best_runs
 from storyseg.document import Document
 from storyseg.story import KINDS, Kind, Result, Story, slices

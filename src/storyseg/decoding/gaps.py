@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from storyseg.decoding.constraints import Constraints
+from storyseg.decoding.limits import Constraints
 from storyseg.errors import LimitError
 
 MAX_TABLE_CELLS = 50_000_000

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from storyseg.decoding.constraints import Constraints
 from storyseg.decoding.gaps import trace_back
+from storyseg.decoding.limits import Constraints
 from storyseg.errors import LimitError
 
 LONGEST_STORY = 200  # sentences, unless the limits call for more

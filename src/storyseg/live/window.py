@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from storyseg.decoding.constraints import extent
-from storyseg.decoding.limits import Length
+from storyseg.decoding.limits import Length, extent
 from storyseg.document import Document
 from storyseg.errors import InputError, LimitError
 from storyseg.live.tail import Tail

@@ -19,7 +19,7 @@ _METHODS = {
 }
 UNTRAINED = tuple(_METHODS)
 ARCHITECTURES = {  # what makes a `Scorer` of a `ModelFolder`
-    "boundary": "storyseg.models.boundary:load",
+    "boundary": "storyseg.models.boundary.model:BoundaryModel",
     "unigram-hmm": "storyseg.papers.hmm:UnigramHmm",
     "dnn-hmm": "storyseg.papers.hmm:DnnHmm",
     "hrnn": "storyseg.papers.hmm:Hrnn",

@@ -12,9 +12,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from storyseg.decoding.constraints import Constraints
 from storyseg.decoding.decode import GapScores, RunScores, best_starts
-from storyseg.decoding.limits import Limits
+from storyseg.decoding.limits import Constraints, Limits
 from storyseg.decoding.runs import story_penalty
 from storyseg.document import Document
 from storyseg.papers.bands import repeats, sum_runs

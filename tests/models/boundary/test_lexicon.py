@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from storyseg.document import Document
-from storyseg.models.boundary.evidence import PAUSES, SPEAKERS, evidence
+from storyseg.models.boundary.inputs import PAUSES, SPEAKERS, evidence
 from storyseg.models.boundary.model import MULTILINGUAL, open_lexicon
 from storyseg.models.boundary.tokens import MAX_TOKENS, TAIL, CueIndex, phrase_keys
 from storyseg.models.registry import model_path

@@ -1,28 +1,15 @@
 """What a model knows of words, and each sentence as read with it."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from storyseg.document import Document
 from storyseg.models.boundary.encoder import Encoder
-from storyseg.models.boundary.evidence import evidence
+from storyseg.models.boundary.inputs import Reading, evidence
 from storyseg.models.boundary.similarity import unit
 from storyseg.models.boundary.tokens import CueIndex, WordPieces
-
-
-class Reading(NamedTuple):
-    """A row for each sentence. Rows may be taken apart and joined into another programme."""
-
-    vectors: np.ndarray  # sentences x views x width: its meaning and, from an encoder, its opening
-    terms: np.ndarray
-    cues: np.ndarray
-    evidence: np.ndarray
-
-    def take(self, rows: np.ndarray) -> "Reading":
-        return Reading(*(part[rows] for part in self))
 
 
 class Lexicon:

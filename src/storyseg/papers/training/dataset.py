@@ -14,9 +14,8 @@ from scipy.sparse import csr_array
 
 from storyseg.corpus.load import load_corpus
 from storyseg.corpus.reference import align, in_sentences, recording_of
-from storyseg.decoding.constraints import Constraints
 from storyseg.decoding.decode import Scores, best_starts
-from storyseg.decoding.limits import Limits
+from storyseg.decoding.limits import Constraints, Limits
 from storyseg.document import concatenate
 from storyseg.errors import InputError
 from storyseg.evaluation.metrics import Matches, count_matches

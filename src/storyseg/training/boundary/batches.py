@@ -8,9 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 import torch
 
-from storyseg.models.boundary.evidence import PAUSES, SPEAKERS, pause_columns
-from storyseg.models.boundary.inputs import network_inputs
-from storyseg.models.boundary.lexicon import Reading
+from storyseg.models.boundary.inputs import PAUSES, SPEAKERS, Reading, network_inputs, pause_columns
 from storyseg.story import KINDS, Result
 from storyseg.training.boundary.data import Subset, subset_of
 from storyseg.training.boundary.recipe import Recipe, Source

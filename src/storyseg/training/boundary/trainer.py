@@ -20,7 +20,7 @@ from storyseg.decoding.peaks import PeakRule
 from storyseg.document import Document, concatenate
 from storyseg.errors import ModelError
 from storyseg.evaluation.evaluate import Score, score_model
-from storyseg.models.boundary.lexicon import Reading
+from storyseg.models.boundary.inputs import Reading
 from storyseg.models.boundary.model import LEXICON, MULTILINGUAL, TOKENIZER, BoundaryModel, open_lexicon
 from storyseg.models.registry import model_path
 from storyseg.story import Result

@@ -4,9 +4,8 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from storyseg.decoding.constraints import Constraints
 from storyseg.decoding.decode import GapScores, RunScores, best_starts
-from storyseg.decoding.limits import Limits
+from storyseg.decoding.limits import Constraints, Limits
 from storyseg.document import Document
 from storyseg.errors import LimitError
 
