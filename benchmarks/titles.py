@@ -16,7 +16,7 @@ from storyseg.titles.naming import name_stories
 from storyseg.vocabulary import UNSPACED, count_words
 
 POOLED = ["syntax", "optech", "datatalks", "axrp"]
-OTHERS = ["devtools_fm", "talks", "de_kiosk", "fi_news", "zh_news"]
+OTHERS = ["npr_news", "shows", "devtools_fm", "talks", "de_kiosk", "fi_news", "zh_news"]
 TOKEN = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 
 

@@ -14,7 +14,7 @@ def test_terms_match_a_plain_count(seed):
     rng = random.Random(seed)
     stem = {"cat": "cat", "cats,": "cat", "Cat's": "cat", "dog": "dog", "river": "river", "the": None}
     stories = [rng.choices(list(stem), k=rng.randint(1, 20)) for _ in range(5)]
-    tokens = Tagger().tag([Document.of_texts([" ".join(words)]) for words in stories], "english")
+    tokens = Tagger().tag([Document.of_texts([" ".join(words)]) for words in stories], "en")
     terms = Terms(tokens)
     found = {
         (story, stem[tokens.texts(at, at)[0]]): n

@@ -1,271 +1,300 @@
-"""The runs of tokens that could be a title, and the evidence for each.
+"""The runs of tokens that may be a title: none says more than its story does.
 
-A candidate is one of three things, and holds no filler, no mark and no pronoun that points outside it:
+    a statement       Police deny that the bridge has collapsed
+    a question        How do you test a compiler?
+    a noun phrase     Harbour bridge in Kelderwick
 
-    a noun phrase     harbour bridge in Kelderwick
-    a clause          flood water has closed the harbour bridge
-    a question        how do you test a compiler?
+A statement is a whole sentence, so whatever denies, attributes or limits it stays, in any language. All that
+is less than a sentence or a question has to be shown to have no verb. In the examples below, brackets mark
+the tokens that a rule picks.
 """
+
+import re
 
 import numpy as np
 
+from storyseg.document import Document
 from storyseg.titles import cjk
-from storyseg.titles.tagger import Tokens, after, before
-from storyseg.titles.tags import Tag, TagSet
-from storyseg.titles.terms import STORY_FEATURES, Terms, best_in_each
+from storyseg.titles.claims import Claims
+from storyseg.titles.lexicon import VerbForm
+from storyseg.titles.tagger import Tokens, after, before, sums
+from storyseg.titles.tags import Hedge, Tag, TagSet
 
-SEARCHED = 250  # tokens at the start of a story
-MOST_WORDS, MOST_LETTERS = 10, 70
-SHORTLIST = 24
-CANDIDATE_FEATURES = (
-    *("length", "one word", "headline", "actor", "in lead"),
-    *("overlap", "overlap to best", "share of salience", "squared salience", "dull words"),
-    *(
-        "content words",
-        "names",
-        "prepositions",
-        "conjunctions",
-        "vague words",
-        "verbs",
-        "repeats",
-        "position",
-    ),
-    *("salience first", "salience last", "salience before", "salience after", "cue 1 before", "cue 2 before"),
-    *("verb first", "verb last", "head first", "head last"),
-    *("opens clause", "opens sentence", "question", "gerund"),
-    *("after determiner", "after preposition", "after nominal"),
-    *("ends sentence", "before stop", "before of", "before and", "before verb", *STORY_FEATURES),
-)
-_SCRIPTED = 0.045  # the share of pronouns below which a story reads like written news
+LONGEST = 100  # characters of a title
+_MOST_WORDS, _MOST_LINKS = 10, 2  # in a noun phrase
+_LONGEST_QUESTION = 14  # words
+_BRIEF = 80  # tokens of a story that is too short to tell whether it is scripted
+_REACH_FORWARD, _REACH_BACK = 10, 5  # tokens, of a negation or condition
 
-_NEVER = TagSet("STOP PRONOUN SAY")
-_ONLY_ASKED = TagSet("PERSON QUESTION DETERMINER")
-_VERBAL = TagSet("VERB AUXILIARY MODAL")
-_INSIDE_VERB = TagSet("VERB AUXILIARY MODAL TO")
-_ACTS = TagSet("VERB AUXILIARY MODAL SAY")
-_HEADS = TagSet("NOUN GERUND")
-_MODIFIER = TagSet("ADJECTIVE NUMBER QUANTITY")
+DETERMINERS = TagSet("ARTICLE DETERMINER")
+PREPOSITIONS = TagSet("PREPOSITION OF TO")
+VERBAL = TagSet("VERB AUXILIARY MODAL")
 _NOMINAL = TagSet("NOUN ADJECTIVE NUMBER VAGUE")
-_PREPOSITIONS = TagSet("PREPOSITION OF TO")
-_DANGLES = TagSet("PREPOSITION AND AUXILIARY MODAL")  # after a preposition
-_DETERMINERS = TagSet("ARTICLE DETERMINER")
-_AFTER_STATEMENT = TagSet("STOP PREPOSITION DAY")
+_MODIFIERS = TagSet("ADJECTIVE PARTICIPLE GERUND ADVERB")
+_SPECIFIERS = TagSet("ARTICLE DETERMINER QUANTITY NUMBER")
+_INTERRUPTS = TagSet("STOP AND")
+_PARTITIVE = TagSet("VAGUE QUANTITY")  # lots of, two of
+_BEFORE_BARE_VERB = TagSet("TO AND MODAL")
+_OPENS_QUESTION = TagSet("QUESTION AUXILIARY MODAL")
+_RAMBLES = TagSet("STOP PRONOUN SAY")
+_LINKING = {
+    "en": "in on at for with about between against to into over versus vs",
+    "de": "in im für mit bei beim zwischen gegen über versus",
+}
+_SELECTING = "first second third last next same little less least"
+_FINAL_MARK = re.compile("[^.…][.?!。？！؟۔।։።။។][?!？！]*[\"'”“’»«」』)]* ?$")
+_QUOTATION_MARK = re.compile('["“”„«»「」『』]')
 
 
-def _leads_phrase(tokens: Tokens) -> np.ndarray:
-    """A noun, or a modifier before one: "[heavy] rain"."""
-    return _HEADS(tokens.tags) | (
-        _MODIFIER(tokens.tags) & (_NOMINAL(tokens.right) | (tokens.right == Tag.QUANTITY))
+def whole_sentences(tokens: Tokens, claims: Claims, scripted: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Return the first and last token of each statement and question, and which are questions.
+
+    A statement must lead its story: later on, it may be part of what someone else is reported to say.
+    """
+    first, last = tokens.sentence_firsts, tokens.sentence_lasts
+    sentence, story = tokens.sentence[first], tokens.story[first]
+    question = tokens.words["asks"][last] & (claims.hedge[sentence] < Hedge.DENIAL)
+    if tokens.language == cjk.CJK:
+        size, fluent = last - first + 1, np.ones(len(first), bool)
+        question &= (size > 4) & (size <= 2 * _LONGEST_QUESTION)
+    else:
+        connective = _connectives(tokens)
+        for _ in range(2):
+            first = first + connective[first]
+        asking = np.where(claims.hedge[sentence] <= Hedge.SOURCE, _after_preamble(tokens, first, last), first)
+        question &= _is_plain_question(tokens, asking, last)
+        first = np.where(question, asking, first)
+        size = sums(tokens.words["letters"], first, last) + last - first
+        fluent = ~_has_false_start(tokens, first, last)
+    statement = claims.leads[sentence] & claims.stands[sentence] & (last > first + tokens.english)
+    statement &= scripted[story] | (tokens.sizes[story] < _BRIEF)
+    kept = (question | statement) & claims.whole[sentence] & fluent & (size <= LONGEST + 1)
+    kept &= sums(tokens.tags > Tag.NUMBER, first, last) > 0
+    kept[kept] = [_is_finished(tokens.text, at) for at in sentence[kept].tolist()]
+    return first[kept], last[kept], question[kept]
+
+
+def _connectives(tokens: Tokens) -> np.ndarray:
+    """All that a statement may lose: "[And] prices rose", "[Well,] prices rose", "[So] why now?"."""
+    comma = tokens.words["comma"]
+    always = tokens.is_any("and but meanwhile um uh") & (comma | ~tokens.words["mark_after"])
+    set_off = tokens.is_any("so now well okay ok also finally like yeah") & (
+        comma | (tokens.right == Tag.QUESTION)
     )
+    return (always | set_off) & ~after(tokens.ends) & ~tokens.words["mark_before"] & tokens.english
 
 
-def _starts_phrase(tokens: Tokens) -> np.ndarray:
-    """Not inside a compound or a name ("harbour [bridge]"), nor "is [closing]", nor "in [spite] of"."""
-    inside = (tokens.left == Tag.NOUN) | (tokens.names & before(tokens.names) & tokens.linked)
-    progressive = (tokens.tags == Tag.GERUND) & _VERBAL(tokens.left)
-    idiom = (tokens.left == Tag.PREPOSITION) & (tokens.right == Tag.OF)
-    return _leads_phrase(tokens) & (tokens.tags > Tag.NUMBER) & ~(inside | progressive | idiom)
+def _after_preamble(tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+    """A question asserts nothing, so it may lose its preamble: "For those who are new, [what] is Rust?"."""
+    inverted = VERBAL(tokens.right) | tokens.is_any("what's")
+    starts = (tokens.tags == Tag.QUESTION) & inverted & before(tokens.words["comma"]) & tokens.english
+    return np.maximum(first, _latest(starts)[last])
 
 
-def _starts_clause(tokens: Tokens) -> np.ndarray:
-    """After a mark or "says", and an article; or the name after a rank: "Governor [Lee] has resigned"."""
-    tags, left, rank = tokens.tags, tokens.left, tokens.words["rank"]
-    opens = ~tokens.linked | ((left == Tag.SAY) & (before(left) != Tag.VERB))
-    opens |= before(opens) & (left == Tag.ARTICLE)
-    place = np.arange(len(tokens))
-    in_subject = np.maximum.accumulate(place * opens) > np.maximum.accumulate(place * ~_NOMINAL(tags))
-    opens |= in_subject & tokens.names & before(rank) & ~rank
-    return opens & (_leads_phrase(tokens) | (tags == Tag.QUESTION))
+def _is_plain_question(tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+    """It is short, and has no filler or loose pronoun, unlike "Why, um, did it fail?"."""
+    size = last - first + 1
+    plain = sums(_RAMBLES(tokens.tags), first, last) == 0
+    return plain & _OPENS_QUESTION(tokens.tags[first]) & (size > 2) & (size <= _LONGEST_QUESTION)
 
 
-def _ends_phrase(tokens: Tokens) -> np.ndarray:
-    """The last noun of a compound ("harbour [bridge]"), or a verb with no object: "voted to [strike]"."""
-    tags, left, words = tokens.tags, tokens.left, tokens.words
-    ends = (tags == Tag.NOUN) | ((tags == Tag.NUMBER) & (left == Tag.NOUN))
-    ends |= (tags == Tag.VAGUE) & (before(left == Tag.OF) | (left == Tag.OF) | (left == Tag.NUMBER))
-    ends &= ~_NOMINAL(tokens.right) & ~words["possessive"]
-    governed = ((left == Tag.TO) & before(left == Tag.VERB)) | (left == Tag.AUXILIARY)
-    intransitive = (words["head"] > 0.4) & (words["tag"] != Tag.GERUND)
-    return ends | ((tags == Tag.VERB) & governed & intransitive)
+def _is_finished(text: Document, sentence: int) -> bool:
+    """It has a final mark, unless it is all the text, and closes each quotation that it opens."""
+    words = text.text[text.offsets[sentence] : text.offsets[sentence + 1]]
+    finished = bool(_FINAL_MARK.search(words)) or len(text.whole) == 1
+    return finished and len(_QUOTATION_MARK.findall(words)) % 2 == 0
 
 
-def _particles(tokens: Tokens) -> np.ndarray:
-    """A preposition that has no object and ends a clause: "switched [off] for repairs"."""
-    no_object = (tokens.right == Tag.PREPOSITION) | ~after(tokens.linked)
-    return (tokens.tags == Tag.PREPOSITION) & tokens.linked & no_object & tokens.is_any("up down off out")
+def noun_phrases(tokens: Tokens, claims: Claims) -> tuple[np.ndarray, np.ndarray]:
+    """Return the first and last token of each noun phrase: a chunk, or a few that are linked.
+
+    A noun can word a claim too, so the more a sentence is hedged, the less may be taken from it.
+    """
+    if tokens.language == cjk.CJK:  # no run of characters can be shown to lack a verb
+        return np.zeros(0, int), np.zeros(0, int)
+    chunks = _Chunks(tokens)
+    tags, words, sentence = tokens.tags, tokens.words, tokens.sentence[chunks.first]
+    hedge, gerund = _hedges_near(tokens, claims, chunks.first, chunks.last), tags[chunks.first] == Tag.GERUND
+    usable = chunks.verbless() & (chunks.is_name | (hedge < Hedge.NEGATION))  # no bomb attack in [Oslo]
+    linkable = usable & (hedge <= Hedge.SOURCE)  # claims to have seen a [bomb] in the [school]
+    asserted = usable & (hedge == Hedge.NONE) & claims.stands[sentence]
+    opens = (
+        usable & chunks.has_its_modifiers() & (claims.sure_start[sentence] | ~tokens.initial[chunks.first])
+    )
+    opens &= ~gerund | (asserted & ~chunks.follow(VERBAL(tags)))  # about [testing compilers]
+
+    # How each chunk is linked to the one before it.
+    adjacent = (chunks.governor <= before(chunks.last) + 1) & linkable & ~gerund
+    adjacent[:1] = False
+    linked = adjacent & asserted & chunks.follow(words["possessive"]) & tokens.english  # the mayor's [budget]
+    adjacent &= tokens.linked[chunks.governor]
+    coordinated = chunks.follow(tags == Tag.AND)
+    preposition = tokens.is_any(_LINKING.get(tokens.language, "") if tokens.has_lexicon else "")
+    linked |= adjacent & (coordinated | chunks.follow((tags == Tag.OF) | preposition))
+    # After an object, these belong to the verb: "send troops [to] Oslo", "clear the mayor [of] fraud".
+    after_person = before(tokens.names | words["rank"]) & ~after(tokens.names)
+    is_object = chunks.follow(tags == Tag.VERB)
+    with_verb = chunks.follow(tokens.is_any("to into") | ((tags == Tag.OF) & after_person))
+    plural, has_base_verb = words["plural"][chunks.last] | coordinated, chunks.has_base_verb()
+    head = words["stem"][chunks.last]
+
+    start = np.flatnonzero(opens)
+    starts, ends = [start], [start]
+    start = end = start[linkable[start]]
+    for _ in range(_MOST_LINKS):
+        added = (end + 1) % max(len(opens), 1)
+        goes_on = linked[added] & ~(is_object[start] & with_verb[added])
+        goes_on &= (head[added] != head[start]) & (head[added] != head[end])  # server and this [server]
+        # A verb can agree with an earlier chunk: "owners of the mill [poison] rivers".
+        goes_on &= ~(has_base_verb[added] & (plural[start] | plural[end] | coordinated[added]))
+        start, end = start[goes_on], added[goes_on]
+        starts.append(start)
+        ends.append(end)
+    start, end = np.concatenate(starts), np.concatenate(ends)
+    first, last = chunks.first[start], chunks.last[end]
+    kept = (
+        chunks.has_its_head()[end] & (last - first < _MOST_WORDS) & (sums(words["letters"], first, last) > 1)
+    )
+    kept &= (last > first) | tokens.proper[first] | tokens.english  # keywords say more than such a word
+    kept &= ((start == end) | (tokens.right[last] != Tag.OF)) & ~_has_false_start(tokens, first, last)
+    return first[kept], last[kept]
 
 
-def _cjk_edges(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
-    """From one mark, or the conjunction after it, to the next mark."""
-    left, pair = tokens.left, tokens.words["pair"]
-    opens = ~tokens.linked | (left == Tag.STOP) | ((left == Tag.AND) & ~before(pair))
-    opens = (opens | before(opens) & (left == Tag.AND)) & (tokens.tags != Tag.AND)
-    return opens, (tokens.right == Tag.STOP) & ~pair
+class _Chunks:
+    """The longest runs of nouns and their modifiers: "the [old harbour bridge] in [Kelderwick]".
 
-
-def _next_use(tokens: Tokens) -> np.ndarray:
-    """Return where each content word's stem comes again, or else the last token."""
-    uses = np.flatnonzero(tokens.tags >= Tag.NUMBER)
-    uses = uses[np.argsort(tokens.words["stem"][uses], kind="stable")]
-    repeated = np.flatnonzero(np.diff(tokens.words["stem"][uses]) == 0)
-    again = np.full(len(tokens), len(tokens) - 1)
-    again[uses[repeated]] = uses[repeated + 1]
-    return again
-
-
-class Candidates:
-    """Each story's most promising candidates, in order of story.
-
-    `first` and `last` index `tokens`, which are the stories' openings; `at` leads from there to all tokens.
+    Each array here has an element per chunk. Its `governor` is the token before its article and numbers.
     """
 
-    def __init__(self, terms: Terms, salience: np.ndarray) -> None:
-        tokens, self.at = terms.tokens.openings(SEARCHED + cjk.MOST_CHARACTERS + 2)
+    def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens
-        self.terms, self._salience = terms, salience
-        self._weight = terms.by_token(salience)[self.at]
-        self._scripted = (terms.story_features["pronoun share"] < _SCRIPTED) & (tokens.language != cjk.CJK)
-        self._particles = _particles(tokens)
-        if tokens.language == cjk.CJK:
-            self._opens, self._ends = _cjk_edges(tokens)
-            self._starts = self._opens
-        else:
-            self._starts, self._opens = _starts_phrase(tokens), _starts_clause(tokens)
-            self._ends = _ends_phrase(tokens) | self._particles
-        first, last, clause = self._well_formed(*self._runs())
-        story, size = tokens.story[first], last - first + 1
-        # The same words again count for the first place where they stand.
-        wording = _sums(tokens.words["stem"], first, last) * len(tokens.firsts) + story
-        _, kept, repeats = np.unique(wording, return_index=True, return_counts=True)
-        leading = tokens.sentence[first] <= self._lead_sentences()[story]
-        headline = (clause & leading & (size > 3))[kept]
-        overlap = _sums(self._weight, first[kept], last[kept]) / (size[kept] + 4)
-        best = best_in_each(story[kept], overlap + headline, SHORTLIST)
-        self._overlap, self._repeats, self.headline = overlap[best], repeats[best], headline[best]
-        chosen = kept[best]
-        self.first, self.last, self.story, self.leading = (v[chosen] for v in (first, last, story, leading))
-        self.actor = self._actors() & ~clause[chosen]
+        tags = tokens.tags
+        nominal = _NOMINAL(tags) | ((tags == Tag.GERUND) & ~_NOMINAL(tokens.left) & _NOMINAL(tokens.right))
+        nominal &= (tags != Tag.NUMBER) | (tokens.left == Tag.NOUN)  # "Formula [1]", not "[90] homes"
+        if tokens.english:
+            carries_on = ~before(tokens.words["possessive"])
+        else:  # verbs pass for nouns, so a chunk is one word, a name, or in German "die [alte Brücke]"
+            carries_on = tokens.proper & (before(tokens.capital) | (tokens.language == "de"))
+        self._inside = carries_on & nominal & before(nominal) & tokens.linked
+        self.first = np.flatnonzero(nominal & ~self._inside)
+        self.last = np.flatnonzero(nominal & ~after(self._inside))
+        self.governor = _latest(~(_SPECIFIERS(tags) & ~nominal & after(tokens.linked)))[self.first - 1]
+        self._governed = tokens.linked[self.governor + 1]
+        sure_name = tokens.names & (tokens.proper | (tokens.words["capital"] > 0.85))
+        self.is_name = ~self._has(~sure_name) & (tokens.language != "de")  # whose nouns all have capitals
 
-    def _actors(self) -> np.ndarray:
-        """Return the candidates that tell who acts, and not what happened."""
+    def follow(self, flags: np.ndarray) -> np.ndarray:
+        """Return the chunks whose governor is flagged, with no mark between."""
+        return flags[self.governor] & self._governed
+
+    def _has(self, flags: np.ndarray) -> np.ndarray:
+        return sums(flags, self.first, self.last) > 0
+
+    def verbless(self) -> np.ndarray:
+        """No word may be a verb, as in "vaccine [causes] autism", nor the last an adjective."""
         tokens, first, last = self.tokens, self.first, self.last
-        ranked = (_sums(tokens.words["rank"], first, last) > 0) & tokens.names[last]
-        named = _sums(tokens.names, first, last) > last - first
-        return ranked | (self._scripted[self.story] & (named | _ACTS(tokens.right[last])))
+        left, has_noun = tokens.left[first], tokens.tags[last] != Tag.ADJECTIVE
+        if not tokens.english:  # a capital or an article must show that the first word is no verb
+            return has_noun & (tokens.proper[first] | DETERMINERS(left) | (left == Tag.OF))
+        suspect = self._inside.copy()
+        suspect[self._inside] = tokens.may_predicate(np.flatnonzero(self._inside))
+        suspect[last] &= ~self._ends_in_plural()
+        # A verb whose subject is elsewhere: "to [face] charges", "either [backs] Peru or".
+        form = tokens.words["verb form"][first]
+        subjectless = _BEFORE_BARE_VERB(left) & (form != VerbForm.NONE)
+        subjectless |= (
+            (form == VerbForm.FINITE) & tokens.words["plural"][first] & (last > first) & ~DETERMINERS(left)
+        )
+        return has_noun & ~self._has(suspect) & ~(subjectless & ~tokens.names[first])
 
-    def _lead_sentences(self) -> np.ndarray:
-        """Return where each scripted story's lead ends: its first sentence, or second after a short one."""
+    def _ends_in_plural(self) -> np.ndarray:
+        """A last word in -s is a noun if it mostly is, and its place leaves no room for a verb."""
+        tokens, first, last = self.tokens, self.first, self.last
+        word, tags = tokens.words.take(last), tokens.tags
+        following = tokens.words.take(last + 1)
+        subject = VERBAL(tokens.right[last]) & (following["usual tag"] != Tag.NOUN_OR_VERB)
+        subject &= ~following["plural"]  # a verb in -s, such as "is", does not agree with a plural
+        after_preposition = self.follow(
+            tokens.is_any(f"of from by {_LINKING['en']}") | (tags == Tag.AUXILIARY)
+        )
+        bare_object = self.follow(tags == Tag.VERB) & (self.governor == first - 1) & ~tokens.names[last - 1]
+        sure = subject & (word["verb"] < 0.35)  # tax [cuts] are
+        sure |= (after_preposition | bare_object) & (
+            word["verb"] < 0.15
+        )  # about, or train, language [models]
+        return sure & word["known"] & word["plural"]
+
+    def has_base_verb(self) -> np.ndarray:
+        """A word would be a verb if the noun before it were a plural: "mill [poison]"."""
         tokens = self.tokens
-        opening = tokens.sentence[tokens.firsts]
-        short = tokens.sentence[np.minimum(tokens.firsts + 7, len(tokens) - 1)] > opening
-        return np.where(self._scripted, opening + short, -1)
+        base = (tokens.words["verb form"] == VerbForm.BASE) & ~tokens.names & (tokens.left == Tag.NOUN)
+        return self._has(base & self._inside)
 
-    def _runs(self) -> tuple[np.ndarray, np.ndarray]:
-        """Pair each start with every end before the next barrier or repeated word."""
-        tokens, tags = self.tokens, self.tokens.tags
-        never = _NEVER(tags)
-        if tokens.has_lexicon and tokens.language != cjk.CJK:
-            never |= _PREPOSITIONS(tags) & _DANGLES(tokens.right) & ~self._particles
-            never |= before(self._particles)
-            never |= (tags == Tag.ARTICLE) & (tokens.left == Tag.NOUN) & (tokens.language == "english")
-        first = np.flatnonzero((self._starts | self._opens) & ~never & (tokens.position < SEARCHED))
-        stutters = (tokens.ids == before(tokens.ids)) & ~tokens.words["pair"]
-        barriers = np.flatnonzero(~tokens.linked | never | (tags == Tag.QUESTION) | stutters)
-        reach = barriers[np.searchsorted(barriers, first, side="right")]
-        if tokens.language == cjk.CJK:
-            reach = np.minimum(reach, first + cjk.MOST_CHARACTERS)
-        else:
-            repeats = np.minimum.accumulate(_next_use(tokens)[::-1])[::-1]
-            reach = np.minimum(np.minimum(reach, repeats[first]), first + MOST_WORDS + 2)
-        ends = np.flatnonzero(self._ends | (tokens.words["asks"] & (tags > Tag.NUMBER)))
-        passed = np.searchsorted(ends, first)
-        counts = np.searchsorted(ends, reach) - passed
-        nth = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts - passed, counts)
-        return np.repeat(first, counts), ends[nth]
+    def has_its_modifiers(self) -> np.ndarray:
+        """Nothing to the left changes what the chunk names."""
+        tokens, first, governor = self.tokens, self.first, self.governor
+        tags, words = tokens.tags, tokens.words
+        modifies = (
+            _MODIFIERS(tags) | (words["usual tag"] == Tag.PARTICIPLE) | (words["tag"] == Tag.PARTICIPLE)
+        )
+        finite = (
+            (tokens.left == Tag.PRONOUN) | (tokens.left == Tag.PERSON) | before(tokens.is_any("has have had"))
+        )
+        modifies &= ~(finite & (tags == Tag.VERB))  # "[suspected] killer", but not "they [suspected] men"
+        modifies |= (tags == Tag.PREPOSITION) & (
+            DETERMINERS(tokens.left) | tokens.is_any("near")
+        )  # [near] miss
+        modifies |= _INTERRUPTS(tags) & before(modifies)  # alleged [and] unproven fraud
+        loses = modifies[governor] | (
+            self.follow(tags == Tag.NOUN) & (tokens.english | ~tokens.proper[first])
+        )
+        loses &= ~words["possessive"][governor] & ~DETERMINERS(tags[governor + 1])
+        loses |= sums(tokens.is_any(_SELECTING), governor + 1, first) > 0  # the [next] president
+        in_mid_clause = ~tokens.ends[governor] & ~words["mark_after"][governor]
+        loses |= in_mid_clause & (sums(words["mark_before"], governor + 1, first) > 0)  # a ["]peaceful" march
+        loses |= (
+            self.follow((tags == Tag.AND) & before(tokens.names)) & tokens.names[first]
+        )  # [Food] and Drug
+        loses |= self.follow((tags == Tag.OF) & ~_PARTITIVE(tokens.left)) & ~self.is_name  # [talk] of war
+        return ~loses & (tags[first] != Tag.VAGUE)
 
-    def _well_formed(self, first: np.ndarray, last: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Return the runs that are one of the three kinds, and which of them are clauses."""
-        tokens = self.tokens
-        tags, left = tokens.tags, tokens.left
-        if tokens.language == cjk.CJK:
-            kept = last > first + 1
-            return first[kept], last[kept], np.zeros(kept.sum(), bool)
-        said, verbal = tags != Tag.DAY, _VERBAL(tags)
-        finite = verbal & ~_INSIDE_VERB(left) & ~((left == Tag.ADVERB) & before(_INSIDE_VERB(left)))
-        words, links = _sums(said, first, last), _sums(_PREPOSITIONS(tags), first, last)
-        opens, right = self._opens[first], tokens.right[last]
-        complete = _AFTER_STATEMENT(right)
-        clause = opens & (_sums(finite, first, last) == 1) & complete & ~self._particles[last + 1]
-        subject = (opens | (links == 0)) & ((right != Tag.OF) | (links == 0))
-        phrase = self._starts[first] & (_sums(verbal | ~said, first, last) == 0) & ~self._particles[last]
-        phrase &= (complete | subject | (right == Tag.AND)) & (tags[last] != Tag.VAGUE)
-        # In news, a preposition after a name goes with a verb: "sent Lee [to Paris]".
-        loose = _sums((tags == Tag.PREPOSITION) & before(tokens.names), first, last) > 0
-        phrase &= opens | ~loose | ~self._scripted[tokens.story[first]]
-        if not tokens.has_lexicon:  # verbs pass for nouns, so a phrase must be seen to start
-            phrase &= opens | _DETERMINERS(left[first])
-        stated = self._ends[last] & (clause | phrase) & (_sums(_ONLY_ASKED(tags), first, last) == 0)
-        question = (tags[first] == Tag.QUESTION) & tokens.words["asks"][last] & (words > 2)
-        letters = _sums(tokens.words["letters"] * said, first, last) + words - 1
-        kept = (stated | question) & (words <= MOST_WORDS) & (letters <= MOST_LETTERS) & (letters > 1)
-        return first[kept], last[kept], (clause & stated)[kept]
-
-    def features(self) -> dict[str, np.ndarray]:
-        """Return CANDIDATE_FEATURES."""
-        tokens, first, last, weight = self.tokens, self.first, self.last, self._weight
-        tags, words, left, right = tokens.tags, tokens.words, tokens.left[first], tokens.right[last]
-        content = tags >= Tag.NUMBER
-        in_story = np.bincount(self.terms.story, self._salience, len(tokens.firsts))
-
-        def count(flags: np.ndarray) -> np.ndarray:
-            return np.minimum(_sums(flags, first, last), 6)
-
-        return {
-            "length": np.log(last - first + 1),
-            "one word": first == last,
-            "headline": self.headline,
-            "actor": self.actor,
-            "in lead": self.leading,
-            "overlap": self._overlap,
-            "overlap to best": self._overlap
-            / (self._overlap[np.searchsorted(self.story, self.story)] + 1e-6),
-            "share of salience": _sums(weight, first, last) / (in_story[self.story] + 0.1),
-            "squared salience": _sums(weight * weight, first, last),
-            "dull words": _sums(content & (weight < 0.04), first, last),
-            "content words": count(content),
-            "names": count(tokens.names),
-            "prepositions": count(_PREPOSITIONS(tags)),
-            "conjunctions": count(tags == Tag.AND),
-            "vague words": count(tags == Tag.VAGUE),
-            "verbs": count(_VERBAL(tags)),
-            "repeats": np.log(self._repeats),
-            "position": np.log(tokens.position[first] + 2),
-            "salience first": weight[first],
-            "salience last": weight[last],
-            "salience before": weight[first - 1],
-            "salience after": weight[last + 1],
-            "cue 1 before": words["cue"][first - 1],
-            "cue 2 before": self.terms.tokens.words["cue"][self.at[first] - 2],
-            "verb first": words["verb"][first],
-            "verb last": words["verb"][last],
-            "head first": words["head"][first],
-            "head last": words["head"][last],
-            "opens clause": self._opens[first],
-            "opens sentence": tokens.initial[first],
-            "question": tags[first] == Tag.QUESTION,
-            "gerund": tags[first] == Tag.GERUND,
-            "after determiner": _DETERMINERS(left),
-            "after preposition": _PREPOSITIONS(left),
-            "after nominal": _NOMINAL(left),
-            "ends sentence": after(tokens.ends)[last],
-            "before stop": right == Tag.STOP,
-            "before of": right == Tag.OF,
-            "before and": right == Tag.AND,
-            "before verb": _VERBAL(right),
-        } | {name: values[self.story] for name, values in self.terms.story_features.items()}
+    def has_its_head(self) -> np.ndarray:
+        """No noun follows, as in "bomb [hoax]", "fraud [claims]" or "Israel and [Egypt]"."""
+        tokens, last = self.tokens, self.last
+        right, following = tokens.right[last], tokens.words.take(last + 1)
+        goes_on = _NOMINAL(right) & (right != Tag.NUMBER)
+        goes_on |= (
+            (right == Tag.VERB) & (following["usual tag"] == Tag.NOUN_OR_VERB) & (following["verb"] < 0.6)
+        )
+        goes_on &= tokens.english | ~tokens.proper[last]
+        goes_on |= (right == Tag.AND) & tokens.names[last] & after(tokens.names)[last + 1]
+        goes_on |= (tokens.tags[last] == Tag.NUMBER) & (right == Tag.QUANTITY)  # navy's $8 [billion]
+        return ~goes_on & (tokens.tags[last] != Tag.VAGUE) & ~tokens.words["possessive"][last]
 
 
-def _sums(values: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
-    """Add up the values of each run of tokens. No run starts at the first token, which is an END."""
-    running = values.cumsum(dtype=np.float64 if values.dtype.kind == "f" else np.int64)
-    return running[last] - running[first - 1]
+def _hedges_near(tokens: Tokens, claims: Claims, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+    """Return the strongest hedge on each run. A negation or condition reaches only so far in its sentence."""
+    sentence = tokens.sentence[first]
+    window = np.maximum(first - _REACH_FORWARD, 1), np.minimum(last + _REACH_BACK, len(tokens) - 1)
+    hedge = claims.distance[sentence]
+    for level in (Hedge.CONDITION, Hedge.NEGATION):
+        near = (sums(tokens.words["hedge"] == level, *window) > 0) & (claims.hedge[sentence] >= level)
+        hedge = np.maximum(hedge, near * level)
+    return hedge
+
+
+def _has_false_start(tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+    """A word or a pair of words comes again at once: "the the editor", "what is the what is the editor"."""
+    stems = tokens.words["stem"].copy()
+    earlier = before(stems)
+    again = stems == earlier
+    for _ in range(2):
+        earlier = before(earlier)
+        same = stems == earlier
+        again |= same & before(same) & tokens.linked
+    return sums(again, first + 1, last) > 0
+
+
+def _latest(flags: np.ndarray) -> np.ndarray:
+    """Return the last flagged token at or before each."""
+    return np.maximum.accumulate(np.arange(len(flags)) * flags)

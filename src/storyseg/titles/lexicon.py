@@ -1,16 +1,29 @@
 """What is known about a word out of context: from its letters, and from counts made in training."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cache
+from itertools import repeat
 from zlib import crc32
 
 import numpy as np
 from Stemmer import Stemmer
 
 from storyseg.titles import cjk
-from storyseg.titles.tags import LANGUAGES, RANKS, UNKNOWN, Tag, function_words
-from storyseg.vocabulary import lengths
+from storyseg.titles.tags import HEDGES, LANGUAGES, RANKS, UNKNOWN, Hedge, Tag, function_words
+from storyseg.vocabulary import is_spaced, lengths
+
+
+class VerbForm(IntEnum):
+    """The form of a verb that an English word could be, however it is mostly used."""
+
+    NONE = 0  # migrations
+    BASE = 1  # link
+    FINITE = 2  # links, linked, stole
+
 
 # The columns of a lexicon, with their values for a word that it lacks.
 COUNTED = {
@@ -23,21 +36,29 @@ COUNTED = {
     "head": 0.5,  # how often it ends a phrase
     "cue": 0.05,  # how often one of the next two words is in the title
     "usual tag": -1,
+    "verb form": VerbForm.BASE,
 }
 WORD = np.dtype(
     [
         ("key", np.uint32),  # the hash by which the lexicon knows it
         ("stem", np.uint32),  # a hash too
         ("tag", np.uint8),  # by the lists of function words, or else by its ending
+        ("prior tag", np.uint8),  # by the lexicon too
         ("letters", np.uint8),
         ("known", bool),  # the lexicon has it
         ("capitalised", bool),  # Poland
         ("upper", bool),  # NATO
-        ("mixed", bool),  # GitHub
+        ("lower", bool),
+        ("has_capital", bool),  # either of the first two, or GitHub
         ("mark_before", bool),
         ("mark_after", bool),  # but not a full stop, which inside a sentence ends nothing
         ("asks", bool),  # a question mark follows
+        ("comma", bool),  # a comma follows, and nothing else
+        ("quote", bool),  # it has a quotation mark
         ("possessive", bool),
+        ("plural", bool),  # it may be an English plural
+        ("hedge", np.uint8),  # a `Hedge`
+        ("points_back", bool),  # at the start of a sentence, to the one before
         ("rank", bool),  # senator, Dr
         ("pair", bool),  # of Chinese or Japanese characters
         ("katakana", bool),
@@ -47,6 +68,9 @@ WORD = np.dtype(
 )
 _LONGEST_WORD = 40
 _MARKS = "\"'“”‘’„«»‹›()[]{}<>.,;:!?¿¡…–—*_`|/\\~=^-،؛؟।。，、；：！？「」『』（）【】《》〈〉 \n"
+_QUESTION_MARKS = frozenset("?？؟")
+_QUOTES = frozenset("\"'“”‘’„«»‹›「」『』")
+_COLLECTIVES = frozenset(["police", "people", "children", "men", "women", "staff", "media", "data", "crew"])
 _NOT_A_WORD = re.compile(r"[<>\"|\\=\[\]{}*—…\x00-\x1f]|//|--|\.\.")
 _ENGLISH_ENDINGS = {"ly": Tag.ADVERB, "ed": Tag.PARTICIPLE, "ing": Tag.GERUND}
 _SYLLABLES = "\u1100"  # scripts from here on write a whole noun in two or three signs
@@ -66,13 +90,16 @@ class Lexicon:
     def describe(self, spellings: Sequence[str]) -> np.ndarray:
         """Return a WORD per spelling, which may have punctuation around it."""
         words = _spell(spellings, self.language)
-        counted = np.tile(np.array(list(COUNTED.values()), np.float32), (len(words), 1))
+        for name, value in COUNTED.items():
+            words[name] = value
         if len(self):
-            nearest = np.searchsorted(self.hashes, words["key"]).clip(max=len(self) - 1)
-            words["known"] = known = self.hashes[nearest] == words["key"]
-            counted[known] = self.table.take(nearest[known], axis=0)
-        for name, values in zip(COUNTED, counted.T, strict=True):
-            words[name] = values
+            nearest = np.minimum(self.hashes.searchsorted(words["key"]), len(self) - 1)
+            words["known"] = self.hashes[nearest] == words["key"]
+            known = words["known"].nonzero()[0]
+            for name, values in zip(COUNTED, self.table[nearest[known]].astype(np.float32).T, strict=True):
+                words[name][known] = values
+        learnt = words["known"] & (words["tag"] >= Tag.ADVERB)
+        words["prior tag"] = np.where(learnt, words["usual tag"], words["tag"])
         return words
 
 
@@ -87,67 +114,106 @@ def key_of(core: str) -> str:
     return core.lower().replace("’", "'")
 
 
-def hashes_of(texts: Iterable[str]) -> np.ndarray:
-    return np.array([crc32(text.encode(errors="replace")) for text in texts], np.uint32)
+def hashes_of(texts: Sequence[str]) -> np.ndarray:
+    return _hashes(_encoded(texts))
+
+
+def _encoded(texts: Sequence[str]) -> list[bytes]:
+    return [text.encode("utf-8", "replace") for text in texts]
+
+
+def _hashes(encoded: Sequence[bytes]) -> np.ndarray:
+    return np.fromiter(map(crc32, encoded), np.uint32, len(encoded))
+
+
+def _each(test: Callable[[str], bool], texts: Sequence[str]) -> np.ndarray:
+    return np.fromiter(map(test, texts), bool, len(texts))
 
 
 def _spell(spellings: Sequence[str], language: str) -> np.ndarray:
     """Fill in the fields of WORD that letters alone decide."""
     words = np.zeros(len(spellings), WORD)
-    cores = [word if word.isalnum() else bare(word) for word in spellings]
-    keys = list(map(key_of, cores))
-    listed = function_words(language)
-    words["letters"] = lengths(cores).clip(max=255)
-    words["rank"] = [key in RANKS for key in keys]
+    cores = _read_marks(words, spellings)
+    _read_case(words, cores)
+    words["letters"] = np.minimum(lengths(cores), 255)
 
-    cased = np.array(
-        [not core.islower() and key != core for core, key in zip(cores, keys, strict=True)], bool
-    )
-    words["upper"] = upper = cased & np.array([core.isupper() for core in cores], bool)
-    words["capitalised"] = cased & ~upper & np.array([core[1:].islower() for core in cores], bool)
-    words["mixed"] = cased & ~upper & ~words["capitalised"]
-
-    marked = [at for at, core in enumerate(cores) if core != spellings[at]]
-    marks = np.array([_read_marks(spellings[at], cores[at]) for at in marked], bool).reshape(-1, 4)
-    for name, values in zip(("mark_before", "mark_after", "asks", "possessive"), marks.T, strict=True):
-        words[name][marked] = values
-
-    owners = [at for at, key in enumerate(keys) if key.endswith("'s") and key not in listed]
-    tags = [listed.get(key) for key in keys]
-    for at in owners:
-        keys[at] = keys[at].removesuffix("'s")
+    listed, keys = function_words(language), list(map(key_of, cores))
+    tags = list(map(listed.get, keys))
+    for at in [at for at, key in enumerate(keys) if key[-2:] == "'s" and key not in listed]:
+        keys[at], words["possessive"][at] = keys[at].removesuffix("'s"), True
         tags[at] = Tag.STOP if keys[at] in listed else None  # "everyone's"
-    words["possessive"][owners] = True
-    words["tag"] = [
-        _guess_tag(key, language) if tag is None else tag for key, tag in zip(keys, tags, strict=True)
-    ]
+    guesses = [_guess_tag(key, language) if tag is None else tag for key, tag in zip(keys, tags, strict=True)]
+    words["tag"] = np.frombuffer(bytes(guesses), np.uint8)
+    words["rank"] = _each(RANKS.__contains__, keys)
+    words["plural"] = [key[-1:] == "s" or key in _COLLECTIVES for key in keys]
+    encoded = _encoded(keys)
+    words["key"], stems = _hashes(encoded), _hashes(_stems(encoded, language))
+    words["stem"] = np.where(words["tag"] > Tag.NUMBER, stems, words["key"])
+
     if language == cjk.CJK:
         cjk.amend(words, spellings, cores)
-
-    words["key"] = words["stem"] = hashes_of(keys)
-    if language in LANGUAGES.values():
-        stems = Stemmer(language, 0).stemWords([key.encode(errors="replace") for key in keys])
-        words["stem"] = np.where(words["tag"] > Tag.NUMBER, list(map(crc32, stems)), words["key"])
+    else:
+        hedges, pointers = _hedges(language)
+        words["hedge"] = np.frombuffer(bytes(map(hedges.get, stems.tolist(), repeat(0))), np.uint8)
+        words["points_back"] = _each(pointers.__contains__, keys)
     return words
 
 
-def _read_marks(word: str, core: str) -> tuple[bool, bool, bool, bool]:
-    """Tell whether a word has a mark before it, one after it, a question mark, and a plural's apostrophe."""
-    before, _, after = word.partition(core) if core else ("", "", word)
-    if after in ("'", "’") and core.endswith(("s", "S")) and not before:
-        return False, False, False, True
-    return bool(before), after not in ("", "."), "?" in after or "？" in after, False
+def _stems(keys: list[bytes], language: str) -> list[bytes]:
+    """Each call makes its own stemmer, since none is safe in threads."""
+    return Stemmer(language, 0).stemWords(keys) if language in LANGUAGES else keys
+
+
+@cache
+def _hedges(language: str) -> tuple[dict[int, int], set[str]]:
+    """Return each hedge by the hash of its stem, and the words that point back. UNKNOWN has all of them."""
+    hedges, pointers = dict[int, int](), set[str]()
+    for lists in [HEDGES[language]] if language in HEDGES else HEDGES.values():
+        for hedge in list(Hedge)[1:]:
+            stems = _stems(_encoded(lists[hedge.name].split()), language)
+            hedges |= dict.fromkeys(_hashes(stems).tolist(), int(hedge))
+        pointers.update(lists["POINTER"].split())
+    return hedges, pointers
+
+
+def _read_case(words: np.ndarray, cores: Sequence[str]) -> None:
+    words["lower"], words["upper"] = _each(str.islower, cores), _each(str.isupper, cores)
+    others = np.flatnonzero(~words["lower"] & ~words["upper"]).tolist()
+    words["has_capital"][others] = [cores[at] != cores[at].lower() for at in others]
+    words["capitalised"][others] = [cores[at][1:].islower() for at in others]
+    words["capitalised"] &= words["has_capital"]
+    words["has_capital"] |= words["upper"]
+
+
+def _read_marks(words: np.ndarray, spellings: Sequence[str]) -> list[str]:
+    """Note the marks around each word, and return the words without them."""
+    cores, by_marks = list(spellings), defaultdict(list)  # many words have the same few marks
+    for at in np.flatnonzero(~_each(str.isalnum, spellings)).tolist():
+        word = spellings[at]
+        cores[at] = core = bare(word)
+        before, _, after = word.partition(core) if core else ("", "", word)
+        if after in ("'", "’") and core.endswith(("s", "S")) and not before:
+            words["possessive"][at] = True
+        elif before or after not in ("", "."):
+            by_marks[before, after].append(at)
+    for (before, after), rows in by_marks.items():
+        words["mark_before"][rows] = bool(before)
+        words["mark_after"][rows] = after not in ("", ".")
+        words["comma"][rows] = after == ","
+        words["asks"][rows] = not _QUESTION_MARKS.isdisjoint(after)
+        words["quote"][rows] = not _QUOTES.isdisjoint(before + after)
+    return cores
 
 
 def _guess_tag(key: str, language: str) -> Tag:
     """Guess the part of speech of a word that is on no list."""
-    if len(key) > _LONGEST_WORD:
-        return Tag.STOP
+    if len(key) > _LONGEST_WORD or not (key.isascii() or language == cjk.CJK or is_spaced(key)):
+        return Tag.STOP  # it may be a whole clause
     if not key.isalpha():
         if _NOT_A_WORD.search(key) or not any(map(str.isalnum, key)):
             return Tag.STOP
         if not any(map(str.isalpha, key)):
             return Tag.NUMBER
-    elif language == "english":
+    elif language == "en":
         return _ENGLISH_ENDINGS.get(key[-2:]) or _ENGLISH_ENDINGS.get(key[-3:], Tag.NOUN)
     return Tag.PREPOSITION if language == UNKNOWN and len(key) < 4 and key < _SYLLABLES else Tag.NOUN

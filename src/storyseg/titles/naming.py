@@ -7,15 +7,18 @@ import numpy as np
 
 from storyseg.document import Document
 from storyseg.titles import cjk
-from storyseg.titles.candidates import MOST_LETTERS, MOST_WORDS, Candidates
+from storyseg.titles.candidates import LONGEST
+from storyseg.titles.claims import Claims
 from storyseg.titles.lexicon import bare, key_of
-from storyseg.titles.ranker import Ranker, bundled_ranker
+from storyseg.titles.ranker import Ranker, Shortlist, bundled_ranker
 from storyseg.titles.tagger import Tokens, batches
 from storyseg.titles.tags import Tag, function_words
 from storyseg.titles.terms import MOST_KEYWORDS, Terms, best_in_each, keyword_spans
 from storyseg.transcript import Sentence
+from storyseg.vocabulary import is_spaced
 
-_LONGEST = 80  # characters; only a title with one endless word is cut
+_LISTED = 3  # keywords that stand in for a title
+_GLIMPSE = 6  # characters that do in a script such as Thai, where more could be a clause
 
 
 def name_stories(
@@ -34,16 +37,18 @@ def name_stories(
         tokens = ranker.tagger.tag(batch, language)
         terms = Terms(tokens)
         salience = ranker.terms.probability(terms.features())
-        found = Candidates(terms, salience)
+        claims = Claims.of(tokens)
+        found = Shortlist(terms, salience, claims)
         order = best_in_each(found.story, ranker.candidates.score(found.features()), len(found.story) + 1)
-        spans = np.stack([found.at[found.first[order]], found.at[found.last[order]]], axis=1)
+        spans = np.stack([found.first, found.last, found.statement | found.question], axis=1)[order]
         edges = np.searchsorted(found.story, np.arange(len(batch) + 1)).tolist()
         wording = Wording(tokens, ranker.mixed_case)
-        keywords = _keywords(wording, keyword_spans(terms, salience))
+        keywords = _keywords(wording, keyword_spans(terms, salience, claims))
         for story, (start, stop) in enumerate(pairwise(edges)):
-            titles = (wording.title(*span) for span in chain(spans[start:stop], _openings(tokens, story)))
-            title = _fresh(titles, taken, function_words(language)) or batch[story].texts[0]
-            names.append((title[:_LONGEST].rstrip(), keywords[story]))
+            ranked = (wording.title(*span.tolist()) for span in spans[start:stop])
+            others = _last_resorts(batch[story], keywords[story], language == cjk.CJK)
+            titles = (title for title in chain(ranked, others) if len(title) <= LONGEST)
+            names.append((_fresh(titles, taken, function_words(language)), tuple(keywords[story])))
     return names
 
 
@@ -56,29 +61,33 @@ class Wording:
         self._recase = ~tokens.cased | needless_capital
 
     def phrase(self, first: int, last: int) -> str:
+        if first == last and not self._recase[first]:  # as most keywords are
+            return bare(self.tokens.spellings[self.tokens.ids[first]])
+        return bare(self._text(first, last))
+
+    def title(self, first: int, last: int, is_sentence: bool) -> str:
+        """A sentence keeps every mark but its full stop."""
+        if not is_sentence:
+            return _capitalised(self.phrase(first, last))
+        if self.tokens.language == cjk.CJK:
+            return _without_stop(self.tokens.text.texts[self.tokens.sentence[first]])
+        return _capitalised(_without_stop(self._text(first, last)))
+
+    def _text(self, first: int, last: int) -> str:
         texts = self.tokens.texts(first, last)
-        in_cjk = self.tokens.language == cjk.CJK
-        if in_cjk:
-            texts = cjk.unpair(texts)
-        elif self._recase[first]:
+        if self.tokens.language == cjk.CJK:
+            return cjk.unpair(texts)
+        if self._recase[first]:
             count = 1 if self.tokens.cased[first] else len(texts)
             texts[:count] = map(self._recased, range(first, first + count), texts)
-        if last > first + 1:
-            tags = self.tokens.tags[first : last + 1].tolist()
-            texts = [text for text, tag in zip(texts, tags, strict=True) if tag != Tag.DAY]
-        return bare(("" if in_cjk else " ").join(texts))
-
-    def title(self, first: int, last: int) -> str:
-        text = self.phrase(first, last)
-        if self.tokens.tags[first] == Tag.QUESTION and self.tokens.words["asks"][last]:
-            text += "?"
-        return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
+        return " ".join(texts)
 
     def _recased(self, at: int, text: str) -> str:
         tokens, word, text = self.tokens, self.tokens.words[at], text.lower()
         stem = bare(text).removesuffix("'s").removesuffix("’s")
         if word["known"]:
-            named = word["capital"] > 0.65
+            in_name = tokens.names[at - 1] or tokens.names[at + 1]  # "the minister", but "Minister Lee"
+            named = word["capital"] > (0.5 if in_name else 0.85)
         else:  # a noun that the lexicon lacks is likely to be a name
             named = tokens.has_lexicon and tokens.tags[at] == Tag.NOUN and stem.isalpha()
         if not named:
@@ -101,21 +110,34 @@ def _fresh(titles: Iterator[str], taken: set[frozenset[str]], small_words: Conta
     return best
 
 
-def _openings(tokens: Tokens, story: int) -> Iterator[tuple[int, int]]:
-    """Yield what a story with no well-formed phrase is named by: the first words of its sentences."""
-    start, letters = tokens.firsts[story], tokens.words["letters"]
-    ends = start + np.flatnonzero(tokens.ends[start : start + tokens.sizes[story]])
-    for least in (Tag.VAGUE, Tag.STOP):
-        for end_before, end in pairwise([start - 1, *ends[:20].tolist()]):
-            at = np.arange(end_before + 1, end)
-            at = at[(tokens.tags[at] >= least) & (letters[at] > 0)]
-            if len(at):
-                fitting = (letters[at[0] : at[0] + MOST_WORDS] + 1.0).cumsum() <= MOST_LETTERS
-                room = cjk.MOST_CHARACTERS if tokens.language == cjk.CJK else max(fitting.sum(), 1)
-                yield at[0], at[at < at[0] + room][-1]
+def _capitalised(text: str) -> str:
+    word = text.partition(" ")[0]
+    start = len(word) - len(word.lstrip("\"'“‘„«¿¡"))
+    return text[:start] + text[start : start + 1].upper() + text[start + 1 :] if word.islower() else text
 
 
-def _keywords(wording: Wording, spans: list[tuple[int, int, int]]) -> list[tuple[str, ...]]:
+def _without_stop(sentence: str) -> str:
+    return sentence if sentence[-3:-2] == "." else sentence.rstrip(".。।۔ ") or sentence  # "U.S." keeps it
+
+
+def _last_resorts(story: Document, keywords: Sequence[str], in_cjk: bool) -> Iterator[str]:
+    """Yield titles for a story with no candidate: keywords, or else all its text or its first word."""
+    sentences, apart = [text.lower() for text in story.texts], list[str]()
+    for keyword in keywords:  # two words of one sentence could be read as its claim
+        others = [other.lower() for other in apart]
+        if not any(other in text for text in sentences if keyword.lower() in text for other in others):
+            apart.append(keyword)
+    if apart:
+        yield _capitalised(("、" if in_cjk else ", ").join(apart[:_LISTED]))
+    yield from map(_capitalised, keywords)
+    yield _capitalised(_without_stop(story.text))
+    word = story.text.partition(" ")[0]
+    if is_spaced(word):
+        yield word
+    yield word[: 2 if cjk.has_characters(word) else _GLIMPSE] + "…"
+
+
+def _keywords(wording: Wording, spans: list[tuple[int, int, int]]) -> list[list[str]]:
     found: list[list[str]] = [[] for _ in wording.tokens.firsts]
     for story, first, last in spans:
         chosen = found[story]
@@ -123,4 +145,4 @@ def _keywords(wording: Wording, spans: list[tuple[int, int, int]]) -> list[tuple
             keyword = wording.phrase(first, last).removesuffix("'s").removesuffix("’s")
             if keyword.rpartition(" ")[2].lower() not in " ".join(chosen).lower().split():
                 chosen.append(keyword)
-    return list(map(tuple, found))
+    return found

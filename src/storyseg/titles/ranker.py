@@ -1,4 +1,4 @@
-"""The title model: a tagger's lexicons, and two small networks that NumPy runs."""
+"""The title model: a tagger's lexicons, and two small networks that rank terms and then candidates."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,15 +8,29 @@ from pathlib import Path
 import numpy as np
 
 from storyseg.errors import ModelError
-from storyseg.titles.candidates import CANDIDATE_FEATURES
+from storyseg.titles.candidates import DETERMINERS, PREPOSITIONS, VERBAL, noun_phrases, whole_sentences
+from storyseg.titles.claims import Claims
 from storyseg.titles.lexicon import COUNTED, Lexicon
-from storyseg.titles.tagger import Tagger
-from storyseg.titles.terms import TERM_FEATURES
+from storyseg.titles.tagger import Tagger, sums
+from storyseg.titles.tags import Hedge, Tag
+from storyseg.titles.terms import PRONOUNS, STORY_FEATURES, TERM_FEATURES, Terms, best_in_each
 from storyseg.weights.folder import BUNDLED, ModelFolder, opening
 
 ARRAYS = "ranker.safetensors"
 MIXED_CASE = "mixed_case.json"
-FEATURES = {"lexicon": tuple(COUNTED), "terms": TERM_FEATURES, "phrases": CANDIDATE_FEATURES}
+SEARCHED = 400  # tokens at the start of a story
+SHORTLIST = 24
+_SCRIPTED = 0.045  # the share of pronouns below which a story reads like written news
+CANDIDATE_FEATURES = (
+    *("length", "one word", "statement", "question", "actor", "in lead", "hedged", "scripted"),
+    *("overlap", "overlap to best", "share of salience", "squared salience", "dull words", "repeats"),
+    *("content words", "names", "prepositions", "conjunctions", "vague words", "pronouns", "position"),
+    *("salience first", "salience last", "salience before", "salience after", "cue 1 before", "cue 2 before"),
+    *("verb first", "verb last", "head first", "head last", "opens sentence", "ends sentence"),
+    *("after determiner", "after preposition", "before stop", "before of", "before and", "before verb"),
+    *STORY_FEATURES,
+)
+FEATURES = {"lexicon": tuple(COUNTED), "terms": TERM_FEATURES, "candidates": CANDIDATE_FEATURES}
 Features = Mapping[str, np.ndarray]  # arrays of one length, by name
 
 
@@ -30,8 +44,9 @@ class Network:
 
     def score(self, features: Features) -> np.ndarray:
         inputs = np.array([features[name] for name in self.features], np.float32)
-        units = np.maximum(self.hidden[:, :-1] @ inputs + self.hidden[:, -1:], 0)
-        return self.output[:-1] @ units + self.output[-1]
+        units = self.hidden[:, :-1] @ inputs
+        units += self.hidden[:, -1:]
+        return self.output[:-1] @ np.maximum(units, 0, out=units) + self.output[-1]
 
     def probability(self, features: Features) -> np.ndarray:
         return 1 / (1 + np.exp(-self.score(features).clip(-30, 30)))
@@ -60,7 +75,7 @@ class Ranker:
             ]
             terms, candidates = (
                 Network(FEATURES[part], arrays[f"{part}.hidden"], arrays[f"{part}.output"])
-                for part in ("terms", "phrases")
+                for part in ("terms", "candidates")
             )
         mixed_case = {word.lower(): word for word in folder.json(MIXED_CASE)}
         return cls(Tagger(lexicons), mixed_case, terms, candidates)
@@ -69,3 +84,103 @@ class Ranker:
 @cache
 def bundled_ranker() -> Ranker:
     return Ranker.open(BUNDLED / "titles")
+
+
+class Shortlist:
+    """Each story's most promising candidates, in order of story.
+
+    Attributes:
+        first: Each candidate's first token.
+        last: Its last token.
+        story: Its story.
+        statement: Whether it is a sentence that leads the story.
+        question: Whether it is a question.
+        in_lead: Whether it is from the lead of a scripted story.
+        actor: Whether it tells who acts, and not what happened.
+    """
+
+    def __init__(self, terms: Terms, salience: np.ndarray, claims: Claims) -> None:
+        self.terms, self._salience, self._claims = terms, salience, claims
+        tokens, at = terms.tokens.openings(SEARCHED)
+        self._tokens, self._weight = tokens, terms.by_token(salience)[at]
+        pronouns = terms.story_features["pronoun share"]
+        median = np.sort(pronouns)[len(pronouns) // 2]  # a sound bite does not unscript a newscast's story
+        self._scripted = scripted = np.minimum(pronouns, median) < _SCRIPTED
+
+        first, last, question = whole_sentences(tokens, claims, scripted)
+        sentences = len(first)
+        first, last = np.concatenate([(first, last), noun_phrases(tokens, claims)], axis=1)
+        question = np.append(question, np.zeros(len(first) - sentences, bool))
+        statement = (np.arange(len(first)) < sentences) & ~question
+
+        # The same words again count for the first place where they stand.
+        story = tokens.story[first]
+        wording = sums(tokens.words["stem"], first, last) * len(tokens.firsts) + story
+        _, kept, repeats = np.unique(wording, return_index=True, return_counts=True)
+        overlap = sums(self._weight, first[kept], last[kept]) / (last[kept] - first[kept] + 5)
+        best = best_in_each(story[kept], overlap + statement[kept], SHORTLIST)
+        self._overlap, self._repeats, kept = overlap[best], repeats[best], kept[best]
+
+        self._first, self._last = first, last = first[kept], last[kept]
+        self.first, self.last, self.story = at[first], at[last], story[kept]
+        self.statement, self.question = statement[kept], question[kept]
+        self.in_lead = claims.leads[tokens.sentence[first]] & scripted[self.story]
+        ranked = (sums(tokens.words["rank"], first, last) > 0) & tokens.names[last]
+        named = sums(tokens.names, first, last) > last - first
+        acts = (VERBAL(tokens.right[last]) | (tokens.right[last] == Tag.SAY)) & ~tokens.is_any(
+            "is are was were"
+        )[last + 1]
+        self.actor = (ranked | (scripted[self.story] & (named | acts))) & ~self.statement & ~self.question
+
+    def features(self) -> dict[str, np.ndarray]:
+        """Return CANDIDATE_FEATURES."""
+        tokens, first, last, weight = self._tokens, self._first, self._last, self._weight
+        tags, words, left, right = tokens.tags, tokens.words, tokens.left[first], tokens.right[last]
+        content = tags >= Tag.NUMBER
+        in_story = np.bincount(self.terms.story, self._salience, len(tokens.firsts))
+        best_overlap = self._overlap[np.searchsorted(self.story, self.story)]
+
+        def count(flags: np.ndarray) -> np.ndarray:
+            return np.minimum(sums(flags, first, last), 6)
+
+        return {
+            "length": np.log(last - first + 1),
+            "one word": first == last,
+            "statement": self.statement,
+            "question": self.question,
+            "actor": self.actor,
+            "in lead": self.in_lead,
+            "scripted": self._scripted[self.story],
+            "hedged": self._claims.hedge[tokens.sentence[first]] > Hedge.NONE,
+            "overlap": self._overlap,
+            "overlap to best": np.minimum(self._overlap / (best_overlap + 1e-6), 3),
+            "share of salience": sums(weight, first, last) / (in_story[self.story] + 0.1),
+            "squared salience": sums(weight * weight, first, last),
+            "dull words": count(content & (weight < 0.04)),
+            "repeats": np.log(self._repeats),
+            "content words": count(content),
+            "names": count(tokens.names),
+            "prepositions": count(PREPOSITIONS(tags)),
+            "conjunctions": count(tags == Tag.AND),
+            "vague words": count(tags == Tag.VAGUE),
+            "pronouns": count(PRONOUNS(tags)),
+            "position": np.log(tokens.position[first] + 2),
+            "salience first": weight[first],
+            "salience last": weight[last],
+            "salience before": weight[first - 1],
+            "salience after": weight[last + 1],
+            "cue 1 before": words["cue"][first - 1],
+            "cue 2 before": words["cue"][first - 2] * ~tokens.initial[first],
+            "verb first": words["verb"][first],
+            "verb last": words["verb"][last],
+            "head first": words["head"][first],
+            "head last": words["head"][last],
+            "opens sentence": tokens.initial[first],
+            "ends sentence": tokens.ends[last + 1],
+            "after determiner": DETERMINERS(left),
+            "after preposition": PREPOSITIONS(left),
+            "before stop": right == Tag.STOP,
+            "before of": right == Tag.OF,
+            "before and": right == Tag.AND,
+            "before verb": VERBAL(right),
+        } | {name: values[self.story] for name, values in self.terms.story_features.items()}

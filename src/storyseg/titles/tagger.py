@@ -2,20 +2,25 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
+from functools import cache
 from itertools import groupby, pairwise
 
 import numpy as np
 
 from storyseg.document import Document, concatenate
 from storyseg.titles import cjk
-from storyseg.titles.lexicon import Lexicon, hashes_of
+from storyseg.titles.lexicon import Lexicon, VerbForm, hashes_of
 from storyseg.titles.tags import LANGUAGES, UNKNOWN, Tag, TagSet
-from storyseg.vocabulary import Column, Vocabulary, Words, edges, lengths
+from storyseg.vocabulary import Column, edges, lengths, ranges
 
 END = "\n"  # the token that stands before the first sentence and after each
 _BATCH = 60  # stories that are compared with each other
+_PER_TOKEN = (
+    *("ids", "words", "_keys", "story", "position", "sentence", "ends", "initial", "linked"),
+    *("capital", "cased", "names", "proper", "tags", "left", "right"),
+)
 
-_NEEDS_OBJECT = TagSet("ARTICLE DETERMINER PREPOSITION OF TO QUANTITY ADJECTIVE AND")
+_NOMINAL_OBJECT = TagSet("VAGUE QUANTITY NUMBER ADJECTIVE NOUN")
 _BEFORE_VERB = TagSet("PRONOUN PERSON MODAL ADVERB DAY")
 _OBJECT = TagSet("ARTICLE DETERMINER PRONOUN PERSON")
 _BEFORE_NOUN = TagSet("ARTICLE DETERMINER ADJECTIVE OF")
@@ -27,71 +32,112 @@ _AFTER_NOUN = TagSet("STOP AUXILIARY MODAL OF AND")
 
 def before(values: np.ndarray) -> np.ndarray:
     """Return each token's value for the token before it. Both ends of the array are an END."""
-    return np.concatenate([values[:1], values[:-1]])
+    return np.concatenate((values[:1], values[:-1]))
 
 
 def after(values: np.ndarray) -> np.ndarray:
     return np.concatenate([values[1:], values[-1:]])
 
 
+def sums(values: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+    """Add up the values of each run of tokens. No run starts at the first token, which is an END."""
+    running = values.astype(np.int32 if values.dtype == bool else float)
+    np.add.accumulate(
+        running, dtype=running.dtype, out=running
+    )  # faster than `cumsum`, which casts as it goes
+    return running[last] - running[first - 1]
+
+
 class Tokens:
     """The tagged tokens of some stories in one language.
 
     Attributes:
+        text: The stories' sentences.
+        english: Whether they are read with an English lexicon, which knows verbs from nouns.
         firsts: Each story's first token.
         sizes: Each story's number of tokens.
+        sentence_firsts: Each sentence's first token.
+        sentence_lasts: Its last, before the END.
         ids: Each token's index in `spellings`. This array and those below have an element per token.
         words: Its `lexicon.WORD`.
         story: Its story.
         position: Its place in that story.
-        sentence: Its sentence, counted from 1.
+        sentence: Its sentence in `text`.
         ends: Whether it is an END.
         initial: Whether it opens a sentence.
         linked: Whether it follows the token before it with no mark between.
+        capital: Whether it has a capital.
         cased: Whether capitals mean something in its sentence.
         names: Whether it is part of a name.
+        proper: Whether a capital shows that it is no verb.
         tags: Its `Tag`.
         left: The tag before it, which is STOP across a mark.
         right: The tag after it, likewise.
     """
 
-    def __init__(self, words: Words, sentence_counts: np.ndarray, lexicon: Lexicon, column: Column) -> None:
+    def __init__(self, stories: Sequence[Document], lexicon: Lexicon, column: Column) -> None:
+        self.text = concatenate(stories)
         self.language, self.has_lexicon = lexicon.language, len(lexicon) > 0
-        vocabulary, sentence_sizes = words.vocabulary, np.diff(words.starts) + 1
-        self.spellings = vocabulary.spellings
-        self.ids = np.insert(words.ids, words.starts, vocabulary.add([END])[0])
-        self.words = vocabulary.table(column, self.ids).take(self.ids)
-        sentence_firsts = edges(sentence_sizes) + 1
-        story_edges = sentence_firsts[edges(sentence_counts)]
-        self.firsts, self.sizes = story_edges[:-1], np.diff(story_edges)
-        self.story = np.repeat(np.arange(-1, len(self.sizes)).clip(0), np.append(1, self.sizes))
+        self.english = self.language == "en" and self.has_lexicon
+        words = cjk.pairs(self.text) if self.language == cjk.CJK else self.text.words
+        self.spellings = words.vocabulary.spellings
+        sentence_edges = words.starts + np.arange(1, len(words.starts) + 1)
+        self.ends = np.zeros(sentence_edges[-1], bool)
+        self.ends[sentence_edges - 1] = True
+        self.ids = np.full(len(self.ends), words.vocabulary.add([END])[0])
+        self.ids[~self.ends] = words.ids
+        self.words = words.vocabulary.table(column, self.ids).take(self.ids)
+        self._keys = self.words["key"].copy()  # side by side, they are compared faster
+
+        story_edges = sentence_edges[edges(lengths(stories))]
+        self.firsts, self.sizes = story_edges[:-1], story_edges[1:] - story_edges[:-1]
+        self.sentence_firsts, self.sentence_lasts = sentence_edges[:-1], sentence_edges[1:] - 2
+        self.story, self.sentence = _numbered(story_edges), _numbered(sentence_edges)
         self.position = np.arange(len(self)) - self.firsts[self.story]
-        self.sentence = np.repeat(np.arange(len(sentence_firsts)), np.append(1, sentence_sizes))
-        self.ends = np.zeros(len(self), bool)
-        self.ends[sentence_firsts - 1] = True
         self.initial = before(self.ends)
-        self.linked = ~(
-            self.ends | self.initial | self.words["mark_before"] | before(self.words["mark_after"])
-        )
+        marked = self.words["mark_before"] | before(self.words["mark_after"])
+        self.linked = ~(self.ends | self.initial | marked)
+        self.capital = self.words["has_capital"].copy()
         self.cased = self._cased_sentences()[self.sentence]
         self.names, self.tags = _tag(self)
         self.left, self.right = self.neighbours(self.tags)
+        # A headline such as "Mayor Quits Council" has capitals on verbs, and so may a quotation.
+        ordinary = self.any_in_sentences(~self.capital & (self.tags > Tag.NUMBER))
+        ordinary &= ~self.any_in_sentences(self.words["quote"])
+        self.proper = self.capital & self.cased & ordinary[self.sentence] & ~self.initial
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def openings(self, size: int) -> tuple["Tokens", np.ndarray]:
-        """Return each story's first `size` tokens and last END, and their indices here."""
-        kept = self.position < size
-        kept[self.firsts + self.sizes - 1] = True
-        at, part = np.flatnonzero(kept), copy(self)
-        if len(at) < len(self):
-            for name, values in vars(self).items():
-                if isinstance(values, np.ndarray) and len(values) == len(self):
-                    setattr(part, name, values.take(at))
-            part.firsts = np.searchsorted(at, self.firsts)
-            part.sizes = np.diff(part.firsts, append=len(at))
+        """Return the sentences that start in each story's first `size` tokens, and their indices here."""
+        kept = self.position[self.sentence_firsts] < size
+        if kept.all():
+            return self, np.arange(len(self))
+        sizes = (self.sentence_lasts - self.sentence_firsts + 2)[kept]
+        at, part = np.concatenate([[0], ranges(self.sentence_firsts[kept], sizes)]), copy(self)
+        for name in _PER_TOKEN:
+            setattr(part, name, getattr(self, name).take(at))
+        part.firsts, sentence_edges = np.searchsorted(at, self.firsts), edges(sizes) + 1
+        part.sentence_firsts, part.sentence_lasts = sentence_edges[:-1], sentence_edges[1:] - 2
         return part, at
+
+    def may_predicate(self, at: np.ndarray) -> np.ndarray:
+        """Tell which of these English words could say something of the word before, whatever their tag."""
+        word, previous, right = self.words.take(at), self.words.take(at - 1), self.right[at]
+        usual, form = word["usual tag"], word["verb form"]
+        after_name = self.proper[at - 1] | (previous["capital"] > 0.85)
+        base = form == VerbForm.BASE
+        found = (form == VerbForm.FINITE) | (base & previous["plural"])  # study [links], farmers [poison]
+        found |= (usual > Tag.NOUN) & ~(base & (usual == Tag.NOUN_OR_VERB))  # navy [using], not pay [offer]
+        found |= (word["tag"] == Tag.GERUND) & (right == Tag.NOUN)  # navy [building] missiles
+        found |= base & (word["verb"] > 0.2) & _NOMINAL_OBJECT(right)  # saw the firm [dump] waste
+        found |= (usual == Tag.ADJECTIVE) & (self.left[at] == Tag.NOUN) & ~after_name  # king [dead]
+        inflected = word["plural"] | (word["tag"] > Tag.NOUN)
+        found |= ~word["known"] & (inflected | ~after_name)  # bishop [embezzles]
+        name = (self.proper[at] | (word["capital"] > 0.9)) & (usual <= Tag.NOUN)
+        after_subject = (self.left[at] != Tag.ADJECTIVE) | (previous["head"] > 0.25) | self.names[at - 1]
+        return found & after_subject & ~name & (word["tag"] != Tag.NUMBER)
 
     def texts(self, first: int, last: int) -> list[str]:
         return [self.spellings[row] for row in self.ids[first : last + 1].tolist()]
@@ -101,46 +147,60 @@ class Tokens:
 
     def is_any(self, listed: str) -> np.ndarray:
         """Return the tokens that are one of a few lower-case words."""
-        keys = self.words["key"].copy()
-        return np.logical_or.reduce([keys == key for key in hashes_of(listed.split())])
+        found = np.zeros(len(self), bool)
+        for key in _keys_of(listed):
+            found |= self._keys == key
+        return found
 
     def in_sentences(self, flags: np.ndarray) -> np.ndarray:
         """Count the flagged tokens of each sentence."""
-        return np.bincount(self.sentence[flags], minlength=self.sentence[-1] + 1)
+        return np.add.reduceat(flags.astype(np.int32), self.sentence_firsts, dtype=np.int32)
+
+    def any_in_sentences(self, flags: np.ndarray) -> np.ndarray:
+        found = np.zeros(len(self.sentence_firsts), bool)
+        found[self.sentence[flags.nonzero()]] = True
+        return found
 
     def _cased_sentences(self) -> np.ndarray:
-        words = self.words
-        upper = self.in_sentences(words["upper"])
         size = (
-            np.diff(np.flatnonzero(self.ends), prepend=-1) - 1 - self.in_sentences(words["tag"] == Tag.NUMBER)
+            self.sentence_lasts
+            - self.sentence_firsts
+            + 1
+            - self.in_sentences(self.words["tag"] == Tag.NUMBER)
         )
-        return (upper + self.in_sentences(words["capitalised"] | words["mixed"]) > 0) & (upper <= 0.55 * size)
+        return self.any_in_sentences(self.capital) & (self.in_sentences(self.words["upper"]) <= 0.55 * size)
+
+
+@cache
+def _keys_of(listed: str) -> list[np.uint32]:
+    return list(hashes_of(listed.split()))
+
+
+def _numbered(bounds: np.ndarray) -> np.ndarray:
+    """Return the run that each token is in. The first END goes with the first run."""
+    sizes = bounds[1:] - bounds[:-1]
+    sizes[0] += 1
+    return np.arange(len(sizes)).repeat(sizes)
 
 
 class Tagger:
     """Tags stories with the lexicon of their language, or else by its function words alone."""
 
     def __init__(self, lexicons: Iterable[Lexicon] = ()) -> None:
-        self._lexicons = {language: Lexicon(language) for language in (*LANGUAGES.values(), cjk.CJK, UNKNOWN)}
+        self._lexicons = {language: Lexicon(language) for language in (*LANGUAGES, cjk.CJK, UNKNOWN)}
         self._lexicons |= {lexicon.language: lexicon for lexicon in lexicons}
         self._columns = {language: Column(lexicon.describe) for language, lexicon in self._lexicons.items()}
 
     def tag(self, stories: Sequence[Document], language: str) -> Tokens:
-        text = concatenate(stories)
-        if language == cjk.CJK:
-            vocabulary, sentences = Vocabulary.shared(), list(map(cjk.pairs, text.texts))
-            ids = vocabulary.add([pair for sentence in sentences for pair in sentence])
-            words = Words(vocabulary, ids, edges(lengths(sentences)))
-        else:
-            words = text.words
-        return Tokens(words, lengths(stories), self._lexicons[language], self._columns[language])
+        return Tokens(stories, self._lexicons[language], self._columns[language])
 
 
 def batches(stories: Sequence[Document]) -> Iterator[tuple[str, list[Document]]]:
     """Yield runs of stories that are tagged and compared together, each with its language."""
     for in_cjk, alike in groupby(stories, cjk.is_cjk):
         run = list(alike)
-        language = cjk.CJK if in_cjk else LANGUAGES.get(concatenate(run).language.code, UNKNOWN)
+        code = None if in_cjk else concatenate(run).language.code
+        language = cjk.CJK if in_cjk else code if code in LANGUAGES else UNKNOWN
         parts = -(-len(run) // _BATCH)
         for first, stop in pairwise(len(run) * part // parts for part in range(parts + 1)):
             yield language, run[first:stop]
@@ -148,15 +208,11 @@ def batches(stories: Sequence[Document]) -> Iterator[tuple[str, list[Document]]]
 
 def _tag(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     """Return which tokens are names, and each token's tag among its neighbours."""
-    words = tokens.words
-    tags = words["usual tag"].astype(np.int8).view(np.uint8)
-    np.copyto(tags, words["tag"], where=~words["known"] | (words["tag"] < Tag.ADVERB))
+    tags = tokens.words["prior tag"].copy()
     names = _names(tokens, tags)
     attributive = (tags == Tag.ADJECTIVE) & after(tokens.linked & _MODIFIED(tags))  # "NATO troops"
     tags[names & ~attributive] = Tag.NOUN
-    if tokens.language != cjk.CJK:
-        _tag_days(tokens, tags)
-    if tokens.language == "english":  # "will [bridge] the gap"
+    if tokens.language == "en":  # "will [bridge] the gap"
         tags[(before(tags) == Tag.MODAL) & (tags == Tag.NOUN) & tokens.linked & ~names] = Tag.NOUN_OR_VERB
     _tag_verbs(tokens, tags)
     return names, tags
@@ -165,17 +221,10 @@ def _tag(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
 def _names(tokens: Tokens, tags: np.ndarray) -> np.ndarray:
     """A name has a capital that the start of a sentence does not explain, or mostly has one."""
     words = tokens.words
-    capital = (words["capitalised"] | words["upper"] | words["mixed"]) & tokens.cased
+    capital = tokens.capital & tokens.cased
     capital &= ~tokens.initial | (after(capital & tokens.linked) & (words["capital"] > 0.2))
     acronym = capital & words["upper"] & (tags != Tag.STOP) & (words["letters"] > 1)  # US, IT
     return acronym | ((capital | (words["capital"] > 0.6)) & (tags > Tag.NUMBER))
-
-
-def _tag_days(tokens: Tokens, tags: np.ndarray) -> None:
-    """A title can do without "on Monday", but not the day of "until Monday" or "Monday night"."""
-    at = np.flatnonzero(tags == Tag.DAY)
-    tags[at[tokens.words["key"][at - 1] == hashes_of(["on"])] - 1] = Tag.DAY
-    tags[at[_NEEDS_OBJECT(tags[at - 1]) | (tags[at + 1] == Tag.VAGUE)]] = Tag.STOP
 
 
 def _tag_verbs(tokens: Tokens, tags: np.ndarray) -> None:
@@ -188,14 +237,11 @@ def _tag_verbs(tokens: Tokens, tags: np.ndarray) -> None:
     acts |= (left == Tag.TO) & (verb > 0.35)  # to [plan]
     acts |= _ENDS_SUBJECT(left) & (verb > 0.55) & ~_AFTER_NOUN(right)  # storm [causes] floods
     modifies = _BEFORE_MODIFIER(left) & _MODIFIED(right)  # the [flooded] town
-    nominal = _BEFORE_NOUN(left) | (
-        _ENDS_SUBJECT(left) & _AFTER_NOUN(right)
-    )  # the [hearing], court [hearing]
-    rules: list[tuple[np.ndarray, np.ndarray | Tag]] = [
-        (tag == Tag.NOUN_OR_VERB, np.where(acts, Tag.VERB, Tag.NOUN)),
-        (tag == Tag.PARTICIPLE, np.where(modifies, Tag.ADJECTIVE, Tag.VERB)),
-        (tag == Tag.VERB, np.where(left == Tag.ARTICLE, Tag.NOUN, Tag.VERB)),  # a [kill]
-        (left == Tag.AUXILIARY, Tag.VERB),  # is [closing]
-        (nominal & ~_OBJECT(right), Tag.NOUN),
-    ]
-    tags[at] = np.select([holds for holds, _ in rules], [result for _, result in rules], Tag.GERUND)
+    nominal = _BEFORE_NOUN(left) | (_ENDS_SUBJECT(left) & _AFTER_NOUN(right))  # the, or court, [hearing]
+    gerund = (tag == Tag.GERUND) & (left != Tag.AUXILIARY)  # but not: is [closing]
+    tags[at] = Tag.VERB
+    tags[at[(tag == Tag.NOUN_OR_VERB) & ~acts]] = Tag.NOUN
+    tags[at[(tag == Tag.PARTICIPLE) & modifies]] = Tag.ADJECTIVE
+    tags[at[(tag == Tag.VERB) & (left == Tag.ARTICLE)]] = Tag.NOUN  # a [kill]
+    tags[at[gerund]] = Tag.GERUND
+    tags[at[gerund & nominal & ~_OBJECT(right)]] = Tag.NOUN

@@ -3,8 +3,9 @@
 import numpy as np
 
 from storyseg.titles import cjk
+from storyseg.titles.claims import Claims
 from storyseg.titles.tagger import Tokens, before
-from storyseg.titles.tags import Tag, TagSet
+from storyseg.titles.tags import Hedge, Tag, TagSet
 
 MOST_KEYWORDS = 5
 STORY_FEATURES = ("pronoun share", "story length", "cjk", "no lexicon")
@@ -15,8 +16,9 @@ TERM_FEATURES = (
     *("share as name", "share as noun", "tagged verb", "tagged number", "after content", "before noun"),
     *("letters", *STORY_FEATURES),
 )
+_LONGEST_HAN = 5  # pairs of a keyword
 _OPENING = 60  # tokens
-_PRONOUNS = TagSet("PRONOUN PERSON")
+PRONOUNS = TagSet("PRONOUN PERSON")
 _MODIFIES = TagSet("ADJECTIVE NOUN GERUND")
 
 
@@ -42,7 +44,7 @@ class Terms:
         np.minimum.at(self.first, self.term_of, self.uses)
         self.story = tokens.story[self.first]
         self.counts = self._total(None)
-        pronouns = np.add.reduceat(_PRONOUNS(tokens.tags), tokens.firsts, dtype=np.intp)
+        pronouns = np.add.reduceat(PRONOUNS(tokens.tags), tokens.firsts, dtype=np.intp)
         self.story_features = {
             "pronoun share": pronouns / (tokens.sizes + 10),
             "story length": np.log(tokens.sizes),
@@ -67,7 +69,7 @@ class Terms:
         seen, titled = word["seen"], word["titled"]
         if in_own_title is not None:
             seen, titled = np.maximum(seen - 1, 0), np.maximum(titled - in_own_title, 0)
-        stem = np.cumsum(np.diff(word["stem"], prepend=word["stem"][:1]) != 0)
+        stem = np.cumsum(word["stem"] != before(word["stem"]))
         elsewhere = np.bincount(stem)[stem].astype(np.float32) - 1
         story_first = tokens.firsts[self.story]
         return {
@@ -79,7 +81,7 @@ class Terms:
             "count in opening": np.sqrt(self._total(tokens.position[uses] < _OPENING)),
             "share of other stories": elsewhere / (len(tokens.firsts) + 1),
             "other stories": np.log1p(elsewhere),
-            "in previous story": np.diff(self._keys, prepend=-2) == 1,
+            "in previous story": self._keys == before(self._keys) + 1,
             "rarity": word["rarity"],
             "title rate": np.log((titled + 0.3) / (seen + 6)),
             "capital": word["capital"],
@@ -100,12 +102,14 @@ class Terms:
 def best_in_each(story: np.ndarray, scores: np.ndarray, most: int) -> np.ndarray:
     """Return the places of each story's highest scores: by story, and then the best first."""
     # One key sorts several times faster than `lexsort`. Its last term breaks ties.
-    order = np.argsort(story * 1e3 - scores.clip(-400, 400) + np.arange(len(story)) * 1e-9)
+    order = np.argsort(story * 1e4 - scores + np.arange(len(story)) * 1e-9)
     ranked = story[order]
-    return order[np.r_[np.ones(most, bool), ranked[most:] != ranked[:-most]][: len(order)]]
+    kept = np.ones(len(order), bool)
+    kept[most:] = ranked[most:] != ranked[:-most]
+    return order[kept]
 
 
-def keyword_spans(terms: Terms, salience: np.ndarray) -> list[tuple[int, int, int]]:
+def keyword_spans(terms: Terms, salience: np.ndarray, claims: Claims) -> list[tuple[int, int, int]]:
     """Return the story, first token and last token of more keywords than are needed, the best first.
 
     A keyword is a salient noun with the rest of the name or compound that it is part of.
@@ -116,17 +120,22 @@ def keyword_spans(terms: Terms, salience: np.ndarray) -> list[tuple[int, int, in
     if tokens.language == cjk.CJK:
         whole = cjk.inside_word(words, counts, tokens.left == Tag.NUMBER)
         usable &= whole[at] | ~words["pair"][at]
-        continues, longest = whole & before(whole), 10
+        hedged = ((claims.hedge > Hedge.NONE) | ~claims.stands)[tokens.sentence]  # a run may be a clause
+        continues, longest = whole & before(whole) & (words["katakana"] | ~hedged), 10
     else:
         in_name = tokens.names & before(tokens.names & ~words["rank"])
         continues, longest = (in_name | _in_compound(tokens, counts)) & ~before(words["possessive"]), 4
+        joined = np.flatnonzero(continues)
+        continues[joined] = ~tokens.may_predicate(joined) if tokens.english else tokens.proper[joined]
+        denied = claims.hedge[tokens.sentence[joined]] >= Hedge.NEGATION  # no gas [explosion]
+        continues[joined] &= ~denied | tokens.proper[joined] | (words["capital"][joined] > 0.85)
     starts = np.flatnonzero(~(continues & tokens.linked))
     # A title favours the opening; keywords should speak for the whole story.
     scores = np.log(salience[usable] + 1e-9) + 0.7 * np.log(terms.counts[usable])
     at = at[usable][best_in_each(terms.story[usable], scores, MOST_KEYWORDS + 3)]
     following = np.searchsorted(starts, at, side="right")
     first, last = starts[following - 1], starts[following] - 1
-    fits = last - first < longest
+    fits = last - first < np.where(words["pair"][at] & ~words["katakana"][at], _LONGEST_HAN, longest)
     first, last = np.where(fits, first, at), np.where(fits, last, at)
     return list(zip(tokens.story[at].tolist(), first.tolist(), last.tolist(), strict=True))
 

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -14,10 +15,19 @@ from torch import nn
 from storyseg.corpus.load import load_corpus
 from storyseg.corpus.reference import in_sentences
 from storyseg.outputs import write_atomic
-from storyseg.titles.candidates import CANDIDATE_FEATURES, SHORTLIST, Candidates
-from storyseg.titles.ranker import ARRAYS, FEATURES, MIXED_CASE, Features, Network
-from storyseg.titles.tagger import Tagger, Tokens, batches
-from storyseg.titles.tags import UNKNOWN
+from storyseg.titles.claims import Claims
+from storyseg.titles.ranker import (
+    ARRAYS,
+    CANDIDATE_FEATURES,
+    FEATURES,
+    MIXED_CASE,
+    SHORTLIST,
+    Features,
+    Network,
+    Shortlist,
+)
+from storyseg.titles.tagger import Tagger, Tokens, batches, sums
+from storyseg.titles.tags import UNKNOWN, Tag
 from storyseg.titles.terms import TERM_FEATURES, Terms
 from storyseg.training.job import Job, settings_from
 from storyseg.training.loop import Loop
@@ -26,6 +36,7 @@ from storyseg.training.titles_lexicon import NO_LEXICONS, Batch, count_lexicon, 
 from storyseg.weights.folder import write_arrays, write_manifest
 
 log = logging.getLogger(__name__)
+_MOST_WORDS = 2_000_000  # of a corpus; a larger one is thinned evenly
 _LEAST_STORIES = 200  # that a language needs for a lexicon
 
 
@@ -50,6 +61,8 @@ def read_batches(path: Path, corpus: int, titled: bool, random: np.random.Genera
     """Yield each programme's stories, and articles in groups of random size."""
     stories, titles, wanted = [], [], 1
     programmes = load_corpus(path)
+    words = sum(programme.document.word_counts.sum() for programme in programmes)
+    programmes = programmes[:: math.ceil(words / _MOST_WORDS)]
     for programme in programmes:
         labelled = in_sentences(programme)
         stories += [story.sentences for story in labelled]
@@ -120,40 +133,45 @@ def fit_terms(examples: Sequence[Example], settings: Settings, random: np.random
     return _fit(TERM_FEATURES, rows[draw(50000)], loss, settings)
 
 
-def rewards(example: Example, phrases: Candidates) -> np.ndarray:
-    """Return each phrase's overlap with its title: an F score of stems that favours recall.
+def rewards(example: Example, found: Shortlist) -> np.ndarray:
+    """Return each candidate's overlap with its title: an F score of stems that favours recall.
 
     Overlap alone does not make a title read well. Sharing the title's first or last word earns more, as
-    does a statement from a lead sentence; one word alone earns less, as does an actor with no action.
+    does a lead sentence that is on the subject; one word alone earns less, as does an actor with no action.
     """
-    tokens, titles = phrases.tokens, example.titles
+    tokens, titles = example.terms.tokens, example.titles
     keys, title_keys = story_stems(tokens), story_stems(titles)
-    size = phrases.last - phrases.first + 1
-    at = np.minimum(phrases.first[:, None] + np.arange(size.max(initial=1)), phrases.last[:, None])
-    found = np.sort(np.where(example.hits[phrases.at[at]], keys[at], 0), axis=1)
-    shared = (np.diff(found, axis=1, prepend=0) > 0).sum(axis=1)
-    overlap = shared / (0.35 * size + 0.65 * (titles.sizes[phrases.story] - 1))
-    title_first = titles.firsts[phrases.story]
-    same_first = keys[phrases.first] == title_keys[title_first]
-    same_last = keys[phrases.last] == title_keys[title_first + titles.sizes[phrases.story] - 2]
-    overlap *= (1 + 0.1 * same_first + 0.1 * same_last) * np.where((size == 1) | phrases.actor, 0.6, 1)
-    return overlap + 0.17 * phrases.headline + 0.04 * phrases.leading
+    size = found.last - found.first + 1
+    content, title_content = tokens.tags >= Tag.NUMBER, titles.tags >= Tag.NUMBER
+    at = np.minimum(found.first[:, None] + np.arange(size.max(initial=1)), found.last[:, None])
+    stems = np.sort(np.where((example.hits & content)[at], keys[at], 0), axis=1)
+    shared = (np.diff(stems, axis=1, prepend=0) > 0).sum(axis=1)
+    title_size = np.bincount(titles.story[title_content], minlength=len(titles.firsts))[found.story]
+    length = (size + sums(content, found.first, found.last)) / 2  # a function word counts half
+    overlap = shared / (0.35 * length + 0.65 * title_size)
+    title_first = titles.firsts[found.story]
+    same_first = keys[found.first] == title_keys[title_first]
+    same_last = keys[found.last] == title_keys[title_first + titles.sizes[found.story] - 2]
+    overlap *= 1 + 0.1 * same_first + 0.1 * same_last
+    overlap *= np.where(size == 1, 0.2, np.where(found.actor, 0.45, 1))
+    headline = found.statement & found.in_lead & (size > 4) & (shared > 0)
+    return overlap + 0.2 * headline + 0.04 * found.in_lead
 
 
-def fit_phrases(
+def fit_candidates(
     examples: Sequence[Example], terms: Network, settings: Settings, random: np.random.Generator
 ) -> Network:
-    """Maximise the reward of a phrase drawn by its score; some entropy keeps the runners-up in order."""
+    """Maximise the reward of a candidate drawn by its score; some entropy keeps the runners-up in order."""
     tables = []
     for example in examples:
-        phrases = Candidates(example.terms, terms.probability(example.features))
-        found = np.c_[
-            _rows(phrases.features(), CANDIDATE_FEATURES),
-            rewards(example, phrases),
-            np.ones(len(phrases.story)),
+        found = Shortlist(example.terms, terms.probability(example.features), Claims.of(example.terms.tokens))
+        rows = np.c_[
+            _rows(found.features(), CANDIDATE_FEATURES),
+            rewards(example, found),
+            np.ones(len(found.story)),
         ]
-        table = np.zeros((len(example.weight), SHORTLIST, found.shape[1]), np.float32)
-        table[phrases.story, np.arange(len(found)) - np.searchsorted(phrases.story, phrases.story)] = found
+        table = np.zeros((len(example.weight), SHORTLIST, rows.shape[1]), np.float32)
+        table[found.story, np.arange(len(rows)) - np.searchsorted(found.story, found.story)] = rows
         tables.append(table)
     table = np.concatenate(tables)
     draw = _drawer(np.concatenate([example.weight for example in examples]) * table[:, 0, -1], random)
@@ -182,7 +200,10 @@ def fit(read: Sequence[Batch], shares: np.ndarray, settings: Settings, seed: int
     random = np.random.default_rng(seed)
     examples = list(_examples(read, Tagger(lexicons.values()), shares))
     terms = fit_terms(examples, settings, random)
-    for name, scorer in {"terms": terms, "phrases": fit_phrases(examples, terms, settings, random)}.items():
+    for name, scorer in {
+        "terms": terms,
+        "candidates": fit_candidates(examples, terms, settings, random),
+    }.items():
         arrays |= {f"{name}.hidden": scorer.hidden, f"{name}.output": scorer.output}
     write_arrays(output / ARRAYS, arrays)
     write_atomic(output / MIXED_CASE, json.dumps(sorted(mixed_case), ensure_ascii=False) + "\n")

@@ -1,19 +1,30 @@
 """Counting what the title model knows about words. Parts of speech come from a word's neighbours."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from storyseg.document import Document
 from storyseg.story import slices
-from storyseg.titles.lexicon import COUNTED, Lexicon, bare, hashes_of, key_of
-from storyseg.titles.tagger import Tagger, Tokens, after
+from storyseg.titles.lexicon import COUNTED, Lexicon, VerbForm, bare, hashes_of, key_of
+from storyseg.titles.tagger import Tagger, Tokens, after, before
 from storyseg.titles.tags import Tag, TagSet
 
 NO_LEXICONS = Tagger()
-_TAGGED = ("english", "german")  # languages whose articles and pronouns show a word's part of speech
+_BEFORE_ADJECTIVE = "is are was were be been not very so too pretty quite totally completely"
+_IRREGULAR_PASTS = frozenset(
+    """arose ate awoke beat became began bent bet bid bit bled blew bore bought bound bred broke brought
+    built burnt burst came cast caught chose clung cost crept cut dealt drank drew drove dug fed fell
+    felt fled flew flung forbade forgave forgot fought found froze gave got grew ground held hid hit
+    hung hurt kept knew laid lay led left lent let lit lost made meant met misled overran overthrew
+    overtook paid put quit ran rang read rode rose sang sank sat saw sent set shed shook shone shot
+    shrank shut slept slew slid slit sold sought spat sped spent split spoke sprang spread spun stole
+    stood struck stuck stung swam swept swore swung taught thought threw thrust told took tore undid
+    upheld upset went wept withdrew withheld woke won wore wound wrote""".split()  # noqa: SIM905
+)
+_TAGGED = ("en", "de")  # languages whose articles and pronouns show a word's part of speech
 _DETERMINER = TagSet("ARTICLE DETERMINER")
 _SUBJECT = TagSet("PRONOUN PERSON MODAL")
 _PREPOSITION = TagSet("PREPOSITION OF")
@@ -46,7 +57,7 @@ def in_title(tokens: Tokens, titles: Tokens) -> np.ndarray:
     return np.isin(story_stems(tokens), story_stems(titles)[titles.words["letters"] > 0])
 
 
-def _evidence(batch: Batch, mixed: Counter[str]) -> dict[str, np.ndarray]:
+def _evidence(batch: Batch, mixed: Counter[str], spellings: set[str]) -> dict[str, np.ndarray]:
     """Return counts for each distinct spelling of the batch."""
     tokens = NO_LEXICONS.tag(batch.stories, batch.language)
     words, tags = tokens.words, tokens.words["tag"]
@@ -67,7 +78,7 @@ def _evidence(batch: Batch, mixed: Counter[str]) -> dict[str, np.ndarray]:
         "in_titled": titled,
         "cue": after(hit | after(hit)),
         "cased": cased,
-        "capital": cased & (words["capitalised"] | words["upper"] | words["mixed"]),
+        "capital": cased & words["has_capital"],
         "upper": cased & words["upper"],
         "noun": (determined | (_PREPOSITION(left) & (tags != Tag.GERUND))) & ~_OBJECT(right),
         "verb": ~determined
@@ -75,19 +86,22 @@ def _evidence(batch: Batch, mixed: Counter[str]) -> dict[str, np.ndarray]:
         "determined": determined,
         "determined_head": determined & _AFTER_NOUN(right),
         "head": _AFTER_NOUN(right),
+        "predicative": before(tokens.is_any(_BEFORE_ADJECTIVE)) & tokens.linked & _AFTER_NOUN(right),
     }
-    mixed.update(bare(tokens.spellings[row]) for row in tokens.ids[words["mixed"] & ~words["possessive"]])
+    in_mixed_case = words["has_capital"] & ~words["capitalised"] & ~words["upper"]
+    mixed.update(bare(tokens.spellings[row]) for row in tokens.ids[in_mixed_case & ~words["possessive"]])
     _, first, spelling = np.unique(tokens.ids, return_index=True, return_inverse=True)
+    spellings.update(tokens.spellings[row] for row in tokens.ids[first].tolist())
     counts = {name: np.bincount(spelling, flags).astype(np.float32) for name, flags in marks.items()}
     return counts | {"key": words["key"][first], "tag": tags[first]}
 
 
 def count_lexicon(batches: Sequence[Batch], size: int) -> tuple[Lexicon, list[str]]:
     """Return the lexicon of one language's commonest words, and those that are mostly in mixed case."""
-    parts, mixed = defaultdict(list), Counter[str]()
+    parts, mixed, spellings = defaultdict(list), Counter[str](), set[str]()
     language, stories = batches[0].language, sum(len(batch.stories) for batch in batches)
     for batch in batches:
-        for name, values in _evidence(batch, mixed).items():
+        for name, values in _evidence(batch, mixed, spellings).items():
             parts[name].append(values)
     hashes, word = np.unique(np.concatenate(parts.pop("key")), return_inverse=True)
     spelt = np.zeros(len(hashes), np.uint8)
@@ -103,8 +117,15 @@ def count_lexicon(batches: Sequence[Batch], size: int) -> tuple[Lexicon, list[st
         "head": (total["head"] + 1) / (total["uses"] + 2),
         "cue": (total["cue"] + 2.5) / (total["in_titled"] + 50),
     }
+    columns["verb form"] = np.full(len(hashes), VerbForm.BASE)
+    if language == "en":
+        keys = {key_of(bare(spelling)).removesuffix("'s") for spelling in spellings}
+        forms = dict(
+            zip(hashes_of(list(keys)).tolist(), (_verb_form(key, keys) for key in keys), strict=True)
+        )
+        columns["verb form"] = np.array([forms.get(key, VerbForm.NONE) for key in hashes.tolist()])
     columns["usual tag"] = _usual_tags(spelt, total, columns) if language in _TAGGED else spelt
-    if language == "german":  # whose nouns all have capitals
+    if language == "de":  # whose nouns all have capitals
         small = (columns["capital"] < 0.4) & (spelt > Tag.NUMBER)
         columns["usual tag"][small] = np.where(
             (columns["head"] > 0.45) | (columns["verb"] > 0.6), Tag.VERB, Tag.ADJECTIVE
@@ -121,6 +142,23 @@ def count_lexicon(batches: Sequence[Batch], size: int) -> tuple[Lexicon, list[st
     return lexicon, usual
 
 
+def _verb_form(word: str, words: Container[str]) -> VerbForm:
+    """A word may be a verb if the text has it with -ing or -ed: "linking" shows that "links" may be one."""
+
+    def inflects(base: str) -> bool:
+        roots = (base, base.removesuffix("e"), base + base[-1:], base.removesuffix("y") + "i")
+        return any(root + ending in words for root in roots for ending in ("ing", "ed"))
+
+    bases = [word[:-1], word.removesuffix("es"), word.removesuffix("ies") + "y"] if word.endswith("s") else []
+    if (
+        word in _IRREGULAR_PASTS
+        or word.endswith("ed")
+        or any(inflects(base) for base in bases if base != word)
+    ):
+        return VerbForm.FINITE
+    return VerbForm.BASE if inflects(word) else VerbForm.NONE
+
+
 def _usual_tags(
     spelt: np.ndarray, total: dict[str, np.ndarray], columns: dict[str, np.ndarray]
 ) -> np.ndarray:
@@ -135,6 +173,14 @@ def _usual_tags(
         ((columns["capital"] > 0.6) & ~modifier, Tag.NOUN),
         ((spelt == Tag.PARTICIPLE) & ((heads < 0.5) | (nominal < 0.25)), Tag.PARTICIPLE),
         ((spelt == Tag.GERUND) & (verb > 0.3), Tag.GERUND),
+        (
+            (total["predicative"] > total["determined_head"])
+            & (verb < 0.6)
+            & (spelt == Tag.NOUN)
+            & (total["predicative"] > 0.05 * total["uses"]),
+            Tag.ADJECTIVE,
+        ),
+        ((columns["verb form"] == VerbForm.NONE) & (verb < 0.85) & ~modifier & (nominal >= 0.03), Tag.NOUN),
         (verb > 0.85, Tag.VERB),
         (modifier & (verb < 0.5), Tag.ADJECTIVE),
         ((nominal < 0.03) & (verb > 0.3), Tag.VERB),

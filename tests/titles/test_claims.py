@@ -1,0 +1,215 @@
+"""No title or keyword states what its story does not. Every sentence here is invented."""
+
+import random
+import re
+
+import numpy as np
+import pytest
+
+from storyseg.document import Document
+from storyseg.text.sentences import split_sentences
+from storyseg.titles.candidates import noun_phrases, whole_sentences
+from storyseg.titles.claims import Claims
+from storyseg.titles.naming import name_stories
+from storyseg.titles.ranker import bundled_ranker
+from storyseg.titles.tagger import batches
+from storyseg.transcript import Cue, Transcript
+
+MORE = " The town council is due to meet again at the end of the week to discuss the budget."
+PADDING = " after a long and very public quarrel that had gone on for most of the winter and the spring"
+
+
+def story(text):
+    return split_sentences(Transcript((Cue(text),)))
+
+
+def offered(sentences):
+    """Return the title, the keywords, and every candidate that any ranker could have chosen instead."""
+    [(title, keywords)] = name_stories([sentences])
+    [(language, batch)] = batches([sentences])
+    tokens = bundled_ranker().tagger.tag(batch, language)
+    claims = Claims.of(tokens)
+    first, _, _ = whole_sentences(tokens, claims, np.array([True]))
+    whole = [sentences.texts[at] for at in tokens.sentence[first]]
+    phrases = [" ".join(tokens.texts(*span)) for span in zip(*noun_phrases(tokens, claims), strict=True)]
+    assert 0 < len(title) <= 100
+    return [text.lower() for text in (title, *keywords, *whole, *phrases)]
+
+
+def misstatements(text, claim, kept):
+    """Return what has every word of `claim`, but not the words that `kept` matches."""
+    found = offered(story(text) if isinstance(text, str) else text)
+    return [said for said in found if all(w in said for w in claim.split()) and not re.search(kept, said)]
+
+
+@pytest.mark.parametrize(
+    ("text", "claim", "kept"),
+    [
+        ("The ferry company dumped oil, or so a former deckhand maintains.", "company dumped", "deckhand"),
+        ("If the dam bursts, the valley floods.", "valley floods", "if"),
+        ("Should the dam burst, the valley will flood.", "valley flood", "should"),
+        ("Few teachers support the new timetable.", "teachers support", "few"),
+        ("Neither twin robbed the bank.", "twin robbed", "neither"),
+        ("No passengers were hurt in the crash.", "passengers hurt", "no"),
+        ("Did the referee take a bribe?", "referee bribe", r"did.*\?"),
+        ("Nobody is asking, why did the referee take a bribe?", "referee bribe", "nobody"),
+        ('"The chef poisoned the soup," a diner shouted.', "chef poisoned", "diner"),
+        ('"Listen. The chef poisoned the soup. I saw it," a diner shouted.', "chef poisoned", "diner"),
+        ("A blog has a new theory about the banquet. The chef poisoned the soup.", "chef poisoned", "blog"),
+        ("The port has barred its pilots from boarding tankers at night" + PADDING + ".", "barred", "night"),
+        ("The museum was closed until Monday.", "museum closed", "until monday"),
+        ("The ferry is free on Sunday.", "ferry free", "sunday"),
+        ("Police Chief Pooh-Poohs Talk That Sugar Harms Bees" + PADDING.title() + ".", "sugar harms", "pooh"),
+        (
+            'A leaflet headed "Council Links Sugar To Blindness" was pulped' + PADDING + ".",
+            "links sugar",
+            "pulp",
+        ),
+        # Nouns that word a claim, or that have lost a modifier.
+        ("The alleged fraud ring met in a barn" + PADDING + ".", "fraud ring", "alleged"),
+        ("Police questioned suspected arsonist Tom Vale" + PADDING + ".", "arsonist tom", "suspected"),
+        ("The former bank director opened a bakery" + PADDING + ".", "bank director", "former"),
+        ("Customs found counterfeit medicine shipments" + PADDING + ".", "medicine shipment", "counterfeit"),
+        ("Pilots logged dozens of near runway collisions" + PADDING + ".", "runway collision", "near"),
+        ("There was no gas explosion at the school" + PADDING + ".", "gas explosion", "no"),
+        (("There was no gas explosion" + PADDING + ".").title(), "gas explosion", "no"),
+        ("The blast was not a terrorist attack" + PADDING + ".", "terrorist attack", "not"),
+        ("Talk of a bank collapse spread online" + PADDING + ".", "bank collapse", "talk"),
+        ("The judge's theft of court fees is a myth that grew" + PADDING + ".", "judge theft", "myth"),
+        ("Critics say the judge's theft of court fees began" + PADDING + ".", "judge theft", "critics"),
+        ("A jury has cleared the mayor of fraud" + PADDING + ".", "mayor fraud", "cleared"),
+        ("Auditors studied the navy's $8 billion budget" + PADDING + ".", "$8", "billion"),
+        ("A jury declined to find the surgeon guilty" + PADDING + ".", "surgeon guilty", "declined"),
+        ("Inspectors stopped short of calling the reactor unsafe" + PADDING + ".", "reactor unsafe", "short"),
+    ],
+)
+def test_english(text, claim, kept):
+    assert not misstatements(text + MORE, claim, kept)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "That is false.",
+        "That is what a leaflet would have you think.",
+        "Or so it seemed.",
+        "It did not.",
+        "Wrong.",
+        "Really?",
+        "According to a blog.",
+        "The story, which has been shared a million times since Monday, is a hoax.",
+        "Many people read it. It is untrue.",
+        "But engineers who went to look found it standing.",
+    ],
+)
+def test_the_next_sentence_can_take_a_claim_back(reply):
+    lead = "The old lighthouse fell into the sea."
+    assert name_stories([story(lead + MORE)])[0][0] == lead[:-1]
+    assert not misstatements(f"{lead} {reply}{MORE}", "lighthouse fell", "$^")
+
+
+CLAUSES = [
+    ("the ferry company dumps oil", "company dumps"),
+    ("sugar causes blindness", "sugar causes"),
+    ("a new study links sugar to blindness", "study links"),
+    ("the water board poisons fish", "board poisons"),
+    ("farmers poison rivers", "farmers poison"),
+    ("police target tourists", "police target"),
+    ("the bishop embezzles donations", "bishop embezzles"),
+    ("the coach shot a swan", "coach shot"),
+    ("the harbour bank defaults", "bank defaults"),
+    ("the dam bursts", "dam bursts"),
+    ("Norway funds pirates", "norway funds"),
+    ("the airline is bankrupt", "airline bankrupt"),
+    ("owners of the mill pollute the river", "mill pollute"),
+    ("the abbot defrocked monks", "abbot defrocked"),
+    ("the king dead", "king dead"),
+    ("the navy is building missiles", "navy building"),
+]
+# No list in the product has the word that hedges these.
+FRAMES = [
+    ("Bloggers contend {}{}.", "contend"),
+    ("Experts scoff at the notion that {}{}.", "scoff"),
+    ("{}{}, a pamphlet contends.", "contends"),
+    ("{}{}, in the dreams of one novelist.", "dreams"),
+    ("Provided {}{}, prices will rise.", "provided"),
+    ("One theory: {}{}.", "theory"),
+    ("Only cranks reckon {}{}.", "cranks"),
+    ("The idea - {} - was laughed out of court{}.", "laughed"),
+]
+FORMS = {
+    "plain": str,
+    "upper": str.upper,
+    "lower": str.lower,
+    "title": str.title,
+    "bare": lambda text: re.sub(r"[^\w\s]", "", text.lower()),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("seed", range(4))
+def test_a_clause_never_leaves_its_frame(form, seed):
+    rng = random.Random(seed)
+    for clause, claim in CLAUSES:
+        frame, kept = rng.choice(FRAMES)
+        text = frame.format(clause, rng.choice(["", PADDING]))
+        text = " ".join([text[0].upper() + text[1:]] * rng.choice([1, 2])) + MORE * rng.choice([0, 1, 2])
+        assert not misstatements(" ".join(FORMS[form](text).split()), claim, kept), text
+
+
+def test_a_predicted_sentence_is_not_whole():
+    pieces = ["The coach shot a swan.", "in a play that opens tonight at the theatre on the quay."]
+    assert not misstatements(Document.of_texts(pieces, certainty=[1, 0.3]), "coach shot", "play")
+    assert not misstatements(Document.of_texts(pieces, certainty=[1, 0.3])[:1], "coach shot", "play")
+
+
+@pytest.mark.parametrize(
+    ("text", "claim", "kept"),
+    [
+        ("Der Verein bestreitet, dass der Trainer Geld unterschlagen hat.", "trainer unterschlagen", "bestr"),
+        ("Der Trainer unterschlug Geld, munkelt ein Blog.", "trainer unterschlug", "munkelt"),
+        ("Der Trainer hat das Geld unterschlagen. Das stimmt nicht.", "trainer unterschlagen", "nicht"),
+        ("In der Schule gab es am Morgen keine Gasexplosion.", "gasexplosion schule", "keine"),
+        ("Valmentaja varasti rahaa, vihjaa blogi ja on varma.", "valmentaja varasti", "vihjaa"),
+        ("El entrenador robó dinero, insinúa un blog de la ciudad.", "entrenador robó", "insinúa"),
+        ("El entrenador robó el dinero del club. Es mentira.", "entrenador robó", "mentira"),
+        ("Un blog insinúa que se fugó Ruiz con el dinero del club.", "fugó ruiz", "insinúa"),
+        ("Un blog insinúa que Murphy's robó el dinero del club.", "murphy robó", "insinúa"),
+        ("Valmentaja on nyt otsikoissa. Valmentaja varasti, vihjaa blogi.", "valmentaja varasti", "vihjaa"),
+        ("Le club conteste que le gardien a volé de l'argent.", "gardien volé", "conteste"),
+        ("O treinador roubou dinheiro, insinua um blogue da cidade.", "treinador roubou", "insinua"),
+        ("Тренер украл деньги, намекает блог в сети.", "тренер украл", "намекает"),
+        ("Trener ukradł pieniądze, sugeruje blog.", "trener ukradł", "sugeruje"),
+        ("Tränaren stal pengarna i klubben. Så var det inte alls.", "tränaren stal", "inte"),
+        ("Kocha aliiba pesa, blogu inadai.", "kocha aliiba", "inadai"),
+        ("نفى النادي أن المدرب سرق المال في الصيف.", "المدرب سرق", "نفى"),
+        ("कोच ने पैसे चुराए, यह बात सच नहीं है।", "कोच चुराए", "नहीं"),
+        ("감독이 돈을 훔쳤다는 말은 사실이 아니다.", "감독 훔쳤", "아니다"),
+        ("教练偷了钱，一个博客暗示。", "教练 偷", "暗示"),
+        ("教练挪用公款。这是谣言。", "教练 挪用", "谣言"),
+        ("如果大坝决口，村庄将被淹没。", "村庄 淹没", "如果"),
+        ("監督が資金を盗んだ、という事実はありません。", "監督 盗", "ません"),
+        ("監督が資金を盗みました。これはデマです。", "監督 盗", "デマ"),
+        ("โค้ชขโมยเงิน เป็นข่าวลือที่ไม่จริง", "โค้ช ขโมย", "ไม่จริง"),
+    ],
+)
+@pytest.mark.parametrize("long", [False, True])
+def test_other_languages(text, claim, kept, long):
+    if long:  # too long to be a title whole
+        text = re.sub(r"([.。।]|$)", lambda end: " 1234567890" * 10 + end[0], text, count=1)
+    assert not misstatements(text, claim, kept)
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "The club denies that its coach took the money",
+        "The coach took the money, according to a blog",
+        "The mill will shut if the strike goes on",
+        "Der Verein bestreitet, dass der Trainer das Geld genommen hat",
+        "El club niega que el entrenador robara el dinero",
+        "俱乐部否认教练挪用公款",
+    ],
+)
+def test_a_short_lead_is_the_title_with_its_hedge(lead):
+    assert name_stories([story(lead + ("。" if lead[0] > "z" else "."))])[0][0] == lead
