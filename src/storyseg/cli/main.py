@@ -37,7 +37,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=COMMANDS,
-    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},,
+    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="storyseg %(version)s")
 def _storyseg() -> None:
