@@ -48,6 +48,21 @@ def test_a_file_is_followed_as_it_grows_and_is_rotated(tmp_path, monkeypatch):
     assert list(Source(path, follow=True)) == ["one", "two", "three and more", "four"]
 
 
+def test_a_rotated_file_is_read_until_its_writer_moves_on(tmp_path, monkeypatch):
+    path, old = tmp_path / "captions.txt", tmp_path / "old.txt"
+    path.write_text("one\n")
+    events = [lambda: path.rename(old), path.touch, lambda: old.write_text("one\ntwo\n")]
+    events = iter([*events, lambda: path.write_text("three\n")])
+    stop = lambda: signal.raise_signal(signal.SIGTERM)  # noqa: E731
+    monkeypatch.setattr(source.time, "sleep", lambda _: next(events, stop)())
+    assert list(Source(path, follow=True)) == ["one", "two", "three"]
+
+
+def test_a_colour_on_each_word_is_not_binary():
+    data = "\x1b[32mLe\x1b[0m \x1b[31mcafé\x1b[0m est fermé.\n".encode()
+    assert list(decode_chunks([data], "x")) == ["Le café est fermé.\n"]
+
+
 def test_stories_come_while_the_pipe_is_open_and_ctrl_c_loses_nothing():
     command = [sys.executable, "-m", "storyseg", "live", "--model", "texttiling", "--lookahead", "100w"]
     with subprocess.Popen(
@@ -87,9 +102,21 @@ OLD, NEW = ("".join(f"{word} line {at}\n" for at in range(size)) for word, size 
         (["", OLD[:11], OLD[:11] + NEW], OLD + OLD[:11] + NEW),
         ([OLD.replace("line 1\n", "line one\n") + NEW], OLD + NEW),
         ([OLD[33:] + NEW], OLD + NEW),
+        ([OLD[-36:] + NEW], OLD + NEW),
+        ([OLD.replace("line 39", "39") + NEW], OLD + "old 39\n" + NEW),
         (["\0" * len(OLD) + NEW], OLD + NEW),
     ],
-    ids=["refilled", "longer copy", "slow copy", "same opening", "corrected", "trimmed", "sparse"],
+    ids=[
+        "refilled",
+        "longer copy",
+        "slow copy",
+        "same opening",
+        "corrected",
+        "trimmed",
+        "nearly all trimmed",
+        "last line corrected",
+        "sparse",
+    ],
 )
 def test_a_file_that_is_written_again_loses_and_repeats_nothing(
     tmp_path, monkeypatch, contents, wanted, replace

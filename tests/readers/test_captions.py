@@ -86,6 +86,7 @@ def test_a_guest_who_speaks_once_is_a_speaker():
     [
         ["Breaking News: the ferry sank.", "It went down near\nSkerne: a small port."],
         ["Here is the news.", "Skerne: the ferry sank.", "Dunlow: a moth was seen."],
+        ["Star Wars: A New Hope is back.", "It opens today."],
         ["He said: no.", "She wept.", "He said: yes."],
         ["A < b and c > d, R&D, x&notes <3", "A --> B"],
         ["The year was\n1987", "1988", "10:30"],
@@ -117,6 +118,50 @@ def test_roll_up_keeps_a_row_that_is_said_twice():
 def test_a_loop_is_read_once_with_a_warning(caplog):
     assert said(in_turn(*["Thanks for watching this."] * 9, "Rain.")) == "Thanks for watching this. Rain."
     assert "loops at 2 s" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "count", "seconds", "kept"),
+    [
+        ("We shall not be moved!", 12, 2, 12),
+        ("We shall not be moved!", 5, 1, 5),
+        ("go", 30, 0.3, 30),
+        ("We shall not be moved!", 5, 0.5, 1),
+        ("We shall not be moved!", 40, 2, 1),
+    ],
+)
+def test_a_chant_stays_unless_nobody_could_keep_it_up(text, count, seconds, kept):
+    cues = cues_of(srt((text, at * seconds, (at + 1) * seconds) for at in range(count)))
+    assert [cue.text for cue in cues] == [text] * kept
+
+
+@pytest.mark.parametrize(("no_speech", "kept"), [(0.1, 6), (0.8, 1)])
+def test_whisper_says_whether_a_repeat_was_heard(no_speech, kept):
+    segments = [
+        {"start": at, "end": at + 2, "text": "We shall not be moved!", "no_speech_prob": no_speech}
+        for at in range(0, 12, 2)
+    ]
+    assert len(cues_of(json.dumps({"segments": segments}))) == kept
+
+
+def test_segments_of_a_stream_may_share_several_cues():
+    assert said(cues_of(vtt(LINES[:4]) + vtt(LINES[1:]))) == TEXT
+
+
+@pytest.mark.parametrize("size", [2, 3])
+def test_short_joined_files_count_on(size):
+    parts = [srt((f"Line {at + n}.", 4 * n, 4 * n + 4) for n in range(size)) for at in range(0, 6, size)]
+    assert [cue.start for cue in cues_of("".join(parts))] == [0, 4, 8, 12, 16, 20]
+
+
+def test_a_twelve_hour_clock_may_run_all_day():
+    hours = [9, 10, 11, 12, 1, 2, 3, 4, 5, 6, 7]
+    cues = cues_of("".join(f"[{hour:02}:30:00] {TEXT}\n" for hour in hours))
+    assert [cue.start for cue in cues] == [3600 * at for at in range(len(hours))]
+
+
+def test_a_word_alone_above_the_times_of_srt_is_no_identifier():
+    assert said(cues_of(srt(LINES[:2]).replace("\n2\n", "\nGoodbye.\n"))).count("Goodbye.") == 1
 
 
 def test_unpadded_teams_times_count_whole_milliseconds():
@@ -219,6 +264,7 @@ def test_lrc_repeats_a_line_at_each_stamp_and_ends_at_an_empty_one():
 def test_lrc_hundredths_after_a_colon_are_not_seconds():
     cues = cues_of("[00:01:20]Row, row.\n[00:04:75]Your boat.\n")
     assert [cue[:2] for cue in cues] == [("Row, row.", 1.2), ("Your boat.", 4.75)]
+    assert cues_of("[ti:Row]\n[00:01:20]Row, row.\n[00:04:25]Your boat.\n")[0].start == 1.2
     assert cues_of("[00:01:20]Row, row.\n[00:01:25]Your boat.\n")[0].start == 80
 
 

@@ -90,11 +90,104 @@ def test_a_spoken_time_at_the_start_of_a_wrapped_line_is_kept():
     ]
 
 
-def test_text_before_the_first_stamp_is_a_title_or_speech(caplog):
-    stamped = "[00:06] Divers came.\n[00:09] They left.\n[00:12] It rained."
-    assert cues_of(f"Evening news\n\n{stamped}") == cues_of(stamped)
-    assert "Evening news" in caplog.text
-    assert cues_of(f"The ferry sank last night.\n{stamped}")[0].text == "The ferry sank last night."
+@pytest.mark.parametrize(
+    ("heading", "first"),
+    [
+        ("# Evening news", "[00:06]"),
+        ("Evening News", "[00:06]"),
+        ("Evening news", "[00:00]"),
+        ("Evening news", "Ilse Varn  0:06\n"),
+        ("Audio file\nferry.mp3\nTranscript", "[00:06]"),
+        ("Transkript\n4. März 2025, 09:15", "[00:06]"),
+        ("Transcript\nA program wrote this, and it may be wrong in many places.", "[00:00]"),
+        ("ferry talk\nSUMMARY KEYWORDS\nferry, divers\nSPEAKERS\nIlse Varn", "[00:06]"),
+    ],
+)
+def test_a_heading_above_the_stamps_is_left_out(heading, first, caplog):
+    stamped = f"{first} Divers came.\n[00:09] They left.\n[00:12] It rained."
+    assert cues_of(f"{heading}\n\n{stamped}") == cues_of(stamped)
+    assert heading[:10] in caplog.text
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "[00:02] Divers came.\n[00:09] They left.\n[00:12] Bye.",
+        "1\n00:00:02,000 --> 00:00:04,000\nDivers came.",
+    ],
+)
+@pytest.mark.parametrize(
+    "words",
+    [
+        "The ferry sank last night.",
+        "Good evening everyone",
+        "Hello",
+        "GOOD EVENING",
+        "大家好",
+        "the 2024 election",
+        "it is 10:30 now",
+        "Good evening. This is the news, and there is a great deal of it tonight.",
+    ],
+)
+def test_words_above_the_first_time_stay(words, rest):
+    assert [cue.text for cue in cues_of(f"{words}\n\n{rest}")[:2]] == [words, "Divers came."]
+
+
+@pytest.mark.parametrize(
+    ("stamp", "words"),
+    [
+        ("0:{:02}\n", "It leaves at\n10:30"),
+        ("[00:{:02}] ", "It leaves at\n10:30\nfrom the quay."),
+        ("[00:{:02}] ", "Read this:\nRomans (8:28) says so."),
+        ("Ilse  0:{:02}\n", "It is in\nJohn 3:16\nas you know."),
+        ("(0:{:02}) ", "Read John (3:16) with me."),
+        ("[00:00:{:02}] ", "He won (2:01:09) and cited [3:16] after."),
+        ("0:{:02} ", "to 10:30 at night."),
+        ("00:00:{:02} ", "10:30 is when it leaves."),
+        ("00:00:{:02}:", "20 people came."),
+        ("【00:{:02}】", "渡轮取消了。"),
+        ("田中（00:{:02}）：", "渡轮取消了。"),
+        ("00:00:{:02}", "渡轮取消了。"),
+        ("ilse.v (00:{:02}): ", "It sank."),
+        ("Ilse  0:{:02} \n", "It sank."),
+        ("Transcript: [{0}.000 --> {0}.900]  ", "It sank."),
+    ],
+)
+def test_stamps_are_read_and_times_that_are_said_stay(stamp, words):
+    texts = ["渡轮很晚。" if "渡" in words else "The ferry is late."] * 4
+    texts.insert(2, words)
+    cues = cues_of("".join(f"{stamp.format(4 * at + 2)}{text}\n" for at, text in enumerate(texts)))
+    assert [cue[:2] for cue in cues] == [
+        (" ".join(text.split()), 4 * at + 2) for at, text in enumerate(texts)
+    ]
+
+
+def test_teams_leaves_out_the_seconds_on_a_whole_minute():
+    cues = cues_of(
+        "Ilse\n0 minutes 55 seconds0:55\nIlse 0 minutes 55 seconds\nIt sank.\n"
+        "Ilse 1 minute\n5 minutes later it rose.\nIlse 1 minute 4 seconds\nSo it goes."
+    )
+    assert [cue[:2] for cue in cues] == [
+        ("It sank.", 55),
+        ("5 minutes later it rose.", 60),
+        ("So it goes.", 64),
+    ]
+
+
+@pytest.mark.parametrize("number", ["3:{} ", "[3:{}] "])
+def test_verses_are_no_times(number):
+    verse = "And the waters rose upon the land, and they did not fall."
+    with pytest.raises(InputError, match="--input-format text"):
+        cues_of("\n".join(number.format(at) + verse for at in range(16, 22)))
+
+
+def test_a_french_colon_after_a_fixed_space_ends_a_label():
+    cues = cues_of("Ilse\u00a0: Il pleut.\nOdo\u202f: Oui.\nIlse\u00a0: Encore.")
+    assert [(cue.speaker, cue.text) for cue in cues] == [
+        ("Ilse", "Il pleut."),
+        ("Odo", "Oui."),
+        ("Ilse", "Encore."),
+    ]
 
 
 @pytest.mark.parametrize(

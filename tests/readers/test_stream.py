@@ -14,7 +14,7 @@ LIVE = [
     "srt_growing", "vtt_youtube", "vtt_joined_segments", "vtt_voices", "vtt_zoom", "srt_named_on_change",
     "srt_chevrons", "sbv", "whisper_printed", "faster_whisper_printed", "panel", "panel_on_one_line",
     "stamp_then_name", "otter", "srt_of_tokens", "vtt_in_seconds", "whisper_cpp_printed", "progress_bars",
-    "spoken_times", "units", "panel_with_spoken_times", "lrc_words",
+    "spoken_times", "units", "panel_with_spoken_times", "lrc_words", "colour_on_each_word",
 ]  # fmt: skip
 
 
@@ -42,7 +42,7 @@ def test_a_stream_reads_as_its_file_does(name):
     [
         (srt(LINES), [4, 8, 12]),
         (SAMPLES["faster_whisper_printed"].decode(), [1, 2, 3]),
-        ("A line of text.\n" * 9, [HEAD_LINES] * HEAD_LINES + [HEAD_LINES + 1]),
+        ("A line of text.\n" * 20, [HEAD_LINES] * HEAD_LINES + [HEAD_LINES + 1]),
     ],
 )
 def test_a_cue_is_given_before_the_next_line_is_asked_for(text, needed):
@@ -63,7 +63,41 @@ def test_times_that_come_late_are_not_words():
 
 
 def test_a_stream_joined_in_the_middle_of_a_cue_is_timed():
-    assert [cue.start for cue in read(srt(LINES)[50:])] == [line.start for line in LINES[1:]]
+    first, *rest = read(srt(LINES)[50:])
+    assert LINES[0].text.endswith(first.text) and first.end == LINES[1].start
+    assert [cue.start for cue in rest] == [line.start for line in LINES[1:]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1960s music is back.\n1970s fashion is too.\n1980s films are remade.",
+        "100m went to Varn.\n200m went to Pell.\n400m was called off.",
+        "John 3:16 says so.\nJohn 3:17 says more.\nMark 10:45 agrees.",
+        "Mix it at\n1:10 for paths, and at\n1:20 for walls.\nThen wait.",
+    ],
+)
+def test_prose_that_opens_with_numbers_keeps_them(text):
+    assert [cue[:2] for cue in read(text)] == [(line, None) for line in text.split("\n")]
+
+
+def test_a_time_that_is_said_among_stamps_stays():
+    cues = read("[00:02] It leaves at\n10:30\n[00:06] Or not.")
+    assert " ".join(cue.text for cue in cues) == "It leaves at 10:30 Or not."
+
+
+def test_a_headline_in_captions_that_name_nobody_stays():
+    texts = ["Here is the news.", "Storm Ilka: the ferry sank."]
+    assert [cue.text for cue in read(srt((text, at, at + 1) for at, text in enumerate(texts)))] == texts
+
+
+def test_a_german_preposition_is_no_time_of_day():
+    assert read("1:05 Am Montag regnet es.\n1:08 Dann nicht mehr.")[0][:2] == ("Am Montag regnet es.", 65)
+
+
+def test_a_dialogue_is_named_from_its_first_line():
+    cues = read("Ilse: Is it late?\nOdo: Very.\nIlse: Why?\nOdo: Fog.")
+    assert [(cue.speaker, cue.text) for cue in cues[:2]] == [("Ilse", "Is it late?"), ("Odo", "Very.")]
 
 
 def test_damage_is_a_warning_and_keeps_the_words(caplog):

@@ -334,6 +334,9 @@ TIMED = {
     "whisper_cpp_printed": "whisper_init_from_file: loading model\n" * 200
     + each(lambda s: f"[{clock(s.start)} --> {clock(s.end)}]  \x1b[38;5;70m {s.text}\x1b[0m")
     + "output_srt: saving output to 'a.srt'\nwhisper_print_timings: total time = 9 ms\n",
+    "colour_on_each_word": each(
+        lambda s: f"[{clock(s.start)} --> {clock(s.end)}]  " + s.text.replace(" ", "\x1b[0m\x1b[38;5;70m ")
+    ),
     "whisper_cpp_tokens": each(lambda t: f"[{clock(t[1])} --> {clock(t[2])}]  {t[0]}", tokens()),
     "progress_bars": each(lambda s: f" 40%|##   | 4/10 [00:02<00:03]\n[{short(s.start)}] {s.text}"),
     "spoken_times": each(lambda s: f"0 minutes, {s.start:.0f} seconds\n{s.text}"),
@@ -433,6 +436,12 @@ NAMED = {
     "csv_in_timecode": "Speaker Name,Start Time,Text\n"
     + each(lambda s: f'"{s.speaker}","{frames(s.start, 1)}","{s.text}"\n'),
     "csv_with_decimal_commas": each(lambda s: f"{s.start:.0f},0;{s.end:.0f},5;{s.speaker};{s.text}"),
+    "csv_in_french": "Début;Fin;Locuteur;Texte\n" + each(lambda s: f"{s.start};{s.end};{s.speaker};{s.text}"),
+    "csv_in_finnish": "Alku,Loppu,Puhuja,Teksti\n"
+    + each(lambda s: f'{s.start},{s.end},{s.speaker},"{s.text}"'),
+    "csv_unquoted_in_the_middle": "start,text,speaker\n" + each(lambda s: f"{s.start},{s.text},{s.speaker}"),
+    "markdown_table": "| Time | Speaker | Text |\n|---|:--|---|\n"
+    + each(lambda s: f"| {short(s.start)} | {s.speaker} | {s.text} |"),
     "teams_pane": "AI-generated content may be incorrect\n"
     + each(
         lambda s: (

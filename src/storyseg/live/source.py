@@ -15,12 +15,15 @@ from typing import Any, BinaryIO
 
 from storyseg.errors import InputError
 from storyseg.files import MAX_TEXT_BYTES, check_encoding, encoding_of, standard_input, unreadable
+from storyseg.readers.copied import without_colours
 
 CHUNK_BYTES = 65536
 LONGEST_LINE = 4096  # characters held while a line end is awaited
 OPENING_BYTES = 6  # in which two NULs show a wide encoding
 POLL_SECONDS = 0.2
 BOOKMARK_BYTES = 256  # enough to stand for one place in a file
+RECENT_BYTES = 4096  # that are kept, to find the place in a file that is written again
+SHORTEST_OVERLAP = 32  # bytes of whole lines, with which a trimmed file must begin
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +48,7 @@ class _Bookmark:
         chunk = data[len(self._last) :]
         self._offset += len(chunk)
         self._first += chunk[: CHUNK_BYTES - len(self._first)]
-        self._last = data[-BOOKMARK_BYTES:]
+        self._last = data[-RECENT_BYTES:]
         return chunk or None
 
     def _find(self, file: BinaryIO) -> bytes | None:
@@ -54,13 +57,25 @@ class _Bookmark:
         opening = file.read(CHUNK_BYTES)
         if self._first.startswith(opening) and os.fstat(file.fileno()).st_size < self._offset:
             return None  # so far it is a copy that has not caught up
-        if len(self._last) == BOOKMARK_BYTES:
-            found = (opening + file.read(MAX_TEXT_BYTES)).find(self._last)
-            if found >= 0:  # something before the place was corrected, or dropped
-                self._offset = found + len(self._last)
-                return self.read(file)
-        self._offset, self._first, self._last = 0, b"", b""
-        return b""
+        data = opening + file.read(MAX_TEXT_BYTES)
+        self._offset = self._place_in(data)
+        self._last = data[max(self._offset - RECENT_BYTES, 0) : self._offset]
+        self._first = opening[: self._offset]
+        return self.read(file) if self._offset else b""
+
+    def _place_in(self, data: bytes) -> int:
+        """Return where the latest lines that were read end in `data`, or 0 if it has none of them."""
+        last = self._last
+        narrow = b"\0" not in last  # in UTF-16, a line does not end at this byte
+        breaks = [at + 1 for at, byte in enumerate(last) if byte == ord("\n") and narrow]
+        for begin in breaks:  # all but the last lines were dropped
+            if len(last) - begin >= SHORTEST_OVERLAP and data.startswith(last[begin:]):
+                return len(last) - begin
+        for stop in reversed([*breaks, len(last)]):  # lines were corrected, perhaps the last
+            found = data.find(last[stop - BOOKMARK_BYTES : stop]) if stop >= BOOKMARK_BYTES else -1
+            if found >= 0:
+                return found + BOOKMARK_BYTES
+        return 0
 
 
 class Source:
@@ -117,8 +132,10 @@ class Source:
             yield chunk
 
     def _replaced(self, file: BinaryIO) -> bool:
+        """Say whether another file has the name. While that is empty, the writer may use the old one."""
         with suppress(FileNotFoundError):  # between two steps of a rotation
-            return not os.path.samestat(self._path.stat(), os.fstat(file.fileno()))
+            named = self._path.stat()
+            return named.st_size > 0 and not os.path.samestat(named, os.fstat(file.fileno()))
         return False
 
     def _wait(self, action: Callable[[], Any]) -> Any:
@@ -158,7 +175,7 @@ def decode_chunks(chunks: Iterable[bytes], name: str, encoding: str | None = Non
         if not opening and chunk.startswith(b"\0" * 4):  # a writer has gone on after its file was emptied
             chunk = chunk.lstrip(b"\0")
         opening += chunk[: OPENING_BYTES - len(opening)]
-        held += chunk
+        held += without_colours(chunk)
         if len(opening) < OPENING_BYTES:
             continue
         if opening.isascii() and opening.count(0) < 2:  # not UTF-16 or UTF-32, so a NUL is only padding

@@ -94,9 +94,8 @@ def assemble_broadcast(
         origin = float(int(first)) if time_of_day else _origin(first, labelled or bool(timecode.fps))
     if zero := label_seconds(origin, 0, clock):
         twelve_hours = not labelled and max(starts, default=0) < 13 * HOUR and min(starts, default=0) >= HOUR
-        passages = _count_from(
-            zero, passages, label_seconds(DAY / 2 if twelve_hours else DAY, 0, clock), name
-        )
+        turn = label_seconds(DAY / 2 if twelve_hours else DAY, 0, clock)
+        passages = _count_from(zero, passages, turn, zero - (turn / 2 if labelled else HOUR), name)
     kept = Timecode(origin % DAY, timecode.fps, timecode.drop_frame)
     return assemble(passages, name, timecode=kept if kept != Timecode() else None)
 
@@ -111,11 +110,13 @@ def _origin(first: float, labelled: bool) -> float:
     return float(int(first)) if labelled or first >= EARLIEST_TIME_OF_DAY else 0.0
 
 
-def _count_from(zero: float, passages: Sequence[Passage], turn: float, name: str) -> list[Passage]:
-    """Subtract `zero` from the times of a clock that starts again after `turn` seconds."""
+def _count_from(
+    zero: float, passages: Sequence[Passage], turn: float, earliest: float, name: str
+) -> list[Passage]:
+    """Subtract `zero` from the times. Below `earliest`, the clock has started again after `turn` seconds."""
 
     def elapsed(time: float) -> float:
-        return max(time - zero + (turn if time < zero - turn / 2 else 0), 0.0)
+        return max(time - zero + (turn if time < earliest else 0), 0.0)
 
     first = next((at for at, passage in enumerate(passages) if (passage.start or 0) > zero - LEAD_IN), 0)
     kept = []

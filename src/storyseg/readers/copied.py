@@ -1,8 +1,15 @@
-"""What comes with text that is copied from a chat or a terminal: a code fence, colours, and progress."""
+"""What comes with a transcript and is no part of it: a code fence, a terminal's output, and a heading."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
+from storyseg.readers.timing import speaking_time
+
+log = logging.getLogger(__name__)
+
+MAX_HEADING = 1500  # characters before the first time
 ENDS = 1000  # characters at each end of a file, where a recogniser's reports begin or finish
 
 _COLOUR = r"\x1b\[[0-9;?]*[A-Za-z]"
@@ -14,8 +21,19 @@ _REPORTS = (
     r"\S+\.py:[0-9]+: \w*Warning: |warnings\.warn\(",
     r"[^\r\n|]{0,40}[0-9]%\|[^\r\n|]*\| ",  # a progress bar
 )
-_REPORT = rf"(?<![^\r\n\ufeff])(?:{_COLOUR}| )*+(?:{'|'.join(_REPORTS)})[^\r\n]{{0,400}}(?![^\r\n])"
-_REPORT_SIGNS = ("Detect", "whisper_", "ggml_", "output_", "main:", "[Start", "LOG (", ".py:", "%|")
+_REPORT = re.compile(
+    rf"(?<![^\r\n\ufeff])(?:{_COLOUR}| )*+(?:(?:{'|'.join(_REPORTS)})[^\r\n]{{0,400}}(?![^\r\n])"
+    r"|Transcript: (?=\[[0-9.]+ --> ))"  # WhisperX puts this before the times
+)
+_REPORT_SIGNS = ("Detect", "whisper_", "ggml_", "output_", "main:", "[Start", "LOG (", ".py:", "%|", "ipt: [")
+_HEADINGS = (
+    r"#+ ",  # in Markdown
+    r"(?i:trans[ck]ri\w+(?::| of| for|$)|.*[-–—:|] trans[ck]ri\w+$|title:|subtitles by)",
+    r"(?i:audio file|.*\w\.(?:mp[34]|m4a|wav|mov))$",
+    r"(?!.*?(?:\b[a-z]+\b.*?){3})(?=.*\b(?:19|20)[0-9]{2}).*\b[0-9]{1,2}\b",  # a date, with few words
+    r"(?!.*\b[a-z]{3}).*(?:[0-9]:[0-9]{2}|[0-9]m [0-9]+s$)",  # a time or a length
+)
+_SPEAKER_LIST = r"(?m)^SPEAKERS\n\s*.*\s*\Z"  # with which Otter's heading ends
 # A word after the backticks names a language only if it is a known one, or data follows it.
 _LANGUAGE = r"(?i:txt|srt|vtt|csv|tsv|lrc|md)|text|plain(?:text)?|markdown|transcript|subtitles?|console"
 _FENCE = rf"\ufeff*\s*```+(?:(?:{_LANGUAGE}|[a-zA-Z]+(?=\s+(?:[\[{{<0-9]|WEBVTT)))(?=[ \t]*[\r\n]))?"
@@ -33,7 +51,46 @@ def copied_spans(text: str) -> list[tuple[int, int]]:
 def without_terminal_output(line: str) -> str:
     if "\x1b" in line:
         line = re.sub(_COLOUR, "", line)
-    return "" if re.match(_REPORT, line) else line
+    report = _REPORT.match(line)
+    return line[report.end() :] if report else line
+
+
+def without_colours(data: bytes) -> bytes:
+    return re.sub(_COLOUR.encode(), b"", data) if b"\x1b" in data else data
+
+
+def without_heading(text: str, first_time: float, name: str, *, named: bool = False) -> str:
+    """Return what is said above the first time. Only what is surely a heading is left out.
+
+    Args:
+        text: The lines above the first time.
+        first_time: That time, in seconds.
+        name: What messages call the file.
+        named: The turns name their speakers, so a lone line without one is nobody's.
+    """
+    lines = list(filter(None, map(str.strip, text.split("\n"))))
+    unsaid = first_time == 0 or (named and len(lines) == 1 and ": " not in text)
+    bare = list(takewhile(lambda line: not _is_sentence(line), lines))
+    # A heading reaches to its last sure sign, and on over any titles.
+    count = max((at for at, line in enumerate(bare, 1) if re.match("|".join(_HEADINGS), line)), default=0)
+    if len(text) > MAX_HEADING:
+        count = min(count, int(text.startswith("# ")))
+    count += len(list(takewhile(lambda line: unsaid or _is_title(line), bare[count:])))
+    no_time = count and speaking_time(text) > 2 * first_time + 2
+    if len(text) <= MAX_HEADING and (no_time or re.search(_SPEAKER_LIST, text)):
+        count = len(lines)
+    if count:
+        log.warning("%s: left out the heading '%.40s'", name, " ".join(lines[:count]))
+    return "\n".join(lines[count:])
+
+
+def _is_sentence(line: str) -> bool:
+    ended = line.endswith(tuple('.?!…。？！,"”')) and not line.lower().endswith(".m.")
+    return len(line) > 120 or (ended and not line.startswith("# "))
+
+
+def _is_title(line: str) -> bool:
+    return " " in line and line.istitle() and ": " not in line
 
 
 def without(text: str, spans: Iterable[tuple[int, int]]) -> str:
@@ -49,4 +106,4 @@ def _terminal_spans(text: str) -> Iterator[tuple[int, int]]:
         yield from (code.span() for code in re.finditer(_COLOUR, text))
     ends = text if len(text) <= 2 * ENDS else text[:ENDS] + text[-ENDS:]
     if any(map(ends.__contains__, _REPORT_SIGNS)):
-        yield from (line.span() for line in re.finditer(_REPORT, text))
+        yield from (line.span() for line in _REPORT.finditer(text))

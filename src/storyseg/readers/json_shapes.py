@@ -1,5 +1,6 @@
 """The JSON of recognisers and caption services: one table of where each keeps its segments."""
 
+import logging
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
@@ -12,9 +13,12 @@ from storyseg.readers.passage import Passage
 from storyseg.readers.records import Record, keys_of, read_records, time_of
 from storyseg.transcript import Transcript
 
+log = logging.getLogger(__name__)
+
 Records = list[Record]
 Reshape = Callable[[Records, Any], Records]  # from a list and the object around it, to segments or words
 
+NO_SPEECH = 0.6  # Whisper's own threshold for `no_speech_prob`
 WRAPPER_LEVELS = 6  # of objects around a transcript; Google's batch operation has five
 _NEXT_DOCUMENT = re.compile(r"\}(?=\s*\n\{)")
 _FILE_NAME = re.compile(r"[!-~]+\.[A-Za-z]{2,5}")
@@ -256,7 +260,7 @@ def parse_json_transcript(text: str, name: str) -> Transcript:
             data = _only(data, name)
     try:
         if records := _known_shape(data) or _wrapped(data, name):
-            return assemble(read_records(records), name)
+            return assemble(read_records(_without_loops(records, name)), name)
     except ValueError as error:
         raise InputError(f"{name}: damaged JSON transcript: {error}") from error
     except (AttributeError, LookupError, TypeError, OverflowError) as error:
@@ -267,6 +271,19 @@ def parse_json_transcript(text: str, name: str) -> Transcript:
     if isinstance(whole, str) and not _FILE_NAME.fullmatch(whole):
         return assemble([Passage(whole)], name)
     raise NotTranscriptError(f"{name}: is JSON of an unknown shape, with no transcript in it")
+
+
+def _without_loops(records: Records, name: str) -> Records:
+    """Leave out a segment that repeats the one before where Whisper itself heard no speech."""
+    if not isinstance(records[0], dict) or "no_speech_prob" not in records[0]:
+        return records
+    kept = records[:1]
+    for record in records[1:]:
+        if (record.get("no_speech_prob") or 0) <= NO_SPEECH or record.get("text") != kept[-1].get("text"):
+            kept.append(record)
+    if len(kept) < len(records):
+        log.warning("%s: left out %d segments that loop over silence", name, len(records) - len(kept))
+    return kept
 
 
 def _known_shape(data: Any) -> Records | None:

@@ -21,7 +21,7 @@ _WORD = rf"(?:{_TITLE}|[\w#][{_LETTER}'’&@/#-]*+,?|\([^()\n]{{1,30}}\)|[-|])"
 _NAME = rf"(?=[^\W\d]){_WORD}(?:\s{_WORD}){{0,5}}"
 _BEFORE_COLON = re.compile(
     rf"(?:^|(?<=>>)|(?<=[.?!…♪\]]\s)|(?<=[.?!][\"”’)]\s))[ \t]*+(?:- ?)?"
-    rf"((?:\*\*)?(?:({_NAME})|\[({_NAME})\])(?:\*\*)? ?)\Z",
+    rf"((?:\*\*)?(?:({_NAME})|\[({_NAME})\])(?:\*\*)?[ \u00a0\u202f]?)\Z",
     re.MULTILINE,
 )
 _COLONS = {":": re.compile(r":(?:\*\*)?(?=\s|\Z)"), "：": re.compile("：")}
@@ -138,7 +138,7 @@ def lift_names(passages: Sequence[Passage]) -> Sequence[Passage]:
 
 def lift_screen_names(passages: Sequence[Passage]) -> Sequence[Passage]:
     """Where cues begin with whatever people call themselves, as Zoom's do, a name may have any shape."""
-    labels = [_SCREEN_NAME.match(passage.text) for passage in passages]
+    labels = [_SCREEN_NAME.match(passage.text) if ": " in passage.text else None for passage in passages]
     counts = Counter(label[1] for label in labels if label)
     throughout = counts.total() >= max(0.8 * len(passages), 3) and 2 * len(counts) <= counts.total() + 1
     if not throughout or all(_BEFORE_COLON.fullmatch(name) for name in counts):
@@ -214,7 +214,9 @@ def judge_file(passages: Sequence[Passage], *, prose: bool = False) -> Judge:
         throughout = throughout and len(leading) > 1 and not set(map(str.lower, leading)) <= _NEVER_IN_NAMES
         introduced = first < OPENING and len(counts) > 1 and mostly_return
     else:
+        # One label alone may be a title, as `Star Wars:` is.
         opens_file = first < 5 and len(named) <= 3 and _is_full_name(named[0].name)
+        opens_file = opens_file and (len(named) > 1 or _is_role(named[0].name))
         introduced = first < OPENING and (bool(returns) or opens_file)
     dialogue = introduced or (mostly_return and sum(a != b for a, b in pairwise(returns)) >= MANY_TURNS)
     if prose and not (dialogue or throughout or any(use.plain for use in uses)):
@@ -237,10 +239,14 @@ def _is_full_name(label: str) -> bool:
     return (" " in label and not label.isupper()) or _is_role(label)
 
 
-def judge_stream(*, prose: bool) -> Judge:
-    """Decide from what has come so far. In prose, a name must open the stream or come again."""
-    seen: dict[str, None] = {}
-    dialogue = not prose
+def judge_stream(head: str, *, prose: bool) -> Judge:
+    """Decide from what has come so far. A name must come again, unless captions open with one.
+
+    `head` is the stream's first words, in which a name may come again before it is judged.
+    """
+    early = Counter(use.name for use in _uses([Passage(head)]) if use.leads)
+    seen = dict.fromkeys(name for name, count in early.items() if count > 1 and is_name(name))
+    dialogue = not prose and any(map(is_name, early))
 
     def judge(text: str, label: Label, opens: bool) -> bool:
         nonlocal dialogue

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from storyseg.errors import InputError
 from storyseg.readers.assemble import assemble, assemble_timeline
+from storyseg.readers.copied import without_heading
 from storyseg.readers.parallel import without_translations
 from storyseg.readers.passage import Passage
-from storyseg.readers.stamped import is_heading
 from storyseg.readers.times import CLOCK, clock_seconds, seconds
 from storyseg.readers.transcripts import parse_text
 from storyseg.transcript import Transcript
@@ -124,5 +124,5 @@ def _podcast_turns(parts: list[tuple[_Part, str]], name: str) -> list[Passage]:
         else:
             turns[-1][2].append(text)
     passages = [Passage("\n".join(texts), start, None, speaker) for start, speaker, texts in turns]
-    opening = passages[0].text.strip()
-    return passages if opening and not is_heading(opening, passages[1].start or 0.0, name) else passages[1:]
+    opening = without_heading(passages[0].text, passages[1].start or 0.0, name, named=True)
+    return [passages[0]._replace(text=opening), *passages[1:]] if opening else passages[1:]

@@ -5,6 +5,7 @@ Each filter takes one passage at a time, and holds one back only while the next 
 
 import logging
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -18,10 +19,19 @@ TOUCHING = 0.15  # seconds between cues that replace one another on the screen
 APART = 1.0  # seconds of silence, after which the same words have been said again
 TELLING_WORDS = 4  # whole rows of this many words are not said twice by chance
 ROLLING_MEMORY = 8  # cues without a repeat, after which the captions are no longer taken to roll
+SHARED_CUES = 4  # that two segments of a stream may both hold
 MAX_ROWS = 15  # on a screen
 LOOP_CUES, LOOP_WORDS = 3, 16  # a loop has at least this many equal cues, and words in all
+QUICKEST_CHANT = 5  # words per second
+LONGEST_CHANT = 60  # seconds of equal cues without a pause, if there are also this many:
+CHANT_CUES = 20
 LONGEST_WORD = 60  # characters that pieces may make
 
+# What recognisers that learnt from videos hear in silence.
+_SIGN_OFF = re.compile(
+    r"for watching|subscribe|subtitle|untertitel|sous-titr|subtítulos|субтитр|字幕|ご視聴|amara\.org",
+    re.IGNORECASE,
+)
 _UNDERLINE = re.compile(r"</?[uU]>")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3001-\u9fff]")  # Thai, Lao, kana and Han
 
@@ -30,16 +40,17 @@ class RepeatFilter:
     """Gives each word once, and whole."""
 
     def __init__(self, name: str) -> None:
-        self._filters = (_WordPieces(), _RollUp(), _Loops(name))
+        self._pieces, self._roll_up, self._loops = _WordPieces(), _RollUp(), _Loops(name)
 
     def push(self, passages: Iterable[Passage], *, final: bool = False) -> list[Passage]:
         """Return the passages that are settled. `final` says that no more will come."""
-        settled = list(passages)
-        for each in self._filters:
-            settled = [given for passage in settled for given in each.push(passage)]
-            if final:
-                settled += each.release()
-        return settled
+        filters: list[_Filter] = [self._pieces] if self._pieces.tokens else []
+        for each in (*filters, self._roll_up, self._loops):
+            settled = []
+            for passage in passages:
+                settled += each.push(passage)
+            passages = settled + each.release() if final else settled
+        return list(passages)
 
 
 class _Filter:
@@ -81,16 +92,21 @@ class _WordPieces(_Filter):
 class _RollUp(_Filter):
     """A speaker may say a short line twice, so one small overlap is a repeat only if another follows."""
 
-    before: Passage | None = None
     doubtful_words = 0  # at the start of the passage that is held
     rolling = 0  # cues for which the captions are still taken to roll
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.latest: deque[Passage] = deque(maxlen=SHARED_CUES)
+
     def push(self, passage: Passage) -> list[Passage]:
+        if passage.end is not None and passage in self.latest:  # as where the segments of a stream are joined
+            return []
         rolling = bool(self.rolling or self.held)
-        shown, sure = _overlap(self.before, passage, rolling) if self.before else (0, False)
-        self.before = passage
+        shown, sure = _overlap(self.latest[-1], passage, rolling) if self.latest else (0, False)
+        self.latest.append(passage)
         if not shown:
-            self.rolling = max(self.rolling - 1, 0)
+            self.rolling -= bool(self.rolling)
             return [*self.release(), passage] if self.held else [passage]
         if sure or rolling:
             self.rolling = ROLLING_MEMORY
@@ -109,10 +125,9 @@ def _overlap(before: Passage, passage: Passage, rolling: bool) -> tuple[int, boo
     counts = [len(tail) for tail in tails if tail and tail == words[: len(tail)]]
     if not counts:
         return 0, False
-    if counts[0] == len(words) and passage.end is not None:
-        twice = passage[:3] == before[:3]  # as where the segments of a stream are joined
-        if twice or (0 < passage.end - passage.start <= FLASH and (rolling or len(words) > 1)):
-            return len(words), True
+    is_flash = passage.end is not None and 0 < passage.end - passage.start <= FLASH
+    if is_flash and counts[0] == len(words) and (rolling or len(words) > 1):
+        return len(words), True
     gap = _silence(before, passage)
     whole_rows = "\n" in passage.text and passage.text.split("\n", 1)[0].split() in map(str.split, rows)
     partial = [count for count in counts if count < len(words)]
@@ -139,7 +154,10 @@ def _blank(passage: Passage, count: int) -> Passage:
 
 
 class _Loops(_Filter):
-    """Gives once a cue that a recogniser repeats without a break, as it may over silence or music."""
+    """Gives once a cue that a recogniser repeats without a break, as it may over silence or music.
+
+    People chant too, so the repeats stay unless nobody would have said them.
+    """
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -157,11 +175,20 @@ class _Loops(_Filter):
             return [*self.release(), passage] if self.held else [passage]
         if not self.looping:
             self.held.append(passage)
-            if len(self.held) + 1 >= max(LOOP_CUES, LOOP_WORDS / len(text.split())):
+            if self._is_loop(text):
                 words, start = " ".join(text.split()), self.release()[0].start
                 log.warning("%s: '%.50s' loops at %.0f s, and is read once", self.name, words, start)
                 self.looping = True
         return []
+
+    def _is_loop(self, text: str) -> bool:
+        """Say whether the repeats that are held are too quick, too many, or a video's last words."""
+        repeats, words = len(self.held), len(text.split())
+        if repeats + 1 < max(LOOP_CUES, LOOP_WORDS / words):
+            return False
+        elapsed = (self.held[-1].end or float("inf")) - (self.held[0].start or 0.0)
+        endless = repeats >= CHANT_CUES and elapsed > LONGEST_CHANT
+        return endless or repeats * words > QUICKEST_CHANT * elapsed or bool(_SIGN_OFF.search(text))
 
     def _runs_on(self, before: Passage, passage: Passage) -> bool:
         if passage.speaker != before.speaker or passage.start is None or before.end is None:

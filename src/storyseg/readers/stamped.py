@@ -1,93 +1,43 @@
 """Text with times written in it: LRC, editors' exports, copied transcript panels, recognisers' lines."""
 
-import logging
 import re
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
-from enum import Enum, auto
+from collections.abc import Iterator, Sequence
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from storyseg.errors import InputError
 from storyseg.readers.assemble import assemble_timeline
+from storyseg.readers.copied import MAX_HEADING, without_heading
 from storyseg.readers.labels import is_name, leading_label, mostly_names
-from storyseg.readers.passage import Passage, caption, ends_sentence, retime
-from storyseg.readers.times import DATE_TIME, SPOKEN, TIME_OF_DAY, TIMECODE, UNITS, guess_timecode, seconds
+from storyseg.readers.passage import Passage, retime
+from storyseg.readers.stamps import (
+    CLOCK,
+    HOURS,
+    INLINE,
+    OVERLAP,
+    Form,
+    Stamp,
+    cut_at_times,
+    is_echo,
+    is_note,
+    read_among,
+    read_stamp,
+)
+from storyseg.readers.times import DAY, guess_timecode, seconds
 from storyseg.readers.timing import speaking_time
 from storyseg.transcript import Timecode, Transcript
 
-log = logging.getLogger(__name__)
-
-MAX_HEADING = 1500  # characters before the first stamp
-SLOWEST, QUICKEST = 0.03, 5.0  # speaking time over elapsed time, outside which times are no transcript's
+# A pace is speaking time over elapsed time.
+SLOWEST, QUICKEST = 0.03, 5.0  # outside these, times are no transcript's
 HOURS_AND_MINUTES_PACE = 12  # above this, 14:31 is not minutes and seconds
+VERSE_SECONDS = (2, 25)  # that it takes to read one
 
-
-class Form(Enum):
-    """How well a stamp can be told from words."""
-
-    SURE = auto()  # prose does not begin a line so
-    LIKELY = auto()  # a time alone on its line, or with a name
-    BARE = auto()  # a time that words follow, and which may be one of them
-    NAMED = auto()  # a name and a time that words follow, as they follow a chapter and verse
-    SPELT = auto()  # a time with units, which may be a length of time that is said
-
-
-_CLOCK = r"[0-9]{1,4}(?::[0-5][0-9]){1,2}(?:[.,][0-9]{1,7})?"
-_HOURS = r"[0-9]{1,2}:[0-5][0-9]:[0-5][0-9]"
-_DECIMAL = r"[0-9]{1,6}\.[0-9]{1,6}s?"
-_TIME = rf"{TIMECODE}|{DATE_TIME}|{TIME_OF_DAY}|{_CLOCK}"
-_TO = r" {0,4}(?:-{1,2}>|[-–—~→]|to) {0,4}"
-# After a long time, less than a dash may part it from the end.
-_GAP = r"(?<=[0-9]{2}[:;.,][0-9]{2}[:;.,][0-9]{2})[ \t,|]{1,3}|(?<=[.,][0-9]{3})[ \t,|]{1,3}"
-_ANY = rf"{_TIME}|{UNITS}|{SPOKEN}|{_DECIMAL}"
-_LINK = r"(?:\(https?://[^()\s]{1,2000}\)\)?)?"  # in Markdown
-_BRACKETED = rf"(?:\(?\[|\() ?(?P<start>{_ANY})(?:{_TO}(?P<end>{_ANY}))? ?[\])]{_LINK}"
-_BARE = rf"(?P<start>{_TIME})(?:(?:{_TO}|{_GAP})(?P<end>{_TIME}))?"
-_NAME = r"[*\[]{0,2}(?P<name>[^\W\d][^\[\]:*\t]{0,50}?)[*\]:]{0,3}"
-_AFTER = r"\*{0,2}(?:\s*[-–—|:](?=\s|$))?\*{0,2}"
-_BULLET = r"(?:(?:[-*•>]|#{1,4}|[0-9]{1,5}[.)]) |[0-9]{1,5}[ \t]+(?=[0-9]{2}[:;][0-9]{2}[:;]))?"
-_ZOOM = re.compile(rf"\[(?P<name>[^\[\]]{{1,60}})\] (?!00)(?P<start>{_HOURS})$")
-_FORMS = [
-    (re.compile(rf"{_BULLET}\*{{0,2}}{_BRACKETED}{_AFTER}"), Form.SURE),
-    (re.compile(rf"(?P<start>{_CLOCK})(?=[0-9]){SPOKEN}"), Form.SURE),  # YouTube's, with a screen reader's
-    (re.compile(rf"(?P<start>{_CLOCK})\|(?P<end>{_CLOCK})\|(?:[A-Z0-9]{{3}}\|){{0,2}}"), Form.SURE),
-    (re.compile(rf"(?P<start>{_DECIMAL})(?:{_TO}| )(?P<end>{_DECIMAL}):?(?=\s|$)"), Form.BARE),
-    (re.compile(rf"{_BULLET}[*@]{{0,2}}{_BARE}{_AFTER}(?=\s|$)"), Form.BARE),
-    (re.compile(rf"(?P<start>{_HOURS})[:=](?=\D)"), Form.BARE),  # TMPlayer
-    (re.compile(rf"{SPOKEN} ?(?P<start>{_CLOCK})$"), Form.SURE),  # Teams', with a screen reader's
-    (_ZOOM, Form.SURE),
-    (re.compile(rf"{_NAME}\s*{_BRACKETED}{_AFTER}"), Form.LIKELY),
-    (re.compile(rf"{_NAME}\s+(?:[-–—|•] )?{_BARE}(?:\*{{0,2}}:?$|:\s|\s\s|\t)"), Form.LIKELY),
-    (re.compile(rf"{_NAME} {_BARE}(?= \D)(?! [AaPp]\.?[Mm]\b)"), Form.NAMED),
-    (re.compile(rf"(?P<start>{SPOKEN}|{UNITS})(?:{_TO}(?P<end>{UNITS}))?{_AFTER}(?=\s|$)"), Form.SPELT),
-    (re.compile(rf"(?P<name>[^\W\d][^:\t]{{0,60}}?) +(?P<start>{SPOKEN})$"), Form.SPELT),  # Teams
-]
-_NAME_FIRST = [(pattern, form) for pattern, form in _FORMS if "name" in pattern.groupindex]
-_HAS_TIME = re.compile(r"[0-9](?:[:;][0-9]{2}|\.[0-9]+[ \])-]|(?i:[hms]| (?:h[eo]|mi|s[et])))")
-_ON_THE_WALL = re.compile(f"{DATE_TIME}|{TIME_OF_DAY}")
-_INLINE = re.compile(
-    rf"([\[({{#])({TIMECODE}|{_CLOCK})(?:-[0-9])?[\])}}#]{_LINK}([.,?!](?!\S))?"  # with punctuation after it
-)
-_SERVICE_NOTE = re.compile(
-    r"Transcribed by \S*otter\.ai|(?-i:[A-Z]\S*+ ){1,4}(?:started|stopped) transcription"
-    rf"|(?:Meeting|Transcription) ended after {_HOURS}.{{0,4}}|AI-generated content may be incorrect\.?",
-    re.IGNORECASE,
-)
-_LRC_TAG = re.compile(r"\[(ti|ar|al|au|lr|by|re|ve|id|la|tool|length|offset|#):([^\]]*)\]", re.IGNORECASE)
 _LRC_OFFSET = re.compile(r"\[offset: ?([+-]?[0-9]{1,8}) ?\]", re.IGNORECASE)
+_LRC_SIGN = re.compile(r"\[(?:ti:|ar:|[0-9]{2}:[0-5][0-9]:[6-9][0-9]\])")  # a tag, or no count of seconds
 _COLON_HUNDREDTHS = re.compile(r"(\[[0-9]{2}:[0-5][0-9]):([0-9]{2}\])")
-_PAST_59 = re.compile(r"\[[0-9]{2}:[0-5][0-9]:[6-9][0-9]\]")
-_MORE_STAMPS = re.compile(rf"\[({_CLOCK})\]")
-
-
-class Stamp(NamedTuple):
-    start: float
-    end: float | None
-    speaker: str | None
-    text: str  # the rest of its line
-    form: Form
-    time_of_day: bool = False
+_MORE_STAMPS = re.compile(rf"\[({CLOCK})\]")
+_TMPLAYER = re.compile(rf"^({HOURS})[:=](?=\S)", re.MULTILINE)
 
 
 class _Entry(NamedTuple):
@@ -99,76 +49,6 @@ class _Entry(NamedTuple):
         return "\n".join(filter(None, [self.stamp.text, *self.lines[1:]]))
 
 
-def read_stamp(line: str, timecode: Timecode | None = None) -> Stamp | None:
-    """Read a stripped line that begins with a time, or with a name and a time."""
-    if not _HAS_TIME.search(line, 0, 90):
-        return None
-    for pattern, form in _NAME_FIRST if line[0].isalpha() else _FORMS:
-        if not (found := pattern.match(line)):
-            continue
-        parts, rest = found.groupdict(), line[found.end() :]
-        name = " ".join(parts["name"].split()).rstrip(" -–—|,") if "name" in parts else None
-        if name and re.search(r"\b(?:19|20)[0-9]{2}$", name) and _ON_THE_WALL.match(parts["start"]):
-            return None  # the date of a meeting
-        if name and not is_name(name) and (rest or (form is Form.LIKELY and "  " not in line)):
-            continue
-        try:
-            start = seconds(parts["start"], timecode=timecode) or 0.0
-            end = seconds(parts["end"], timecode=timecode) if parts.get("end") else None
-        except ValueError:  # such as the 31st of February
-            return None
-        if end is None and ":" not in parts["start"] and ";" not in parts["start"]:
-            form = Form.SPELT
-        elif form is Form.BARE and not rest:
-            form = Form.LIKELY
-        # A space of its own begins a word. whisper.cpp puts two more after the times.
-        indent = " " * ((len(rest) - len(rest.lstrip(" "))) % 2)
-        on_the_wall = pattern is _ZOOM or bool(_ON_THE_WALL.match(parts["start"]))
-        return Stamp(start, end, name, indent + rest.strip(), form, on_the_wall)
-    return None
-
-
-def without_time_of_day(stamp: Stamp, line: str) -> Stamp | None:
-    """Read a line again for a file whose stamps have no am or pm. `2:05 am I late` opens with a verb."""
-    if not stamp.time_of_day or stamp.form is Form.SURE:
-        return stamp
-    time, _, rest = line.partition(" ")
-    plain = read_stamp(time) if stamp.form is Form.BARE else None
-    return plain._replace(text=rest, form=Form.BARE) if plain and not plain.time_of_day else None
-
-
-def is_note(line: str) -> bool:
-    """Say whether a stripped line is a tag of LRC or a note of the service that made the transcript."""
-    return bool(_LRC_TAG.fullmatch(line) if line.startswith("[") else _SERVICE_NOTE.fullmatch(line))
-
-
-def is_heading(text: str, first_stamp: float, name: str) -> bool:
-    """Judge the text before the first stamp: a title, or more than there was time to say, is left out."""
-    title = len(text) < 80 and not ends_sentence(text, len(text)) and not text.islower()
-    heading = title or (len(text) < MAX_HEADING and speaking_time(text) > 2 * first_stamp)
-    if heading:
-        log.warning("%s: left out the text before the first time: '%.40s'", name, " ".join(text.split()))
-    return heading
-
-
-def cut_at_times(
-    turn: Passage, brackets: Container[str] = "", timecode: Timecode | None = None
-) -> Iterator[Passage]:
-    """Cut the words under one stamp at each time among them.
-
-    A time in square brackets, or with hours, is always one. Another is if `brackets` opens it.
-    """
-    text, start, end, speaker, *_ = turn
-    done = 0
-    for found in _INLINE.finditer(text) if ":" in text or ";" in text else ():
-        bracket, time, punctuation = found.groups("")
-        if bracket == "[" or bracket in brackets or re.match(_HOURS, time):
-            yield caption(text[done : found.start()].strip() + punctuation, start, None, speaker)
-            start, done = seconds(time, timecode=timecode), found.end()
-    is_token = not done and len(text.split()) == 1  # whose leading space shows that it begins a word
-    yield caption(text if is_token else text[done:].lstrip(), start, end, speaker)
-
-
 def parse_stamped(text: str, name: str) -> Transcript:
     """Read text that is known to have stamps."""
     if transcript := find_stamped(text, name, certain=True):
@@ -178,24 +58,19 @@ def parse_stamped(text: str, name: str) -> Transcript:
 
 def find_stamped(text: str, name: str, *, certain: bool = False) -> Transcript | None:
     """Return None for text in which the times are part of what is said, unless it is `certain`."""
-    if _PAST_59.search(text):  # no count of seconds: this is LRC's [mm:ss:cc]
-        text = _COLON_HUNDREDTHS.sub(r"\1.\2", text)
+    text = _respelt(text)
     timecode = guess_timecode(text)
-    lines = [line for line in map(str.strip, text.split("\n")) if line and not is_note(line)]
-    opening, entries = _entries(lines, timecode)
-    entries = _lift_names_above(opening, entries)
-    if not re.search(_HOURS, text):
-        entries = _as_hours_and_minutes(entries)
+    opening, entries = _entries(text, timecode)
     brackets = [bracket for bracket in "({#" if _are_inline_stamps(text, bracket, timecode)]
-    stamped = (certain and entries) or brackets or _are_stamps(entries, "\n".join(opening))
-    if not (stamped or _are_inline_stamps(text, "[", timecode)):
+    if not (
+        (certain and entries)
+        or _are_stamps(entries, opening)
+        or (not _are_verses(entries) and (brackets or _are_inline_stamps(text, "[", timecode)))
+    ):
         return None
-    passages: list[Passage] = []
-    for turn in [
-        _opening_turn(opening, entries, name),
-        *_turns(_unfold_lrc(entries) if "][" in text else entries),
-    ]:
-        passages += cut_at_times(turn, brackets, timecode)
+    passages = cut_at_times(Passage(_said_first(opening, entries, name)), None, brackets, timecode)
+    for turn, until in _turns(_unfold_lrc(entries) if "][" in text else entries):
+        passages += cut_at_times(turn, until, brackets, timecode)
     if offset := _LRC_OFFSET.search(text):
         shift = int(offset[1]) / 1000
         passages = [retime(passage, lambda time: max(time - shift, 0.0)) for passage in passages]
@@ -203,52 +78,79 @@ def find_stamped(text: str, name: str, *, certain: bool = False) -> Transcript |
     return assemble_timeline(passages, name, timecode, time_of_day=time_of_day)
 
 
-def _entries(lines: Sequence[str], timecode: Timecode | None) -> tuple[list[str], list[_Entry]]:
-    """Return the lines before the first stamp, and those from each stamp on.
+def has_stamped_lines(text: str) -> bool:
+    """Say whether the times that open lines of this text are stamps."""
+    opening, entries = _entries(text, None)
+    return _are_stamps(entries, opening)
 
-    A wrapped line may begin with a time that is said. It differs in form from most of the file's stamps.
-    """
-    stamps = [read_stamp(line, timecode) for line in lines]
-    found = [stamp for stamp in stamps if stamp]
-    forms = Counter(stamp.form for stamp in found)
-    mostly_on_the_wall = 2 * sum(stamp.time_of_day for stamp in found) > len(found)
+
+def _respelt(text: str) -> str:
+    """Spell plainly the stamps that only the whole file explains: LRC's `[mm:ss:cc]`, and TMPlayer's."""
+    if _LRC_SIGN.search(text):
+        return _COLON_HUNDREDTHS.sub(r"\1.\2", text)
+    if re.search(rf"^{HOURS}[:=][^\W\d]", text[:1000], re.MULTILINE):  # `0:01:05:20 people` has no frames
+        return _TMPLAYER.sub(r"[\1] ", text)
+    return text
+
+
+def _entries(text: str, timecode: Timecode | None) -> tuple[str, list[_Entry]]:
+    """Return the text before the first stamp, and the lines from each stamp on."""
+    lines: list[str] = []
+    stamps: list[Stamp | None] = []
+    for line in map(str.strip, text.split("\n")):
+        stamp = read_stamp(line, timecode)
+        if stamp and stamps and stamps[-1] and not stamp.speaker and is_echo(stamp, stamps[-1]):
+            continue
+        if stamp or (line and not is_note(line)):
+            lines.append(line)
+            stamps.append(stamp)
+    if any(stamp and stamp.form is not Form.SURE for stamp in stamps):
+        stamps = _without_strays(_in_usual_form(stamps, lines))
     opening: list[str] = []
     entries: list[_Entry] = []
     for line, stamp in zip(lines, stamps, strict=True):
-        if stamp and stamp.form is Form.SPELT and entries and _is_echo(stamp, entries[-1]):
-            continue
-        if stamp and not mostly_on_the_wall:
-            stamp = without_time_of_day(stamp, line)
-        if stamp and _is_usual(stamp, line, forms, len(lines)):
+        if stamp:
             entries.append(_Entry(stamp, [line]))
         else:
             (entries[-1].lines if entries else opening).append(line)
-    if len(entries) > 2 and entries[0].stamp.form is not Form.SURE:
-        first, second, third = (entry.stamp.start for entry in entries[:3])
-        if second < 60 and first > third:  # a heading that gives the hour or the length of the meeting
-            opening += entries.pop(0).lines
-    return opening, entries
+    entries = _lift_names_above(opening, entries)
+    if not re.search(HOURS, text) and not _are_verses(entries):
+        entries = _as_hours_and_minutes(entries)
+    return "\n".join(opening), entries
 
 
-def _is_echo(stamp: Stamp, entry: _Entry) -> bool:
-    """Say whether this only spells out, for a screen reader, the time on the line above."""
-    return stamp.start == entry.stamp.start and not (stamp.text or stamp.speaker or entry.text)
+def _in_usual_form(stamps: Sequence[Stamp | None], lines: Sequence[str]) -> list[Stamp | None]:
+    """Read each doubtful stamp as the text's commonest kind of stamp suggests."""
+    found = list(filter(None, stamps))
+    forms = Counter(stamp.form for stamp in found)
+    if forms[Form.NAMED] <= max(len(lines) / 2, 2):
+        forms[Form.NAMED] = 0
+    form = max(Form, key=forms.__getitem__)
+    if sum(stamp.form is Form.SPELT and bool(stamp.speaker) for stamp in found) >= forms[form]:
+        form = Form.SPELT  # Teams' pane has as many headings with a clock
+    kin = [stamp for stamp in found if stamp.form is form]
+    if not kin:
+        return [None] * len(lines)
+    usual = sorted(kin, key=lambda stamp: (stamp.time_of_day, stamp.end is not None))[(len(kin) - 1) // 2]
+    return [stamp and read_among(usual, stamp, line) for stamp, line in zip(stamps, lines, strict=True)]
 
 
-def _is_usual(stamp: Stamp, line: str, forms: Counter[Form], lines: int) -> bool:
-    """Say whether a doubtful stamp is in the form that the file uses. `forms` counts those on its lines."""
-    if stamp.form is Form.NAMED:
-        return forms[Form.NAMED] > max(lines / 2, 2)
-    if stamp.form is Form.BARE:
-        return 2 * forms[Form.BARE] >= forms.total() - forms[Form.SPELT] - forms[Form.NAMED]
-    if stamp.form is Form.SPELT:
-        # Teams spells the seconds, and puts a heading with the usual clock over a speaker's entries.
-        if stamp.speaker and forms[Form.SURE] and re.search(f"[0-9] [a-z]+ {SPOKEN}$", line):
-            return True
-        others = forms.total() - forms[Form.SPELT]
-        named = stamp.speaker is None or is_name(stamp.speaker)
-        return named and forms[Form.SPELT] >= (others if stamp.speaker else 2 * others + 1)
-    return True
+def _without_strays(stamps: Sequence[Stamp | None]) -> list[Stamp | None]:
+    """Leave as words a doubtful stamp whose time is far from those on both sides, which are in order.
+
+    Such is a row that says `10:30`, or a heading that gives the hour or the length of a meeting.
+    """
+    kept = list(stamps)
+    found = [(at, stamp) for at, stamp in enumerate(stamps) if stamp]
+    speakers = Counter(stamp.speaker for _, stamp in found if stamp.speaker)
+    starts = [0.0, *(stamp.start for _, stamp in found)]
+    for (at, stamp), before, after in zip(found, starts, starts[2:], strict=False):
+        far = before <= after and not before - OVERLAP < stamp.start < after + OVERLAP
+        if at == found[0][0]:  # unless a clock on the wall starts again
+            far = far and len(found) > 2 and after < 60 and stamp.start < DAY - 3600
+        if far and stamp.form is Form.LIKELY and speakers[stamp.speaker or ""] < 2:
+            kept[at] = None
+    return kept
 
 
 def _lift_names_above(opening: list[str], entries: list[_Entry]) -> list[_Entry]:
@@ -284,8 +186,10 @@ def _as_hours_and_minutes(entries: list[_Entry]) -> list[_Entry]:
     ):
         return entries
     elapsed = sum(max(after.start - stamp.start, 0) for stamp, after in pairwise(stamps))
-    spoken = sum(speaking_time(entry.text) for entry in entries[:-1])
-    if not elapsed or spoken < HOURS_AND_MINUTES_PACE * elapsed:
+    if (
+        not elapsed
+        or speaking_time(" ".join(e.text for e in entries[:-1])) < HOURS_AND_MINUTES_PACE * elapsed
+    ):
         return entries
     return [
         _Entry(stamp._replace(start=60 * stamp.start, time_of_day=stamp.start >= 60), lines)
@@ -293,9 +197,19 @@ def _as_hours_and_minutes(entries: list[_Entry]) -> list[_Entry]:
     ]
 
 
+def _are_verses(entries: Sequence[_Entry]) -> bool:
+    """Say whether `3:16` and `3:17` count verses: they rise by one, with more than a second's words each."""
+    if len(entries) < 3 or entries[0].stamp.start < 60 or re.search(f"{HOURS}|0[0-9]:", entries[0].lines[0]):
+        return False
+    steps = [after.stamp.start - entry.stamp.start for entry, after in pairwise(entries)]
+    shortest, longest = VERSE_SECONDS
+    usual = _median([speaking_time(entry.text) for entry in entries])
+    return steps.count(1) > 0.8 * len(steps) and shortest < usual < longest
+
+
 def _are_stamps(entries: Sequence[_Entry], opening: str) -> bool:
     """Stamps begin near the top and mostly rise, and doubtful ones must keep the pace of speech."""
-    if not entries:
+    if not entries or _are_verses(entries):
         return False
     first = entries[0].stamp
     if first.form is Form.SURE and not opening:
@@ -303,25 +217,27 @@ def _are_stamps(entries: Sequence[_Entry], opening: str) -> bool:
     starts, texts = [entry.stamp.start for entry in entries], [entry.text for entry in entries]
     if len(entries) < 2 or not _mostly_rise(starts):
         return False
-    if all(re.fullmatch(_HOURS, entry.lines[0]) for entry in entries) and _leaves_time_for(
-        opening, first.start
-    ):
+    alone = all(re.fullmatch(HOURS, entry.lines[0]) for entry in entries)
+    if alone and _leaves_time_for(opening, first.start):
         return True  # a typist's time, every few minutes
     if len(opening) > MAX_HEADING or (opening and len(entries) < 3):
         return False
     if all(entry.stamp.form is Form.SURE for entry in entries):
         return True
+    has_hours = re.search(HOURS, entries[0].lines[0])
+    if first.form is Form.NAMED and first.start >= 60 and len(entries) < 10 and not has_hours:
+        return False  # a few verses that are cited
     may_be_a_timetable = first.start >= 120 and first.text and not first.speaker
     return _keep_pace(starts, texts, 10 * SLOWEST if may_be_a_timetable else SLOWEST)
 
 
 def _are_inline_stamps(text: str, bracket: str, timecode: Timecode | None) -> bool:
     """Say whether the times in this kind of bracket are stamps, and not scores or verses that are cited."""
-    found = [time for time in _INLINE.finditer(text) if time[1] == bracket] if bracket in text else []
+    found = [time for time in INLINE.finditer(text) if time[1] == bracket] if bracket in text else []
     starts = [seconds(time[2], timecode=timecode) or 0.0 for time in found]
     if len(found) < 2 or not _mostly_rise(starts):
         return False
-    if bracket != "(" and all(re.match(_HOURS, time[2]) for time in found):
+    if bracket != "(" and all(re.match(HOURS, time[2]) for time in found):
         return True
     opening = text[: found[0].start()]
     if not _leaves_time_for(opening, starts[0]) or (bracket == "(" and len(found) < 3):
@@ -329,6 +245,10 @@ def _are_inline_stamps(text: str, bracket: str, timecode: Timecode | None) -> bo
     stops = [*(time.start() for time in found[1:]), len(text)]
     texts = [text[time.end() : stop] for time, stop in zip(found, stops, strict=True)]
     return _keep_pace(starts, texts, 10 * SLOWEST)
+
+
+def _median(values: Sequence[float]) -> float:
+    return sorted(values)[len(values) // 2]
 
 
 def _mostly_rise(starts: Sequence[float]) -> bool:
@@ -342,45 +262,54 @@ def _leaves_time_for(opening: str, first_stamp: float) -> bool:
 
 def _keep_pace(starts: Sequence[float], texts: Sequence[str], slowest: float) -> bool:
     """Say whether the words between two stamps mostly fill the time, and the stamps go on to the end."""
-    paces = sorted(
+    paces = [
         speaking_time(text) / max(after - start, 1)
         for (start, after), text in zip(pairwise(starts), texts, strict=False)
         if text
-    )
-    longest = max(map(len, texts[:-1]))
-    return (
-        bool(paces) and slowest < paces[len(paces) // 2] < QUICKEST and len(texts[-1]) < 2000 + 10 * longest
-    )
+    ]
+    to_the_end = len(texts[-1]) < 2000 + 10 * max(map(len, texts[:-1]))
+    return bool(paces) and slowest < _median(paces) < QUICKEST and to_the_end
 
 
-def _opening_turn(lines: Sequence[str], entries: Sequence[_Entry], name: str) -> Passage:
-    """Return what is said before the first line that has a stamp."""
-    text = "\n".join(lines)
-    if entries and not _INLINE.search(text):
-        return Passage("" if not text or is_heading(text, entries[0].stamp.start, name) else text)
-    if lines and lines[0].startswith("# ") and not _INLINE.search(lines[0]) and is_heading(lines[0], 0, name):
-        return Passage("\n".join(lines[1:]))  # under a title in Markdown
-    return Passage(text)
+def _said_first(opening: str, entries: Sequence[_Entry], name: str) -> str:
+    """Return the text above the first line that has a stamp, without any heading."""
+    if found := INLINE.search(opening):  # only whole lines above the first time can be one
+        stop = opening.rfind("\n", 0, found.start()) + 1
+        above, rest = opening[:stop], opening[stop:]
+        said = without_heading(above, seconds(found[2]) or 0.0, name, named=bool(leading_label(rest)))
+        return f"{said}\n{rest}".lstrip()
+    if not entries:
+        return opening
+    first = entries[0]
+    label = leading_label(first.text)
+    rows = [entry.text.partition("\n")[0].strip() for entry in entries[:20]]
+    named = first.stamp.speaker or (label and is_name(label.name)) or mostly_names(rows)
+    return without_heading(opening, first.stamp.start, name, named=bool(named))
 
 
-def _turns(entries: Sequence[_Entry]) -> Iterator[Passage]:
-    """Yield the words under each stamp. Where stamps name speakers, so may a line without a stamp."""
+def _turns(entries: Sequence[_Entry]) -> Iterator[tuple[Passage, float | None]]:
+    """Yield the words under each stamp, and the next stamp's time.
+
+    Where stamps name speakers, so may a line without a stamp.
+    """
     speakers = {entry.stamp.speaker for entry in entries} - {None}
     for (stamp, lines), after in zip_longest(entries, entries[1:]):
+        until = after.stamp.start if after else None
         # In LRC, an empty line ends the one before.
-        end = after.stamp.start if stamp.end is None and after and not after.text else stamp.end
+        is_ended = stamp.end is None and after and not after.stamp.text and len(after.lines) == 1
         start: float | None = stamp.start
-        speaker, said = stamp.speaker, [stamp.text] if stamp.text else []
+        words = stamp.text if len(lines) == 1 else stamp.text.lstrip()  # only a token keeps its space
+        speaker, said = stamp.speaker, [words] if words else []
         labelled = bool(speaker) and f"{speaker}:" in lines[0]
         for line in lines[1:]:
             label = leading_label(line) if speakers else None
             if label and (label.name in speakers or (labelled and is_name(label.name))):
                 if said:
-                    yield Passage("\n".join(said), start, None, speaker)
+                    yield Passage("\n".join(said), start, None, speaker), until
                     start = None
                 speaker, said, line = label.name, [], line[label.stop :]
             said.append(line)
-        yield Passage("\n".join(said), start, end, speaker)
+        yield Passage("\n".join(said), start, until if is_ended else stamp.end, speaker), until
 
 
 def _unfold_lrc(entries: Sequence[_Entry]) -> Sequence[_Entry]:

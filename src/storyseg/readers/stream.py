@@ -1,7 +1,6 @@
 """Captions read as they arrive, by the parsers that read files. A cue is given once it is complete."""
 
 import logging
-from typing import NoReturn
 
 from storyseg.errors import InputError
 from storyseg.readers.copied import without_terminal_output
@@ -9,16 +8,9 @@ from storyseg.readers.labels import judge_stream
 from storyseg.readers.passage import Passage, caption
 from storyseg.readers.repeats import RepeatFilter
 from storyseg.readers.speech import Speech
-from storyseg.readers.stamped import (
-    Form,
-    Stamp,
-    cut_at_times,
-    is_heading,
-    is_note,
-    read_stamp,
-    without_time_of_day,
-)
-from storyseg.readers.subtitles import SubtitleParser, is_subtitles
+from storyseg.readers.stamped import has_stamped_lines
+from storyseg.readers.stamps import Form, Stamp, cut_at_times, is_echo, is_note, read_among, read_stamp
+from storyseg.readers.subtitles import SubtitleParser, is_subtitles, opening_words
 from storyseg.readers.timing import speaking_time
 from storyseg.readers.transcripts import check_options, guess_format, refuse_times, whole_file_format
 from storyseg.transcript import Cue
@@ -26,7 +18,8 @@ from storyseg.transcript import Cue
 log = logging.getLogger(__name__)
 
 # A stream may open with a banner, or in the middle of a cue. Without a time by then, it is untimed.
-HEAD_LINES, HEAD_CHARACTERS = 5, 400
+HEAD_LINES, HEAD_CHARACTERS = 10, 400
+FAR = 120  # seconds from the stream's clock, at which a time in an unusual form is taken to be said
 
 
 class _Subtitles:
@@ -35,11 +28,11 @@ class _Subtitles:
 
     def push(self, line: str) -> list[Passage]:
         cue = self._parser.push(line)
-        return [caption(*cue[:3])] if cue else []
+        return [_ended(caption(cue.text, cue.start, cue.end))] if cue else []
 
     def finish(self) -> list[Passage]:
         cue = self._parser.finish()
-        return [caption(*cue[:3])] if cue else []
+        return [_ended(caption(cue.text, cue.start, cue.end))] if cue else []
 
 
 class _StampedLines:
@@ -53,17 +46,19 @@ class _StampedLines:
 
     def push(self, line: str) -> list[Passage]:
         line = line.strip()
-        if not line or is_note(line):
+        stamp = self._read(line)
+        if not stamp and (not line or is_note(line)):
             return []
-        passages, end = [], None
-        if stamp := self._read(line):
-            opening, self._opening = "\n".join(self._opening), []
-            if opening and not is_heading(opening, stamp.start, self._name):
-                passages.append(Passage(opening, max(stamp.start - speaking_time(opening), 0.0), stamp.start))
-            self._stamp, self._clock, end, line = stamp, stamp.start, stamp.end, stamp.text
+        passages: list[Passage] = []
+        end = None
+        if stamp:
+            if self._opening:
+                passages += opening_words(self._opening, stamp.start, self._name, named=bool(stamp.speaker))
+            self._stamp, self._opening = stamp, []
+            self._clock, end, line = stamp.start, stamp.end, stamp.text
         elif self._stamp is None:
             self._opening.append(line)
-            if len(self._opening) > 100 * HEAD_LINES:
+            if len(self._opening) > 50 * HEAD_LINES:
                 self.finish()
             return []
         if line and self._stamp:
@@ -77,15 +72,15 @@ class _StampedLines:
         return []
 
     def _read(self, line: str) -> Stamp | None:
-        """A wrapped line may begin with a time that is said. It differs in form from the stamp before."""
+        """Read a line's stamp, taking the one before it to be in the stream's usual form."""
         stamp, before = read_stamp(line), self._stamp
         if stamp is None or before is None:
             return stamp
-        if stamp.form is Form.SPELT and stamp.start == before.start and not (stamp.text or before.text):
-            return before._replace(speaker=stamp.speaker or before.speaker)  # spelt out for a screen reader
-        if stamp.form in (Form.BARE, Form.NAMED, Form.SPELT) and stamp.form is not before.form:
+        if is_echo(stamp, before):
+            return stamp if stamp.speaker else before
+        if stamp.form is Form.LIKELY and before.form is Form.SURE and abs(stamp.start - self._clock) > FAR:
             return None
-        return stamp if before.time_of_day else without_time_of_day(stamp, line)
+        return read_among(before, stamp, line)
 
 
 class _PlainLines:
@@ -93,19 +88,19 @@ class _PlainLines:
 
     def __init__(self, name: str) -> None:
         self._name = name
-        self._subtitles: _Subtitles | None = None
+        self.subtitles: _Subtitles | None = None
 
     def push(self, line: str) -> list[Passage]:
-        if self._subtitles is None and is_subtitles(line):
+        if self.subtitles is None and is_subtitles(line):
             log.warning("%s: began as plain text, so the times of its cues are not used", self._name)
-            self._subtitles = _Subtitles(self._name)
-        if self._subtitles:
-            return self._subtitles.push(line)
+            self.subtitles = _Subtitles(self._name)
+        if self.subtitles:
+            return self.subtitles.push(line)
         stamp = read_stamp(line.strip())
         return [Passage(stamp.text.strip() if stamp and stamp.form is Form.SURE else line.strip())]
 
     def finish(self) -> list[Passage]:
-        return self._subtitles.finish() if self._subtitles else []
+        return self.subtitles.finish() if self.subtitles else []
 
 
 _Parser = _Subtitles | _StampedLines | _PlainLines
@@ -129,7 +124,7 @@ class StreamReader:
         self._head: list[str] = []  # the lines that wait for the format to be known
         self._parser: _Parser | None = None
         self._repeats = RepeatFilter(name)
-        self._speech = Speech(None)
+        self._speech: Speech | None = None  # the first words show whether speakers are named
         format = check_options(format)
         self._verbatim = format == "text"
         if format:
@@ -139,14 +134,16 @@ class StreamReader:
         """Return the cues that this line completes."""
         line = line.rstrip("\r\n").lstrip("\ufeff").replace("\0", "")
         if self._verbatim:
-            return self._speech.push(Passage(line))
+            return Speech(None).push(Passage(line))
         line = line and without_terminal_output(line)
         if self._parser:
-            return self._cues(self._parser.push(line))
+            passages = self._parser.push(line)
+            return self._cues(passages) if passages else []
         if line.strip() or (self._head and self._head[-1].strip()):
             self._head.append(line)
         format = self._guess(final=False)
-        return self._cues(self._begin(format)) if format else []
+        passages = self._begin(format) if format else []
+        return self._cues(passages) if passages else []
 
     def finish(self) -> list[Cue]:
         """Return the cues that were held back. Nothing may be pushed afterwards."""
@@ -162,36 +159,41 @@ class StreamReader:
             return format
         if is_subtitles(text):
             return "srt"
-        if any(stamp.form is Form.SURE or (stamp.form is Form.LIKELY and not stamp.text) for stamp in stamps):
+        if any(stamp.form is Form.SURE for stamp in stamps):
             return "stamped"
-        if len(stamps) > 1 + any(stamp.form is Form.NAMED for stamp in stamps):
+        enough = len(stamps) > 2 or (len(stamps) == 2 and (final or stamps[0].start < FAR))
+        if enough and has_stamped_lines(text):
             return guess_format(text) or "stamped"
-        if final or len(lines) >= HEAD_LINES or len(text) >= HEAD_CHARACTERS:
-            if not (format := guess_format(text)):
-                refuse_times(lines, text, self._name)
-            return format or "text"
-        return None
+        patience = 5 if stamps else 1  # a doubtful stamp waits for others
+        if not final and len(lines) < patience * HEAD_LINES and len(text) < patience * HEAD_CHARACTERS:
+            return None
+        if format := guess_format(text):
+            return format
+        if 0 < len(stamps) < 3 and not final and stamps[0].form is Form.LIKELY and stamps[0].start < FAR:
+            return "stamped"  # with long turns
+        refuse_times(lines, text, self._name)
+        return "text"
 
     def _begin(self, format: str) -> list[Passage]:
         """Choose the parser, and give it the lines that have waited."""
         if format not in _PARSERS:
-            self._refuse(format)
-        prose = format == "text"
+            raise InputError(
+                f"{self._name}: {format.upper()} cannot be read live: use SRT, WebVTT or lines of text"
+            )
         self._parser = _PARSERS[format](self._name)
-        self._speech = Speech(None if self._verbatim else judge_stream(prose=prose), prose=prose)
         return [passage for line in self._head for passage in self._parser.push(line)]
 
-    def _refuse(self, format: str) -> NoReturn:
-        raise InputError(
-            f"{self._name}: {format.upper()} cannot be read live: use SRT, WebVTT or lines of text"
-        )
-
     def _cues(self, passages: list[Passage], *, final: bool = False) -> list[Cue]:
-        if not passages and not final:
-            return []
-        fresh = self._repeats.push(passages, final=final)
-        cues = [cue for passage in fresh for cue in self._speech.push(_ended(passage))]
-        if isinstance(self._parser, _PlainLines):
+        untimed = isinstance(self._parser, _PlainLines)
+        if self._speech is None:
+            head = "\n".join(passage.text for passage in passages)
+            self._speech = Speech(judge_stream(head, prose=untimed), prose=untimed)
+        if not isinstance(self._parser, _PlainLines) or self._parser.subtitles:  # only times show a repeat
+            passages = self._repeats.push(passages, final=final)
+        cues = []
+        for passage in passages:
+            cues += self._speech.push(passage)
+        if untimed:
             return [cue if cue.start is None else cue._replace(start=None, end=None) for cue in cues]
         return cues
 
@@ -200,4 +202,5 @@ def _ended(passage: Passage) -> Passage:
     """The next cue is not waited for, so an end that is missing or too early is guessed."""
     if passage.start is None or (passage.end is not None and passage.end >= passage.start):
         return passage
-    return passage._replace(end=round(passage.start + speaking_time(passage.text), 3))
+    text, start, _, speaker, opens, marks = passage
+    return Passage(text, start, round(passage.start + speaking_time(text), 3), speaker, opens, marks)

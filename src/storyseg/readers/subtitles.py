@@ -8,9 +8,11 @@ from operator import attrgetter
 
 from storyseg.errors import InputError
 from storyseg.readers.assemble import assemble_timeline
+from storyseg.readers.copied import without_heading
 from storyseg.readers.passage import Passage, caption
 from storyseg.readers.repeats import part_highlights
 from storyseg.readers.times import CLOCK, TIMECODE, clock_seconds, guess_timecode, seconds
+from storyseg.readers.timing import speaking_time
 from storyseg.transcript import Transcript
 
 log = logging.getLogger(__name__)
@@ -46,8 +48,15 @@ _MICRODVD = re.compile(r"\{([0-9]{1,9})\}\{([0-9]{0,9})\}(.*)")
 _MICRODVD_STYLE = re.compile(r"\{[a-zA-Z]:[^{}]*\}")
 _MPL2 = re.compile(r"\[([0-9]{1,9})\]\[([0-9]{0,9})\](.*)")
 _SPRUCE = re.compile(rf"({TIMECODE})\s*,\s*({TIMECODE})\s*,(.*)")
-_SUBSTATION_FIELDS = "layer, start, end, style, name, marginl, marginr, marginv, effect, text"
-_DRAWING = re.compile(r"\{[^{}]*\\p[1-9][^{}]*\}.*?(?=\{[^{}]*\\p0|$)")
+_SUBSTATION_FORMAT = "layer, start, end, style, name, marginl, marginr, marginv, effect, text"
+_SUBSTATION_FIELDS = {
+    "start": rf"\s*(?P<start>{CLOCK})\s*",
+    "end": rf"\s*(?P<end>{CLOCK})\s*",
+    "name": "(?P<name>[^,]*)",
+    "text": "(?P<text>.*)",
+}
+# A drawing up to its end, or any other override or comment.
+_OVERRIDE = re.compile(r"\{[^{}]*\\p[1-9][^{}]*\}.*?(?=\{[^{}]*\\p0|$)|\{[^{}]*\}")
 
 
 def is_subtitles(head: str) -> bool:
@@ -65,6 +74,14 @@ def parse_subtitles(text: str, name: str) -> Transcript:
         cues = part_highlights(cues)
     passages = [caption(cue.text, cue.start, cue.end) for cue in cues]
     return assemble_timeline(passages, name, guess_timecode(text[:4000]))
+
+
+def opening_words(
+    lines: list[str], first_time: float, name: str, *, named: bool = False
+) -> Iterator[Passage]:
+    """Yield what is said above the first time, if anything, as a passage that ends then."""
+    if text := without_heading("\n".join(lines), first_time, name, named=named):
+        yield Passage(text, max(first_time - speaking_time(text), 0.0), first_time)
 
 
 class SubtitleParser:
@@ -99,7 +116,7 @@ class SubtitleParser:
                 self._damaged(f"'{line[:60]}' is not a cue's start and end")
                 self.parted = self.skipping = False
                 return None
-        if self.parted and not self.loose:
+        if self.parted and not self.loose and not line.isdecimal():
             self.webvtt = self.webvtt or line[:6].upper() == "WEBVTT"
             self.skipping = bool(
                 self.skipping or _HEADER.match(line) or (self.webvtt and _COMMENT.match(line))
@@ -135,10 +152,10 @@ class SubtitleParser:
 
     def _open(self, timing: re.Match[str]) -> Passage | None:
         self._drop_identifier()
-        passage = self._close()
-        if _UNPADDED.match(timing[1]):
-            self.whole_milliseconds = True
-        self.times = self._seconds(timing[1]), self._seconds(timing[2])
+        self.whole_milliseconds = self.whole_milliseconds or bool(_UNPADDED.match(timing[1]))
+        times = self._seconds(timing[1]), self._seconds(timing[2])
+        passage = self._close() if self.times else next(opening_words(self.rows, times[0], self.name), None)
+        self.times = times
         self.rows, self.parted, self.skipping = [timing[3]] if timing[3] else [], False, False
         return passage
 
@@ -147,7 +164,9 @@ class SubtitleParser:
         if self.whole_milliseconds and "." in clock:
             whole, _, fraction = clock.partition(".")
             clock = f"{whole}.{fraction:0>3}"
-        return seconds(clock) or 0.0
+        return (
+            clock_seconds(clock) if 0 < clock.count(":") < 3 and ";" not in clock else seconds(clock) or 0.0
+        )
 
     def _drop_identifier(self) -> None:
         if not self.loose:
@@ -156,22 +175,21 @@ class SubtitleParser:
         if last.isdecimal() and len(last) < 10:
             if alone or self.times is None or (self.number and 0 < int(last) - self.number <= 10):
                 self.number = int(self.rows.pop())
-        elif alone and (self.webvtt or " " not in last):
+        elif alone and (self.webvtt or (" " not in last and any(map(str.isdecimal, last)))):
             self.rows.pop()
         self.loose = 0
 
     def _close(self) -> Passage | None:
         rows, self.rows, self.loose = self.rows, [], 0
-        if not rows:
-            return None
-        if self.times is None:
-            log.warning("%s: left out the text before the first cue: '%.40s'", self.name, rows[0])
+        if not rows or self.times is None:
             return None
         start, end = self.times
-        self.times = max(start, end), max(start, end)  # for any text that comes before the next timing
-        return Passage(
-            " " * (self.indented and len(rows) == 1) + "\n".join(rows), start, end if end >= start else None
-        )
+        text = f" {rows[0]}" if self.indented and len(rows) == 1 else "\n".join(rows)
+        if end < start:
+            self.times = start, start
+            return Passage(text, start)
+        self.times = end, end  # for any text that comes before the next timing
+        return Passage(text, start, end)
 
     def _damaged(self, fault: str) -> None:
         message = f"{self.name}: line {self.line}: {fault}"
@@ -227,19 +245,27 @@ def _cue_lines(
 
 def parse_substation(text: str, name: str) -> Transcript:
     """Read SubStation Alpha, whose events have the fields that its Format line names."""
-    fields, passages = _SUBSTATION_FIELDS.split(", "), []
+    form, passages = _event_form(_SUBSTATION_FORMAT), []
     for number, line in enumerate(text.split("\n"), 1):
         kind, _, values = line.strip().partition(":")
-        if kind.lower() == "format" and values.lower().endswith("text"):
-            fields = [field.strip().replace("actor", "name") for field in values.lower().split(",")]
-        elif kind.lower() == "dialogue":
-            event = dict(zip(fields, map(str.strip, values.split(",", len(fields) - 1)), strict=False))
-            times = [event.get(key, "") for key in ("start", "end")]
-            if "text" not in event or not all(re.fullmatch(CLOCK, time) for time in times):
+        if kind.lower() == "dialogue":
+            if not (event := form.match(values)):
                 raise InputError(f"{name}: line {number}: '{line[:60]}' is not a line of SubStation dialogue")
-            words = re.sub(r"\{[^{}]*\}", "", _DRAWING.sub("", event["text"]))
-            words = re.sub(r"\\[Nn]", "\n", words).replace("\\h", " ")
-            if words.strip():
-                start, end = map(clock_seconds, times)
-                passages.append(caption(words, start, end, event.get("name") or None))
+            start, end, speaker, words = event.group("start", "end", "name", "text")
+            if "{" in words or "\\" in words:
+                words = _OVERRIDE.sub("", words).replace("\\N", "\n").replace("\\n", "\n").replace("\\h", " ")
+            if words := words.strip():
+                passages.append(
+                    caption(words, clock_seconds(start), clock_seconds(end), speaker.strip() or None)
+                )
+        elif kind.lower() == "format" and values.lower().endswith("text"):
+            form = _event_form(values)
     return replace(assemble_timeline(sorted(passages, key=attrgetter("start")), name), speech_times=False)
+
+
+def _event_form(format: str) -> re.Pattern[str]:
+    """Return the pattern of an event with these fields. Without times or a text, nothing matches it."""
+    unused = _SUBSTATION_FIELDS.copy()
+    fields = [field.strip().replace("actor", "name") for field in format.lower().split(",")]
+    pattern = ",".join(unused.pop(field, "[^,]*") for field in fields)
+    return re.compile("(?!)" if unused.keys() - {"name"} else pattern + "(?P<name>)" * len(unused))

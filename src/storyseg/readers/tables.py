@@ -23,6 +23,13 @@ SAMPLE_ROWS = 12  # by which a table without a header is known
 
 Row = Sequence[str]
 
+# Headers in German, French, Spanish and Italian.
+_HEADERS = {
+    **dict.fromkeys(("anfang", "beginn", "zeit", "début", "inicio", "inizio"), "start"),
+    **dict.fromkeys(("ende", "fin", "fine"), "end"),
+    **dict.fromkeys(("sprecher", "locuteur", "hablante", "orador", "parlante"), "speaker"),
+    **dict.fromkeys(("texte", "texto", "testo"), "text"),
+}
 _DELIMITERS = "\t;|,"  # a comma comes last, since it may be a decimal mark
 # Where a delimiter is part of a time, or parts CCExtractor's fields, it is not a table's.
 _NO_DELIMITER = {
@@ -62,20 +69,25 @@ def parse_table(text: str, name: str) -> Transcript:
 
 def read_rows(rows: Sequence[Row], name: str, joint: str = " ") -> Transcript | None:
     """Read the cells of a table, or return None if it is no transcript. `joint` joins surplus cells."""
-    rows = [row for row in rows if "".join(row).strip()]
+    rows = [row for row in rows if "".join(row).strip(" \t-:")]  # Markdown has a rule under the header
     top = next((at for at, row in enumerate(rows[: TITLE_ROWS + 1]) if _is_header(row)), None)
-    header = list(_guess_header(rows[:SAMPLE_ROWS]) if top is None else rows[top])
+    if top is None:
+        body = rows[_rows_above(rows) :]
+        header = _guess_header(body[:SAMPLE_ROWS])
+    else:
+        header, body = _in_english(rows[top]), [row for row in rows[top:] if row != rows[top]]
     if not header:
         return None
-    body = rows if top is None else [row for row in rows[top:] if row != rows[top]]
+    keys = keys_of(tuple(header))
     while not header[-1].strip():
         header.pop()
-    last, records = len(header) - 1, []
+    at, records = header.index(keys.text or ""), []
     for number, row in enumerate(body, 1):
-        if len(row) < last:
+        if len(row) < len(header) - 1:
             raise InputError(f"{name}: damaged table: entry {number} has {len(row)} of {len(header)} columns")
-        records.append(dict(zip(header, [*row[:last], joint.join(filter(None, row[last:]))], strict=True)))
-    keys = keys_of(tuple(header))
+        if len(row) != len(header):
+            row = _fitted(row, len(header), at, joint)
+        records.append(dict(zip(header, row, strict=True)))
     times = [record[key[0]] for record in records for key in (keys.start, keys.end) if key]
     timecode = guess_timecode("\n".join(times))
     try:
@@ -84,6 +96,23 @@ def read_rows(rows: Sequence[Row], name: str, joint: str = " ") -> Transcript | 
         raise InputError(f"{name}: damaged table: {error}") from error
     time_of_day = bool(times and re.fullmatch(f"{DATE_TIME}|{TIME_OF_DAY}", times[0].strip()))
     return assemble_timeline(passages, name, timecode, time_of_day=time_of_day)
+
+
+def _fitted(row: Row, width: int, text_at: int, joint: str) -> Row:
+    """Give a row the header's width. Surplus cells are the text's, which held the delimiter unquoted."""
+    cells = [*row, ""]
+    while len(cells) > width and not cells[-1].strip():
+        cells.pop()
+    stop = text_at + 1 + len(cells) - width
+    return [*cells[:text_at], joint.join(filter(None, cells[text_at:stop])), *cells[stop:]]
+
+
+def _rows_above(rows: Sequence[Row]) -> int:
+    """Count the first rows without a time, above some with one: a title, or a header in unknown words."""
+    timed = (at for at, row in enumerate(rows[: TITLE_ROWS + 1]) if any(_times_in([cell]) for cell in row))
+    count = next(timed, 0)
+    short = all(len(cell.split()) < 4 for row in rows[:count] for cell in row)
+    return count if short else 0
 
 
 def _layout(head: str) -> tuple[str, int] | None:
@@ -98,7 +127,8 @@ def _layout(head: str) -> tuple[str, int] | None:
     for delimiter in _DELIMITERS:
         if delimiter in lines[above] and not re.search(_NO_DELIMITER.get(delimiter, "(?!)"), lines[above]):
             with suppress(csv.Error):
-                if _guess_header([row for row in _split(sample, delimiter) if any(row)], delimiter):
+                rows = [row for row in _split(sample, delimiter) if any(row)]
+                if _guess_header(rows[_rows_above(rows) :], delimiter):
                     return delimiter, above
     return None
 
@@ -115,8 +145,12 @@ def _unquote(cell: str) -> str:
     return quoted[1].replace('""', '"') if quoted else cell
 
 
+def _in_english(header: Row) -> list[str]:
+    return [_HEADERS.get(cell.strip(' "').lower(), cell) for cell in header]
+
+
 def _is_header(row: Row) -> bool:
-    keys = keys_of(tuple(row))
+    keys = keys_of(tuple(_in_english(row)))
     return bool(keys.text and (keys.start or keys.speaker))
 
 

@@ -16,6 +16,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from storyseg.errors import InputError, OutputError, StorysegError
@@ -39,7 +40,9 @@ CLOCK = r"[0-9]{1,5}(?::[0-9]{1,2}){1,2}(?:[.,][0-9]{1,9})?"  # [hours:]minutes:
 TIMECODE = r"[0-9]{1,4}[:;][0-9]{2}[:;][0-9]{2}[:;][0-9]{1,3}(?:\.[0-9]{1,3})?"  # the fraction is subframes
 UNITS = rf"(?i:(?:PT)?{_UNIT_COUNT}(?:[ :]?{_UNIT_COUNT}){{0,3}})"
 SPOKEN = rf"(?i:{_SPOKEN_COUNT}(?:(?:,| and| und| et| y| e)? {_SPOKEN_COUNT}){{0,2}})"
-TIME_OF_DAY = r"(?:0?[0-9]|1[0-2])(?::[0-5][0-9]){1,2}(?:\.[0-9]{1,6})?[ \u00a0\u202f]?(?i:[ap]\.?m\b\.?)"
+TIME_OF_DAY = (
+    r"(?:0?[1-9]|1[0-2])(?::[0-5][0-9]){1,2}(?:\.[0-9]{1,6})?[ \u00a0\u202f]?(?!Am )(?i:[ap]\.?m\b\.?)"
+)
 DATE_TIME = (
     r"[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)?(?:Z|[+-][0-9:]{4,5})?"
 )
@@ -126,12 +129,14 @@ def guess_timecode(text: str) -> Timecode | None:
 
 def clock_seconds(clock: str) -> float:
     """Read text that is known to match `CLOCK`, more quickly than `seconds` does."""
-    if len(clock) == 12 and clock[2] == clock[5] == ":" and clock[8] in ".,":  # nearly every subtitle's
-        whole = 3600 * int(clock[:2]) + 60 * int(clock[3:5]) + int(clock[6:8])
-        return (1000 * whole + int(clock[9:])) / 1000
-    *larger, last = clock.replace(",", ".").split(":")
-    minutes = int(larger[-1]) + (60 * int(larger[0]) if len(larger) == 2 else 0)
-    return round(60 * minutes + float(last), 3)
+    larger, _, last = clock.rpartition(":")
+    return round(_minute_seconds(larger) * 1000 + float(last.replace(",", ".")) * 1000) / 1000
+
+
+@lru_cache(16)  # one cue after another has the same
+def _minute_seconds(hours_and_minutes: str) -> int:
+    hours, _, minutes = hours_and_minutes.rpartition(":")
+    return 3600 * int(hours or 0) + 60 * int(minutes)
 
 
 def seconds(value: Any, unit: float = 1.0, timecode: Timecode | None = None) -> float | None:
@@ -143,13 +148,14 @@ def seconds(value: Any, unit: float = 1.0, timecode: Timecode | None = None) -> 
         unit: The seconds for which a bare number counts, such as 0.001, or 1 / 25 for frames.
         timecode: The frame rate, for timecode and for a count of frames. Its origin is not subtracted.
     """
-    if type(value) is str and _DECIMAL.fullmatch(value):  # the commonest spellings take a short cut
-        return round(float(value[:-1]) * 1000 if value[-1] == "s" else float(value) * unit * 1000) / 1000
+    if type(value) is str:  # the commonest spellings take a short cut
+        if ":" in value and _CLOCK.fullmatch(value):
+            return clock_seconds(value)
+        if _DECIMAL.fullmatch(value):
+            return round(float(value[:-1]) * 1000 if value[-1] == "s" else float(value) * unit * 1000) / 1000
     if type(value) in (float, int) and 0 <= value < MAX_SECONDS and unit <= 1:
         return round(value * unit * 1000) / 1000
     if isinstance(value, str):
-        if _CLOCK.fullmatch(value):
-            return clock_seconds(value)
         if not value.strip():
             return None
         time = _spelt_seconds(value.strip(), unit, timecode or Timecode())

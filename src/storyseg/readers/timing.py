@@ -44,10 +44,13 @@ def _share(run: list[Cue], earliest: float | None, limit: float | None) -> list[
     # A word does not last until the next one, nor a line through a long silence.
     one_word = len(run) == 1 and first.start is not None and " " not in first.text and total < 1.5
     longest = total if one_word or limit is None else 3 * total + 3
+    if len(run) == 1 and limit is not None and first.start is not None and clock <= limit <= clock + longest:
+        return [Cue(first.text, clock, limit, first.speaker, first.opens)]  # the commonest case, quickly
     pace = (longest if limit is None else min(max(limit - clock, 0.0), longest)) / total
     shared = []
     for cue, time in zip(run, needed, strict=True):
-        shared.append(Cue(cue.text, round(clock, 3), round(clock := clock + pace * time, 3), *cue[3:]))
+        start, clock = clock, clock + pace * time
+        shared.append(Cue(cue.text, round(start, 3), round(clock, 3), cue.speaker, cue.opens))
     return shared
 
 
@@ -99,17 +102,18 @@ def _run_on(cues: Sequence[Cue], name: str, *, only_at_midnight: bool) -> list[C
         if starts[at] < starts[at - 1] / 4:
             if DAY - 3600 < starts[at - 1] < DAY and starts[at] < 3600:
                 offset += DAY
-            elif (
-                not only_at_midnight
-                and max(starts[at : at + 3]) < min(starts[max(at - 3, 0) : at])
-                and 1 < at < len(cues) - 1
-            ):
+            elif not only_at_midnight and 1 < at < len(cues) - 1 and _starts_again(starts, at):
                 offset = moved[-1].end or 0.0
                 log.warning(
                     "%s: the clock starts again after %.0f s; later times count on from there", name, offset
                 )
         moved.append(cues[at]._replace(start=starts[at] + offset, end=(cues[at].end or 0.0) + offset))
     return moved
+
+
+def _starts_again(starts: Sequence[float], at: int) -> bool:
+    """Say whether a fall is more than one wrong time: the times around it agree."""
+    return starts[at] <= min(starts[max(at - 3, 0) : at]) and max(starts[at : at + 3]) <= starts[at - 1]
 
 
 def _longest_rise(values: Sequence[float]) -> set[int]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from storyseg.errors import InputError
 from storyseg.files import check_encoding, decode
-from storyseg.readers.copied import copied_spans, without
+from storyseg.readers.copied import copied_spans, without, without_colours
 from storyseg.transcript import Transcript
 
 HEAD = 4000  # characters by which a format is known
@@ -75,7 +75,7 @@ _TIME_SHAPES = (
     r"(?!(?:19|20)..\])[0-9]{4,}\]",  # [8000], but not [1998]
 )
 _TIME_LIKE = re.compile(
-    rf"[-*•#@>\"\s]{{0,6}}(?:[0-9]+[.)]?\s+)?[\[({{<]? ?"  # a bullet, a number or a bracket
+    rf"[-*•#@>\"\s]{{0,6}}(?:[0-9]+[.)]?\s+)?[\[({{<（【]? ?"  # a bullet, a number or a bracket
     rf"(?:[0-9./-]{{8,10}},?[T ])?(?:{'|'.join(_TIME_SHAPES)})"
 )
 # Quick tests that spare prose the import of other readers.
@@ -86,7 +86,9 @@ _MAY_BE_ROW = re.compile(
     r"|(?:\S+\s+){2,3}[0-9.]+\s+[0-9.]"  # CTM or STM
 )
 # A time in brackets, at the end of a line, or with seconds: prose has few.
-_STAMP_LIKE = re.compile(r":[0-9]{2}(?:[.,-][0-9]+)?(?: ?[AaPp]\.?[Mm]\.?)?(?:[\])}#:;*\t\n]|  | ?-|\Z)")
+_STAMP_LIKE = re.compile(
+    r":[0-9]{2}(?:[.,-][0-9]+)?(?: ?[AaPp]\.?[Mm]\.?)?(?:[\])）】}#:;*\t]|  | ?[-\n]|\Z)"
+)
 
 
 def read_transcript(
@@ -110,8 +112,10 @@ def read_transcript(
     for signature, kind in _UNREADABLE.items():
         if data.startswith(signature) and not format:
             raise InputError(f"{name}: is {kind}, not text: save the transcript as plain text")
-    text = decode(data, name, encoding, keep_line_ends=True) if data else ""
-    return parse_transcript(text, name, format=format)
+    plain = data if format == "text" else without_colours(data)
+    text = decode(plain, name, encoding, keep_line_ends=True) if plain else ""
+    transcript = parse_transcript(text, name, format=format)
+    return transcript if len(plain) == len(data) else replace(transcript, places=None)  # they have moved
 
 
 def parse_transcript(text: str, name: str, *, format: str | None = None) -> Transcript:

@@ -14,7 +14,7 @@ from storyseg.readers.labels import mostly_names
 from storyseg.readers.passage import ends_sentence
 from storyseg.readers.records import keys_of
 from storyseg.readers.tables import read_rows
-from storyseg.readers.times import CLOCK, UNITS
+from storyseg.readers.times import CLOCK
 from storyseg.readers.transcripts import parse_text
 from storyseg.transcript import Transcript
 
@@ -29,10 +29,6 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen
 # Tracked deletions, settings, readings above Japanese words, and the second copy of a text box.
 _UNSEEN = ("del", "moveFrom", "pPr", "rPr", "rt", "Fallback")
 _BRACKETED_TIME = re.compile(rf"\A[\[(]({CLOCK})[\])]\Z")
-# Above the first turn, a title and a date end in Otter's list of speakers or in Teams' length of the call.
-_FRONT_MATTER = re.compile(
-    rf"\s*(?:.{{1,500}}+(?<![.?!])\n\s*+){{1,5}}?(?:SPEAKERS\n\s*+.*+|{UNITS})\n(?=(?s:.{{0,300}}?){CLOCK})"
-)
 
 
 def parse_docx(data: bytes, name: str) -> Transcript:
@@ -43,8 +39,7 @@ def parse_docx(data: bytes, name: str) -> Transcript:
     text = _text(body)
     if not text.strip():
         raise NotTranscriptError(f"{name}: is empty")
-    front_matter = _FRONT_MATTER.match(text)
-    return parse_text(text[front_matter.end() :] if front_matter else text, name)
+    return parse_text(text, name)
 
 
 def _table_of_turns(body: Any, name: str) -> Transcript | None:
