@@ -11,7 +11,6 @@ from typing import Any, TypedDict, Unpack, cast
 import numpy as np
 
 from storyseg.audio.settings import AsrSettings
-from storyseg.audio.sniff import is_recording
 from storyseg.decoding.decode import Scorer, decode
 from storyseg.decoding.limits import Constraints, Length, Limits
 from storyseg.document import Document
@@ -20,6 +19,7 @@ from storyseg.files import read_bytes, read_stdin
 from storyseg.models.registry import check_model, load_model
 from storyseg.outputs import digest, read_record
 from storyseg.readers.assemble import finish
+from storyseg.readers.chapters.container import is_recording
 from storyseg.readers.transcripts import check_options, parse_transcript, read_transcript
 from storyseg.story import Result, SavedTranscript, Story
 from storyseg.text.sentences import split_sentences

@@ -4,9 +4,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from storyseg.audio.align import borrow, split_words
+from storyseg.audio.align import SpeechClock, borrow, fit_to_speech, split_words
 from storyseg.audio.matching import match_words
-from storyseg.audio.pauses import SpeechClock, fit_to_speech
 from storyseg.document import Document
 from storyseg.transcript import Cue, Transcript
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from storyseg.audio.changes import find_changes, open_sentences
+from storyseg.audio.voice import find_changes, open_sentences
 from storyseg.transcript import Cue
 
 

@@ -9,8 +9,8 @@ import pytest
 from synthetic_sound import RATE, silence, tone, write_media
 
 from storyseg.audio.decode import Sound
-from storyseg.audio.sniff import is_recording
 from storyseg.errors import InputError
+from storyseg.readers.chapters.container import is_recording
 from storyseg.transcript import Recording
 
 FORMATS = [

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from storyseg.archive.names import Namer, Pair, directory_entry, result_head
 from storyseg.archive.work import Task
-from storyseg.audio.sniff import MEDIA_SUFFIXES
 from storyseg.errors import NotTranscriptError, StorysegError
 from storyseg.files import read_bytes
 from storyseg.outputs import RECORDS, file_identity, read_record
+from storyseg.readers.chapters.container import MEDIA_SUFFIXES
 from storyseg.readers.transcripts import read_transcript
 
 TRANSCRIPT_SUFFIXES = frozenset(

@@ -11,7 +11,6 @@ from typing import Literal, NamedTuple
 
 from storyseg import __version__
 from storyseg.audio.settings import AsrSettings
-from storyseg.audio.sniff import is_recording
 from storyseg.errors import (
     EditedError,
     InputError,
@@ -23,6 +22,7 @@ from storyseg.errors import (
 from storyseg.files import read_bytes
 from storyseg.models.registry import TRAINED, UNTRAINED, model_path
 from storyseg.outputs import Origin, Outputs, content_digest, digest, read_record, write_record
+from storyseg.readers.chapters.container import is_recording
 from storyseg.segmenter import Segmenter, input_name
 from storyseg.story import Result, Story
 from storyseg.transcript import Transcript

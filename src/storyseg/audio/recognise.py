@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from storyseg.audio.changes import find_changes
 from storyseg.audio.decode import Sound
 from storyseg.audio.settings import AsrSettings
-from storyseg.audio.voice import RATE, Window, gather, halves, length, levelled, recording_time
+from storyseg.audio.voice import RATE, Window, find_changes, gather, halves, length, levelled, recording_time
 from storyseg.audio.whisper import load_whisper
 from storyseg.errors import ModelError
 from storyseg.transcript import Recording

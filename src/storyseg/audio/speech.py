@@ -6,13 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from storyseg.audio.align import borrow, missed_words, split_words
+from storyseg.audio.align import SpeechClock, borrow, fit_to_speech, missed_words, split_words
 from storyseg.audio.cache import content_hash, remembered
-from storyseg.audio.changes import open_sentences
 from storyseg.audio.matching import match_words
-from storyseg.audio.pauses import SpeechClock, fit_to_speech
 from storyseg.audio.settings import AsrSettings
-from storyseg.audio.voice import RATE, Voice, Window, find_voice, plan_windows
+from storyseg.audio.voice import RATE, Voice, Window, find_voice, open_sentences, plan_windows
 from storyseg.audio.whisper import model_identity
 from storyseg.errors import InputError
 from storyseg.transcript import Cue, Recording, Timecode, Transcript

@@ -1,6 +1,7 @@
-"""Where a recording holds speech, and that speech packed into Whisper's 30-second windows.
+"""Where a recording holds speech, that speech packed into Whisper's 30-second windows, and changes of voice.
 
 The detector is Silero's, which ships with faster-whisper. Long silences and music are in no window.
+Where the voice or the room changes at once, as at a splice, Whisper writes on as if nothing had happened.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,8 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from storyseg.audio.align import break_after
+from storyseg.audio.features import BANDS, FRAMES_PER_SECOND, cut_frames, filterbanks
 from storyseg.errors import needs_extra
-from storyseg.transcript import Recording
+from storyseg.transcript import Cue, Opening, Recording
 
 RATE = 16000
 _FRAME = 512
@@ -21,6 +24,12 @@ _FULL, _ENOUGH = 30 * RATE, 23 * RATE
 _MARGIN = RATE // 5  # kept on each side of speech
 
 Window = list[tuple[int, int]]  # ranges of samples, to be heard one after another
+
+_CEPSTRA = 20
+_HOP, _SIDE = 10, 25  # frames between the places tried, and steps compared on each side
+_NEAR = 0.8  # seconds by which a change may be misplaced
+_QUIET = 0.15  # the share of frames left out as pauses
+_CHANGE = 4.5  # finds over half of the splices between read stories, with a false one in 7 minutes
 
 
 class Voice(NamedTuple):
@@ -129,3 +138,46 @@ def recording_time(window: Window, seconds: float) -> float:
             return round((start + max(left, 0)) / RATE, 3)
         left -= stop - start
     return round(window[-1][1] / RATE, 3)
+
+
+def _change_scores(samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return times in 16 kHz speech, and how much better two Gaussians fit around each than one."""
+    halved = samples[: len(samples) // 2 * 2].reshape(-1, 2).mean(axis=1)
+    banks = np.concatenate([filterbanks(frames) for frames in cut_frames([halved])])
+    loudness = banks.max(axis=1)
+    loud = np.flatnonzero(loudness >= np.quantile(loudness, _QUIET))
+    kept = loud[: len(loud) // _HOP * _HOP].reshape(-1, _HOP)
+    cosines = np.cos(np.pi / BANDS * np.outer(np.arange(BANDS) + 0.5, np.arange(_CEPSTRA)))
+    # With a column of ones, the determinant of the second moments is that of the covariance.
+    steps = np.column_stack([banks @ cosines, np.ones(len(banks))])[kept]
+    moments = np.cumsum(np.insert(steps.swapaxes(1, 2) @ steps, 0, 0, axis=0), axis=0) / _HOP
+
+    def spread(size: int) -> np.ndarray:
+        return np.linalg.slogdet((moments[size:] - moments[:-size]) / size + 1e-6 * np.eye(_CEPSTRA + 1))[1]
+
+    apart = spread(_SIDE)
+    scores = spread(2 * _SIDE) - (apart[:-_SIDE] + apart[_SIDE:]) / 2
+    return kept[_SIDE : _SIDE + len(scores), 0] / FRAMES_PER_SECOND, scores
+
+
+def find_changes(samples: np.ndarray) -> list[float]:
+    """Return the seconds at which the voice changes: the peaks of the score above a threshold."""
+    times, scores = _change_scores(samples)
+    return [
+        float(times[place])
+        for place in np.flatnonzero(scores > _CHANGE)
+        if 0 < place < len(scores) - 1
+        and scores[place] == scores[max(place - _SIDE, 0) : place + _SIDE].max()
+    ]
+
+
+def open_sentences(words: Sequence[Cue], ends: np.ndarray, changes: np.ndarray) -> list[Cue]:
+    """Start a sentence at each change that has no sentence end near it. `ends` are the words' own."""
+    opened, stops = list(words), break_after(words) == 1
+    ends = np.maximum.accumulate(ends)
+    for change in changes.tolist():
+        low, high = np.searchsorted(ends, [change - _NEAR, change + _NEAR])
+        if low < high and not stops[low:high].any():
+            first = low + np.abs(ends[low:high] - change).argmin() + 1
+            opened[first] = words[first]._replace(opens=Opening.SENTENCE)
+    return opened

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from storyseg.audio.sniff import MEDIA_SUFFIXES
 from storyseg.corpus.reference import heading, make_reference
 from storyseg.errors import InputError
 from storyseg.files import read_text
 from storyseg.readers.assemble import assemble, finish
+from storyseg.readers.chapters.container import MEDIA_SUFFIXES
 from storyseg.readers.tdt import parse_documents, parse_tokens
 from storyseg.story import Kind, Result, Story
 from storyseg.transcript import Cue, Opening

@@ -1,18 +1,29 @@
 """A copy of a media file with chapters, in each container's own way."""
 
-from collections.abc import Mapping, Sequence
+import io
+import logging
+import shutil
+import string
+import struct
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
+from urllib.parse import quote
 
 from storyseg.errors import InputError, OutputError
 from storyseg.media.copy import open_copy
-from storyseg.media.id3 import write_mp3
-from storyseg.media.mp4 import read_tags, restore_tags
 from storyseg.media.source import MUXERS, Source, open_source
 from storyseg.outputs import Outputs
+from storyseg.readers.chapters.container import ID3_HAS_FOOTER, ID3_HEADER, id3_frames, read_id3_tag
 from storyseg.writers.chapters import Chapter
 from storyseg.writers.spelling import full_clock, one_line
 
 MAX_COMMENT_CHAPTERS = 1000
+
+_TOP_LEVEL, _ORDERED, _MAX_ENTRIES = 2, 1, 255
+_NO_OFFSET = 0xFFFFFFFF
+
+_BOX_HEADER = 8
 
 
 def write_chaptered(
@@ -29,12 +40,9 @@ def write_chaptered(
         chapters = [*chapters[:-1], chapters[-1]._replace(end=round(source.duration * 1000))]
         with outputs.writing(output) as scratch:
             if muxer == "mp3":
-                write_mp3(source, scratch, chapters)
+                _write_mp3(source, scratch, chapters)
             elif source.family == "mov":
-                tags = read_tags(media)  # the cover is one of them
-                source.covers.clear()
-                _remux(source, scratch, muxer, {"comment": tags.filler}, chapters)
-                restore_tags(scratch, tags)
+                _write_mp4(source, scratch, muxer, chapters)
             elif source.family == "matroska":
                 _remux(source, scratch, muxer, {}, chapters)
             else:
@@ -80,3 +88,136 @@ def _remux(
         for packet in source.packets():
             packet.stream = streams[packet.stream_index]
             output.mux_one(packet)
+
+
+def _write_mp3(source: Source, target: Path, chapters: Sequence[Chapter]) -> None:
+    """Change only the chapter frames of the ID3 tag, and copy every other byte.
+
+    FFmpeg would write the tag anew, without its lyrics, comments and links, and with it the header that
+    makes playback gapless.
+    """
+    with source.path.open("rb") as original, target.open("wb") as copy:
+        tag = read_id3_tag(original)
+        if (frames := _other_frames(tag)) is None:
+            logging.getLogger(__name__).warning(
+                "%s: its ID3 tag is old or irregular, so the copy keeps only its text and pictures",
+                source.path,
+            )
+            tag = _fresh_tag(source)
+            frames = _other_frames(tag) or b""
+        version = tag[3] if tag else 3
+        frames += _chapter_frames(chapters, version)
+        copy.write(b"ID3" + bytes([version, 0, 0]) + _syncsafe(len(frames)) + frames)
+        shutil.copyfileobj(original, copy)
+
+
+def _other_frames(tag: bytes) -> bytes | None:
+    """Return the frames that are not of chapters, or None unless the tag is plain, sound 2.3 or 2.4."""
+    if not tag:
+        return b""
+    frames = list(id3_frames(tag[ID3_HEADER:], tag[3]))
+    padding = tag[ID3_HEADER + sum(map(len, frames)) :]
+    if tag[3] not in (3, 4) or tag[5] & ~ID3_HAS_FOOTER or any(padding):
+        return None
+    return b"".join(frame for frame in frames if not frame.startswith((b"CHAP", b"CTOC")))
+
+
+def _fresh_tag(source: Source) -> bytes:
+    """Have FFmpeg write what it read as version 2.3; version 2.2 has no chapters."""
+    buffer = io.BytesIO()
+    with open_copy(source, buffer, "mp3", {}):
+        pass
+    buffer.seek(0)
+    return read_id3_tag(buffer)
+
+
+def _chapter_frames(chapters: Sequence[Chapter], version: int) -> bytes:
+    """Follow the ID3v2 Chapter Frame Addendum. A table lists 255 entries at most, so more are nested."""
+
+    def frame(name: bytes, body: bytes) -> bytes:
+        return name + (_syncsafe(len(body)) if version == 4 else len(body).to_bytes(4)) + b"\0\0" + body
+
+    def table(name: bytes, flags: int, entries: Sequence[bytes]) -> bytes:
+        return frame(b"CTOC", name + bytes([flags, len(entries)]) + b"".join(entries))
+
+    entries, frames = [b"chp%d\0" % number for number in range(len(chapters))], []
+    for name, chapter in zip(entries, chapters, strict=True):
+        text = (
+            b"\3" + f"{chapter.title}\0".encode()
+            if version == 4
+            else b"\1" + f"{chapter.title}\0".encode("utf-16")
+        )
+        inner = [frame(b"TIT2", text)]
+        if chapter.story.url:
+            inner.append(
+                frame(
+                    b"WXXX", b"\0\0" + quote(chapter.story.url, string.punctuation, errors="replace").encode()
+                )
+            )
+        # FFmpeg takes a size here for a plain number even in 2.4, and drops a chapter that seems cut short.
+        padding = bytes(sum(int.from_bytes(each[4:8]) + ID3_HEADER - len(each) for each in inner))
+        times = struct.pack(">4I", chapter.start, chapter.end, _NO_OFFSET, _NO_OFFSET)
+        frames.append(frame(b"CHAP", name + times + b"".join(inner) + padding))
+    while len(entries) > _MAX_ENTRIES:
+        groups = [entries[at : at + _MAX_ENTRIES] for at in range(0, len(entries), _MAX_ENTRIES)]
+        entries = [b"toc%d\0" % number for number in range(len(frames), len(frames) + len(groups))]
+        frames += [table(name, _ORDERED, group) for name, group in zip(entries, groups, strict=True)]
+    return table(b"toc\0", _TOP_LEVEL | _ORDERED, entries) + b"".join(frames)
+
+
+def _syncsafe(size: int) -> bytes:
+    return bytes(size >> shift & 0x7F for shift in (21, 14, 7, 0))
+
+
+class _Box(NamedTuple):
+    name: bytes
+    start: int
+    body: int
+    stop: int
+
+
+def _write_mp4(source: Source, target: Path, muxer: str, chapters: Sequence[Chapter]) -> None:
+    """Carry an MP4's own tags over byte for byte, the cover among them.
+
+    FFmpeg writes only the tags that it has names for. So the copy is made with a long comment in their
+    place, and the original's boxes are written over that, which moves nothing else in the file.
+    """
+    with source.path.open("rb") as file:
+        movie = _movie(file)
+        inner = [child for box in movie if box.name == b"udta" for child in _boxes(file, box.body, box.stop)]
+        user_data = b"".join(_read(file, box) for box in inner if box.name != b"chpl")
+        meta = b"".join(_read(file, box) for box in movie if box.name == b"meta")  # where cameras write
+    source.covers.clear()
+    _remux(source, target, muxer, {"comment": " " * (len(user_data) + len(meta) + _BOX_HEADER)}, chapters)
+    with target.open("r+b") as file:
+        room = next(box for box in _movie(file) if box.name == b"udta")
+        inner = list(_boxes(file, room.body, room.stop))
+        nero_list = b"".join(_read(file, box) for box in inner if box.name == b"chpl")
+        boxes = meta + _box(b"udta", user_data + nero_list)
+        file.seek(room.start)
+        file.write(boxes + _box(b"free", bytes(room.stop - room.start - len(boxes) - _BOX_HEADER)))
+
+
+def _movie(file: BinaryIO) -> list[_Box]:
+    top = _boxes(file, 0, file.seek(0, io.SEEK_END))
+    return next((list(_boxes(file, box.body, box.stop)) for box in top if box.name == b"moov"), [])
+
+
+def _boxes(file: BinaryIO, at: int, stop: int) -> Iterator[_Box]:
+    while at + _BOX_HEADER <= stop:
+        file.seek(at)
+        size, name = int.from_bytes(file.read(4)), file.read(4)
+        size = int.from_bytes(file.read(8)) if size == 1 else size or stop - at
+        if not _BOX_HEADER <= size <= stop - at:
+            return
+        yield _Box(name, at, file.tell(), at + size)
+        at += size
+
+
+def _read(file: BinaryIO, box: _Box) -> bytes:
+    file.seek(box.start)
+    return file.read(box.stop - box.start)
+
+
+def _box(name: bytes, body: bytes) -> bytes:
+    return (len(body) + _BOX_HEADER).to_bytes(4) + name + body

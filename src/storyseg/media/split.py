@@ -9,11 +9,11 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from storyseg.audio.sniff import is_recording
 from storyseg.document import Document
 from storyseg.errors import InputError, OutputError, needs_extra
 from storyseg.files import read_bytes
 from storyseg.outputs import Outputs
+from storyseg.readers.chapters.container import is_recording
 from storyseg.readers.stories import Stories, read_stories
 from storyseg.readers.transcripts import read_transcript
 from storyseg.story import Result, short_clock

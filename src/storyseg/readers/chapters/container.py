@@ -1,13 +1,14 @@
-"""Media files, and the chapters already in them."""
+"""Media files: telling them from text, opening them, and the chapters already in them."""
 
 import io
+import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from storyseg.errors import InputError, needs_extra
+from storyseg.errors import InputError, MissingExtraError, needs_extra
 from storyseg.readers.chapters import kind_of
 from storyseg.story import Story
 
@@ -21,16 +22,40 @@ _SIGNATURE = re.compile(
     rb"(?s)ID3[\2-\4]|\xff[\xe2\xe3\xf2\xf3\xfa\xfb]|\0...ftyp|\x1aE\xdf\xa3|OggS|fLaC|RIFF"
 )
 
+MEDIA_SUFFIXES = frozenset(
+    """.3gp .aac .ac3 .aif .aiff .amr .asf .au .avi .caf .flac .flv .m2ts .m4a .m4b .m4v .mka .mkv .mov .mp2
+    .mp3 .mp4 .mpeg .mpg .mts .mxf .oga .ogg .ogv .opus .ts .wav .webm .wma .wmv""".split()  # noqa: SIM905
+)
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x19]")
+_WIDE_TEXT_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\x00\x00\xfe\xff")
+
 
 def is_container(path: Path) -> bool:
-    """Tell whether a file is media of a kind that can hold chapters. A pipe is left unread."""
+    """Say whether a file is media of a kind that can hold chapters."""
+    return bool(_SIGNATURE.match(_first_bytes(path)))
+
+
+def is_recording(path: Path) -> bool:
+    """Say whether a file is named as audio or video, or holds sound. Text needs no decoder to tell."""
+    if path.suffix.lower() in MEDIA_SUFFIXES:
+        return os.path.isfile(path)
+    head = _first_bytes(path)
+    if head.startswith(_WIDE_TEXT_MARKS) or not _CONTROL_BYTE.search(head):
+        return False
     try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return bool(_SIGNATURE.match(file.read(8)))
-    except OSError:
-        return False  # whoever reads it next names the cause
+        with open_media(path) as container:
+            return bool(container.streams.audio)
+    except (InputError, MissingExtraError):
+        return False
+
+
+def _first_bytes(path: Path) -> bytes:
+    """A pipe is left unread, and whoever reads a file next names the cause of a failure."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(4096)
+    return b""
 
 
 def keep_tag_bytes() -> dict[str, Any]:
