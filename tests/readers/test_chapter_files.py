@@ -265,3 +265,43 @@ def test_the_words_of_an_unlisted_story_stay():
     ]
     text = render(parse_stories(json.dumps({"stories": stories}), "x"), "markdown")
     assert text.endswith("## Two\n\nOne gulls. Two gulls. Six gulls.\n") and text.count("##") == 1
+
+
+def test_premiere_s_frame_counts_are_not_seconds():
+    text = premiere([0, 1885, 92500])
+    assert outline(text, PAL) == WANTED
+    with pytest.raises(InputError, match="--fps"):
+        outline(text)
+
+
+def test_locators_divide_a_clip():
+    notes = [f"* LOC: {label} RED     {title}" for label, (_, title) in zip(labels(1), WANTED, strict=True)]
+    assert outline(edl(event(1, "01:00:00:00", "03:00:00:00", *notes)), PAL) == WANTED
+    clips = [event(1, "01:00:00:00", "01:01:00:00", notes[0]), event(2, "01:01:00:00", "01:02:00:00")]
+    assert outline(edl(*clips), PAL) == [(0, ""), (60, "")]
+
+
+@pytest.mark.parametrize(
+    ("cuts", "starts"),
+    [
+        (["14:31:05:10", "14:33:05:10", "14:40:00:00"], [0, 120]),
+        (["23:58:30:00", "00:00:30:00", "00:09:00:00"], [0, 120]),
+        (["01:20:00:00", "01:22:00:00", "01:30:00:00"], [1200, 1320]),
+    ],
+)
+def test_clips_at_a_time_of_day_count_from_the_first(cuts, starts):
+    text = edl(event(1, *cuts[:2]), event(2, *cuts[1:]))
+    assert [start for start, _ in outline(text, PAL)] == starts
+
+
+@pytest.mark.parametrize("format", ["table", "csv", "markdown", "youtube", "podcast", "json", "html"])
+def test_an_unlisted_entry_is_never_left_out_in_silence(format, caplog):
+    chapters = [
+        {"startTime": 0, "title": "Ferry", "toc": True},
+        {"startTime": 30, "title": "A map", "toc": False},
+    ]
+    text = render(parse_stories(json.dumps({"chapters": chapters}), "x"), format)
+    assert ("A map" in text) == (format in ("podcast", "json", "html"))
+    assert caplog.text.count("toc: false") == ("A map" not in text)
+    if format == "podcast":
+        assert [chapter["toc"] for chapter in json.loads(text)["chapters"]] == [True, False]

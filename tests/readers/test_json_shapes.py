@@ -4,7 +4,19 @@ import json
 import random
 
 import pytest
-from readers.transcript_samples import LINES, SAMPLES, TEXT, WORDS, cpp, google, items, ms, watson, word_list
+from readers.transcript_samples import (
+    LINES,
+    SAMPLES,
+    TEXT,
+    WORDS,
+    clock,
+    cpp,
+    google,
+    items,
+    ms,
+    watson,
+    word_list,
+)
 
 from storyseg.errors import InputError, NotTranscriptError
 from storyseg.readers.transcripts import parse_transcript
@@ -55,6 +67,8 @@ def test_a_batch_of_two_recordings_is_refused():
         {"title": "Tape 1", "description": "The ferry is late.", "duration": 60},
         {"title": "Tape 1", "transcript": "captions/tape1.vtt"},
         {"transcription": [{"by": "Odo"}], "words": [{"count": 900}]},
+        {"asset": {"pbcoreDescription": [{"text": "A ferry.", "startTime": "0:00", "endTime": "0:50"}]}},
+        {"results": {"items": [{"title": "Tape 1"}]}},
         [{"key": "creator", "value": "Ilse Varn"}],
     ],
 )
@@ -274,3 +288,70 @@ def test_pieces_of_words_are_joined(first, later):
     if first == " ":
         segments = [cpp(piece, piece.text) | {"tokens": [cpp(piece, piece.text)]} for piece in pieces]
         assert said(read({"transcription": segments})) == TEXT
+
+
+def test_turns_on_two_channels_keep_their_order_with_only_their_ends():
+    results = [
+        result(line, False, channelTag=1 + (line.speaker == "Odo"), resultEndTime=f"{line.end}s")
+        for line in LINES
+    ]
+    ends = [line.end for line in LINES]
+    assert [cue[:2] for cue in read({"results": results})] == list(
+        zip([line.text for line in LINES], [0, *ends], strict=False)
+    )
+
+
+def test_channels_without_times_are_speakers_unless_they_are_copies():
+    cues = read({"results": [result(line, False, channelTag=line.speaker) for line in LINES]})
+    assert [(cue.text, cue.speaker) for cue in cues] == [(line.text, line.speaker) for line in LINES]
+
+
+def test_speakers_that_are_numbered_per_channel_stay_apart():
+    channels = [
+        {"alternatives": [{"words": [word | {"speaker": 0} for word in words_of([line])]}]}
+        for line in LINES[1:3]
+    ]
+    cues = read({"results": {"channels": channels}})
+    assert [cue.speaker for cue in cues] == ["0/0"] * len(LINES[1].words) + ["1/0"] * len(LINES[2].words)
+
+
+def ticks(span):
+    return {"Offset": round(span.start * 1e7), "Duration": round((span.end - span.start) * 1e7)}
+
+
+def streamed(line, final):
+    channel = {"alternatives": [{"transcript": line.text, "words": words_of([line])}]}
+    return {"type": "Results", "channel_index": [0, 1], "is_final": final, "channel": channel}
+
+
+RELATIVES = {
+    "azure's sdk": [{"RecognitionStatus": "Success", "DisplayText": s.text} | ticks(s) for s in LINES],
+    "azure's sdk, detailed": [
+        {"RecognitionStatus": "Success", "NBest": [{"Display": s.text, "Words": words}]} | ticks(s)
+        for s in LINES
+        for words in [[{"Word": w.text.lower()} | ticks(w) for w in s.words]]
+    ],
+    "video indexer": {
+        "insights": {
+            "transcript": [{"text": s.text, "instances": [{"start": s.start, "end": s.end}]} for s in LINES]
+        }
+    },
+    "video intelligence": {"annotation_results": [{"speech_transcriptions": GOOGLE["results"]}]},
+    "deepgram's stream": [streamed(line, final) for line in LINES for final in (False, True)],
+    "macwhisper": [{"text": s.text, "timestamp": f"{clock(s.start)}-{clock(s.end)}"} for s in LINES],
+}
+
+
+@pytest.mark.parametrize("producer", RELATIVES)
+def test_other_products_of_the_same_makers(producer):
+    cues = read(RELATIVES[producer])
+    assert said(cues) == TEXT
+    assert {line.start for line in LINES} <= {cue.start for cue in cues}
+
+
+@pytest.mark.parametrize("time", ["soon", "-90", [1]])
+def test_a_damaged_time_of_a_word_is_refused(time):
+    given = list(aws_items(LINES))
+    given[2]["start_time"] = time
+    with pytest.raises(InputError, match="damaged JSON"):
+        read({"results": {"items": given}})

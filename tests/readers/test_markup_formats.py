@@ -5,7 +5,7 @@ from html import escape
 import pytest
 from readers.transcript_samples import LINES, SAMPLES, TEXT, WORDS, clock, each, ms, short, ttml
 
-from storyseg.errors import InputError
+from storyseg.errors import InputError, NotTranscriptError
 from storyseg.readers.transcripts import parse_transcript
 from storyseg.transcript import Timecode
 
@@ -65,7 +65,7 @@ def test_another_language_that_is_spoken_stays(body):
 
 
 @pytest.mark.parametrize("parameters", ["", 'ttp:timeBase="media" ttp:frameRate="25"'])
-@pytest.mark.parametrize("shift", [3900, 7400])
+@pytest.mark.parametrize("shift", [3600, 3900, 7400, 25500])
 def test_media_time_is_an_offset_however_late_it_starts(parameters, shift):
     assert cues_of(ttml(each(lambda s: p(s, shift=shift)), parameters))[0].start == shift + 2
 
@@ -78,9 +78,16 @@ def test_timecode_counts_from_the_hour_of_its_timeline(parameters, hour):
     assert (transcript.cues[0].start, transcript.timecode.origin) == (302.4, 3600 * hour)
 
 
-def test_media_time_from_an_editor_s_timeline_is_no_offset():
-    transcript = parse_transcript(ttml(each(lambda s: p(s, shift=3600)), 'ttp:frameRate="25"'), "news")
-    assert (transcript.cues[0].start, transcript.timecode) == (2, Timecode(3600, 25))
+def test_media_time_may_keep_a_broadcaster_s_ten_hours():
+    transcript = parse_transcript(ttml(each(lambda s: p(s, shift=36000)), 'ttp:frameRate="25"'), "news")
+    assert (transcript.cues[0].start, transcript.timecode) == (2, Timecode(36000, 25))
+
+
+@pytest.mark.parametrize("base", ["smpte", "media"])
+def test_a_negative_begin_takes_the_timeline_s_hour_away(base):
+    body = each(lambda s: f'<p begin="01:00:{int(s.start):02}:10">{escape(s.text)}</p>')
+    text = ttml(f'<div begin="-01:00:00:00">{body}</div>', f'ttp:timeBase="{base}" ttp:frameRate="25"')
+    assert cues_of(text)[0].start == 2.4
 
 
 @pytest.mark.parametrize("name", ["ttml_apple", "ttml_relative"])
@@ -111,6 +118,33 @@ def test_sami_is_read_in_its_first_language(body):
     assert [cue[:3] for cue in cues_of(sami(body))] == [line[:3] for line in LINES]
 
 
+@pytest.mark.parametrize("styles", ["", ".Ilse {color: red} .Odo {color: blue}"])
+def test_a_class_per_speaker_is_no_second_language(styles):
+    body = each(lambda s: f"<SYNC Start={ms(s.start)}><P Class={s.speaker}>{escape(s.text)}")
+    assert said(sami(body, styles)) == TEXT
+
+
+@pytest.mark.parametrize(("own", "other", "lag"), [("ENG", "GER", 0), ("UKCC", "ATCC", 0.1)])
+def test_a_language_that_is_not_declared_is_left_out_too(own, other, lag):
+    body = each(
+        lambda s: (
+            f"<SYNC Start={ms(s.start)}><P Class={own}>{escape(s.text)}"
+            f"<SYNC Start={ms(s.start + lag)}><P Class={other}>{FOREIGN}"
+        )
+    )
+    assert said(sami(body)) == TEXT
+
+
+@pytest.mark.parametrize("shift", [3600, 25500, 36000])
+def test_sami_counts_from_zero(shift):
+    body = each(lambda s: f"<SYNC Start={ms(s.start + shift)}><P>{escape(s.text)}")
+    assert cues_of(sami(body))[0].start == shift + 2
+
+
+def test_a_page_s_footer_is_not_said():
+    assert said(f"<html><p>{escape(TEXT)}</p><footer>All rights reserved</footer></html>") == TEXT
+
+
 def test_sami_names_a_speaker_as_the_source():
     body = each(
         lambda s: (
@@ -139,3 +173,8 @@ def test_times_on_a_page_without_cite_are_read_as_they_are_shown():
 def test_a_time_and_a_citation_in_an_article_are_words():
     page = "<p>Doors open at <time>19:30</time> for <cite>The Moth</cite> tonight.</p>"
     assert said(page) == "Doors open at 19:30 for The Moth tonight."
+
+
+def test_an_xmp_sidecar_is_no_transcript():
+    with pytest.raises(NotTranscriptError):
+        cues_of(f'<?xpacket begin=""?><x:xmpmeta xmlns:x="adobe:ns:meta/">{FOREIGN}</x:xmpmeta>')

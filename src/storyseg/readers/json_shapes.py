@@ -2,163 +2,218 @@
 
 import logging
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
+
+import msgspec
 
 from storyseg.errors import InputError, NotTranscriptError
 from storyseg.readers.assemble import assemble
 from storyseg.readers.documents import parse_json
-from storyseg.readers.passage import Passage
-from storyseg.readers.records import Record, keys_of, read_records, time_of
+from storyseg.readers.parallel import SAME_MOMENT
+from storyseg.readers.records import (
+    Entry,
+    Record,
+    are_records,
+    entries_of,
+    keys_of,
+    name_of,
+    passages_of,
+    time_of,
+)
+from storyseg.readers.times import seconds
+from storyseg.readers.timing import speaking_time
 from storyseg.transcript import Transcript
 
 log = logging.getLogger(__name__)
 
 Records = list[Record]
-Reshape = Callable[[Records, Any], Records]  # from a list and the object around it, to segments or words
+Entries = list[Entry]
+Shape = Callable[[Records, Any], Entries]  # reads a list, given the object around it; nothing if no speech
 
 NO_SPEECH = 0.6  # Whisper's own threshold for `no_speech_prob`
 WRAPPER_LEVELS = 6  # of objects around a transcript; Google's batch operation has five
 _NEXT_DOCUMENT = re.compile(r"\}(?=\s*\n\{)")
 _FILE_NAME = re.compile(r"[!-~]+\.[A-Za-z]{2,5}")
 _GOOGLE_RESULT_END = ("resultEndTime", "result_end_time", "resultEndOffset", "result_end_offset")
+_ALTERNATIVES = ("alternatives", "nBest", "NBest")
+# The keys under which a catalogue keeps timed text that is about the speech.
+_ABOUT = re.compile(
+    "(?i)descri|annotation|comment|chapter|summar|abstract|(?<!sub)title|topic|highlight|^ocr"
+)
 
 
-def _whisper_cpp(segments: Records, _: Any) -> Records:
-    """With `--max-len 1` a segment is itself one token, which may be a piece of a word."""
-
-    def timed(item: Record) -> Record:
-        offsets = item.get("offsets", {})
-        return {"text": item["text"], "start_ms": offsets.get("from"), "end_ms": offsets.get("to")}
-
-    records = []
-    for segment in segments if "text" in segments[0] else ():
-        tokens = [timed(token) for token in segment.get("tokens", ()) if not token["text"].startswith("[_")]
-        words = tokens if len(tokens) > 1 else None
-        records.append(timed(segment) | {"speaker": segment.get("speaker"), "words": words})
-    return records
+class _Alternative(msgspec.Struct, gc=False):
+    content: str = ""
+    speaker: str | int | None = None
 
 
-def _youtube(events: Records, _: Any) -> Records:
-    records = []
-    for event in events:
-        start, pieces = event.get("tStartMs", 0), event.get("segs", ())
-        record = {"start_ms": start, "duration_ms": event.get("dDurationMs")}
-        record["text"] = "".join(piece.get("utf8", "") for piece in pieces)
-        if any("tOffsetMs" in piece or "acAsrConf" in piece for piece in pieces):
-            record["words"] = [
-                {"text": piece.get("utf8", ""), "start_ms": start + piece.get("tOffsetMs", 0)}
-                for piece in pieces
-            ]
-        if record["text"].strip():
-            records.append(record)
-    return records
+class _Token(msgspec.Struct, gc=False):
+    """A word or a punctuation mark of AWS or Speechmatics."""
+
+    alternatives: list[_Alternative]
+    type: str = ""
+    attaches_to: str | None = None
+    start_time: float | None = None
+    end_time: float | None = None
+    speaker: str | int | None = None
+    speaker_label: str | None = None
+    channel_label: str | None = None
+    channel: str | int | None = None
+
+
+def _as_given(records: Records, _: Any = None) -> Entries:
+    """Read records by their keys, if they are speech."""
+    if _times_of(records[0]):
+        records = [record | _times_of(record) for record in records]
+    return entries_of(records) if any(map(_is_speech, records[:20])) else []
+
+
+def _times_of(record: Record) -> Record:
+    """Transformers gives a start and an end as a pair, MacWhisper as a range, Video Indexer as an object."""
+    pair = record.get("timestamp")
+    if isinstance(pair, str) and pair.count("-") == 1:
+        pair = pair.split("-")
+    if isinstance(pair, list):
+        return dict(zip(("start", "end"), pair, strict=False))
+    return record["instances"][0] if are_records(record.get("instances")) else {}
+
+
+def _is_speech(record: Record) -> bool:
+    """A `value` without a time is a field of a catalogue record."""
+    keys = keys_of(tuple(record))
+    return bool(keys.words or (keys.text and (keys.start or keys.text.lower() != "value")))
 
 
 def _best(items: Records) -> Records:
     """Merge each item with its first alternative."""
-    return [item | (item.get("alternatives") or item.get("nBest") or [{"text": ""}])[0] for item in items]
+    return [item | next(filter(None, map(item.get, _ALTERNATIVES)), [{"text": ""}])[0] for item in items]
 
 
-def _speaker_at(turns: Iterable[tuple[Any, Any]]) -> Callable[[Any], Any]:
-    """From the start and speaker of each turn, make a function that says who speaks at a time."""
-    ordered = sorted((float(start), str(speaker)) for start, speaker in turns)
+def _name_speakers(words: Entries, turns: Iterable[tuple[Any, Any]]) -> Entries:
+    """Give each word the speaker of the latest turn. A turn is a start and a speaker."""
+    ordered = sorted((seconds(start) or 0.0, str(speaker)) for start, speaker in turns)
     starts, speakers = [start for start, _ in ordered], [None, *(speaker for _, speaker in ordered)]
-    return lambda time: None if time is None else speakers[bisect_right(starts, float(time))]
+    for word in words if ordered else ():
+        if word.speaker is None and word.start is not None:
+            word.speaker = speakers[bisect_right(starts, word.start)]
+    return words
 
 
-def _aws(items: Records, data: Any) -> Records:
+def _whisper_cpp(segments: Records, _: Any) -> Entries:
+    """With `--max-len 1` a segment is itself one token, which may be a piece of a word."""
+
+    def read(item: Record) -> Entry:
+        start, end = (seconds(item.get("offsets", {}).get(key), 0.001) for key in ("from", "to"))
+        tokens = [read(token) for token in item.get("tokens", ()) if not token["text"].startswith("[_")]
+        words = tokens if len(tokens) > 1 else ()
+        return Entry(str(item["text"] or ""), start, end, name_of(item.get("speaker")), words=words)
+
+    return list(map(read, segments)) if "text" in segments[0] else []
+
+
+def _youtube(events: Records, _: Any) -> Entries:
+    records = []
+    for event in events:
+        start, pieces = event.get("tStartMs", 0), event.get("segs", ())
+        words = [{"text": one.get("utf8", ""), "start_ms": start + one.get("tOffsetMs", 0)} for one in pieces]
+        record = {"start_ms": start, "duration_ms": event.get("dDurationMs")}
+        record["text"] = "".join(word["text"] for word in words)
+        if any("tOffsetMs" in piece or "acAsrConf" in piece for piece in pieces):
+            record["words"] = words
+        if record["text"].strip():
+            records.append(record)
+    return entries_of(records)
+
+
+def _tokens(items: Records) -> Entries:
+    """Punctuation joins the word before it, unless it says which neighbours it `attaches_to`."""
+    words: Entries = []
+    attached = False
+    for token in msgspec.convert(items, list[_Token], strict=False):
+        best = token.alternatives[0] if token.alternatives else _Alternative()
+        side = token.attaches_to or ("previous" if token.type == "punctuation" else "none")
+        channel = token.channel_label or name_of(token.channel)
+        if words and side in ("previous", "both") and channel in (None, words[-1].channel):
+            words[-1].text += best.content
+        else:
+            text = best.content if attached or side in ("previous", "both") else " " + best.content
+            speaker = token.speaker_label or name_of(token.speaker if best.speaker is None else best.speaker)
+            speaker = None if speaker == "UU" else speaker  # unidentified
+            words.append(Entry(text, seconds(token.start_time), seconds(token.end_time), speaker, channel))
+        attached = side in ("next", "both")
+    return words
+
+
+def _aws(items: Records, data: Any) -> Entries:
     """Older jobs name speakers and channels only in lists of their own."""
-    results = data["results"]
-    turns = (results.get("speaker_labels") or {}).get("segments") or ()
-    speaker_at = _speaker_at(
-        (item["start_time"], turn["speaker_label"]) for turn in turns for item in turn.get("items", ())
-    )
-    if "channel_label" not in items[0] and (
-        channels := (results.get("channel_labels") or {}).get("channels")
-    ):
+    if "alternatives" not in items[0]:
+        return []
+    channels = (data["results"].get("channel_labels") or {}).get("channels")
+    if channels and "channel_label" not in items[0]:
         items = [{"channel_label": one["channel_label"]} | item for one in channels for item in one["items"]]
-    if turns and "speaker_label" not in items[0]:
-        items = [item | {"speaker_label": speaker_at(item.get("start_time"))} for item in items]
-    return _best(items)
+    turns = (data["results"].get("speaker_labels") or {}).get("segments") or ()
+    starts = ((item["start_time"], turn["speaker_label"]) for turn in turns for item in turn.get("items", ()))
+    return _name_speakers(_tokens(items), () if "speaker_label" in items[0] else starts)
 
 
-def _channels(channels: Records, _: Any) -> Records:
+def _channels(channels: Records, _: Any) -> Entries:
     """Deepgram and ElevenLabs give one whole transcript per channel."""
     if not channels[0].keys() & {"alternatives", "channel_index"}:
         return []
-    return [
-        {"text": one.get("transcript", one.get("text")), "words": one.get("words"), "channel": number}
-        for number, one in enumerate(_best(channels) if "alternatives" in channels[0] else channels)
-    ]
+    best = _best(channels) if "alternatives" in channels[0] else channels
+    return entries_of(one | {"channel_index": number} for number, one in enumerate(best))
 
 
-def _results(results: Records, data: Any) -> Records:
+def _results(results: Records, data: Any) -> Entries:
     """Tell apart the producers that give a list of results, each with its alternatives."""
-    if "alternatives" not in results[0]:
+    if not any("alternatives" in result for result in results[:20]):
         return _listed(results, data)
-    best = _best([one for one in results if False not in map(one.get, ("final", "isFinal", "is_final"))])
-    if any("content" in result for result in best):
-        return _speechmatics(best)
-    if any("timestamps" in result or "final" in result for result in best):
-        return _watson(best, data.get("speaker_labels") or [])
-    return _google(best)
+    final = [one for one in results if False not in map(one.get, ("final", "isFinal", "is_final"))]
+    sample = _best(final[:20])
+    if any("content" in result for result in sample):
+        return _tokens(final)
+    if any("timestamps" in result or "final" in result for result in sample):
+        return _watson(_best(final), data.get("speaker_labels") or [])
+    return _google(_best(final))
 
 
-def _speechmatics(results: Records) -> Records:
-    """A mark says which of its neighbours it `attaches_to`."""
-    records, attached = [], False
-    for result in results:
-        side = result.get("attaches_to", "previous" if result.get("type") == "punctuation" else "none")
-        text = result.get("content", "")
-        record = {"text": text if attached or side in ("previous", "both") else " " + text}
-        if side in ("none", "next"):
-            speaker = None if result.get("speaker") == "UU" else result.get("speaker")  # unidentified
-            record |= {"start": result.get("start_time"), "end": result.get("end_time"), "speaker": speaker}
-        records.append({"channel": result.get("channel")} | record)
-        attached = side in ("next", "both")
-    return records
-
-
-def _watson(results: Records, labels: Records) -> Records:
+def _watson(results: Records, labels: Records) -> Entries:
     """Speakers are in a list of their own, in which a later label of a word corrects an earlier one."""
-    speakers = {label["from"]: label["speaker"] for label in labels}
-    return [
-        {
-            "text": (result.get("transcript") or "").replace("%HESITATION", ""),
-            "words": [
-                {"word": word, "start": start, "end": end, "speaker": speakers.get(start)}
-                for word, start, end in result.get("timestamps") or ()
-                if word != "%HESITATION"
-            ],
-        }
-        for result in results
-    ]
-
-
-def _google(results: Records) -> Records:
-    """A result without word times runs from the end of the one before it on its channel."""
-    channels: dict[Any, Records] = {}
-    records = []
+    speakers = {label["from"]: name_of(label["speaker"]) for label in labels}
+    segments = []
     for result in results:
-        channel = result.get("channelTag", result.get("channel_tag")) or 0
-        earlier = channels.setdefault(channel, [])
-        words = list(map(_google_word, result.get("words") or ()))
-        record = {"text": result.get("transcript", ""), "channel": channel}
+        stamps = msgspec.convert(result.get("timestamps") or [], list[tuple[str, float, float]], strict=False)
+        words = [
+            Entry(word, seconds(start), seconds(end), speakers.get(start))
+            for word, start, end in stamps
+            if word != "%HESITATION"
+        ]
+        segments.append(Entry((result.get("transcript") or "").replace("%HESITATION", ""), words=words))
+    return segments
+
+
+def _google(results: Records) -> Entries:
+    segments = []
+    first: dict[str | None, int] = {}  # the place in `segments` of each channel's first
+    for result in results:
+        channel = str(result.get("channelTag", result.get("channel_tag")) or 0)
+        words = entries_of(map(_google_word, result.get("words") or ()))
+        segment = Entry((result.get("transcript") or "").strip(), channel=channel, words=words)
         end = next((key for key in _GOOGLE_RESULT_END if result.get(key)), None)
-        if end and not (words and keys_of(tuple(words[-1])).end):
-            record["start"] = earlier[-1].get("end") if earlier else 0.0
-            record["end"] = time_of(result, (end, 1.0))
-        record["words"] = words
-        if earlier and _sums_up(record, earlier[0]):
-            record["text"] = ""
-            for superseded in earlier:
-                superseded.clear()
-            earlier.clear()
-        earlier.append(record)
-        records.append(record)
-    return list(filter(None, records))
+        if end and not (words and words[-1].end is not None):
+            segment.end = time_of(result, (end, 1.0))
+        if channel in first and _sums_up(segment, segments[first[channel]]):
+            segment.text = ""
+            for earlier in segments[first.pop(channel) :]:
+                if earlier.channel == channel:
+                    earlier.text, earlier.words, earlier.end = "", (), None
+        first.setdefault(channel, len(segments))
+        segments.append(segment)
+    _start_at_ends([segment for segment in segments if segment.end is not None])
+    return segments
 
 
 def _google_word(word: Record) -> Record:
@@ -167,65 +222,83 @@ def _google_word(word: Record) -> Record:
     return own | {"word": word.get("word", "").partition("|")[0]}
 
 
-def _sums_up(result: Record, first: Record) -> bool:
+def _sums_up(result: Entry, first: Entry) -> bool:
     """With speakers, Google gives every word so far again, in a result that has little or no text."""
-    words = result["words"]
-    if not words or not keys_of(tuple(words[0])).speaker:
+    if not result.words or result.words[0].speaker is None:
         return False
-    if not (first["words"] and (end := keys_of(tuple(words[0])).end)):
-        return sum(len(word["word"]) for word in words) > len(result["text"])
-    return words[0][end[0]] == first["words"][0].get(end[0])
+    if first.words and result.words[0].end is not None:
+        return result.words[0].end == first.words[0].end
+    return sum(len(word.text) for word in result.words) > len(result.text)
 
 
-def _azure(phrases: Records, _: Any) -> Records:
-    return sorted(_best(phrases), key=lambda phrase: phrase["offsetInTicks"])
+def _start_at_ends(segments: Entries) -> None:
+    """Start each segment where another ends: the one before on its channel, or a turn on another since.
+
+    Of these ends, the one that leaves the segment the likeliest time to be said is taken.
+    """
+    ends = sorted(segment.end or 0.0 for segment in segments)
+    reached: dict[str | None, float] = defaultdict(float)
+    for segment in segments:
+        earliest, end = reached[segment.channel], segment.end or 0.0
+        likely = max(end - speaking_time(segment.text), earliest)
+        at = bisect_left(ends, likely)
+        near = [time for time in ends[max(at - 1, 0) : at + 1] if earliest < time < end - SAME_MOMENT]
+        segment.start = min((abs(time - likely), time) for time in [earliest, *near])[1]
+        reached[segment.channel] = end
 
 
-def _rev(monologues: Records, _: Any) -> Records:
+def _azure(phrases: Records, _: Any) -> Entries:
+    return sorted(entries_of(_best(phrases)), key=lambda phrase: phrase.start or 0.0)
+
+
+def _azure_sdk(result: Record) -> Record:
+    """Name the unit of the times in a result and its words, as the batch service does."""
+    ticks = {"offsetInTicks": result.get("Offset"), "durationInTicks": result.get("Duration")}
+    return result | ticks | ({"Words": list(map(_azure_sdk, result["Words"]))} if result.get("Words") else {})
+
+
+def _rev(monologues: Records, _: Any) -> Entries:
     """Where each channel is recognised apart, Rev names it only as a speaker."""
-    return [monologue | {"channel": monologue.get("speaker")} for monologue in monologues]
+    return _as_given([monologue | {"channel": monologue.get("speaker")} for monologue in monologues])
 
 
-def _whole(words: Records, data: Any) -> Records:
+def _whole(records: Records, data: Any) -> Entries:
     """The words belong to the document, and so may the punctuated text."""
-    if any("name" in word and "time" in word for word in words[:20]):  # Speechmatics' format 1
-        speaker_at = _speaker_at((turn["time"], turn["name"]) for turn in data.get("speakers") or ())
-        return [word | {"text": word["name"], "speaker": speaker_at(word["time"])} for word in words]
-    if not any(map(_is_speech, words[:20])):
-        return []
-    channel = keys_of(tuple(words[0])).channel
-    if channel and any(word.get(channel) != words[0][channel] for word in words):
+    if any("name" in word and "time" in word for word in records[:20]):  # Speechmatics' format 1
+        turns = ((turn["time"], turn["name"]) for turn in data.get("speakers") or ())
+        return _name_speakers(entries_of(word | {"text": word["name"]} for word in records), turns)
+    words = _as_given(records)
+    if not words or len({word.channel for word in words} - {None}) > 1:
         return words
-    return [{key: data[key] for key in ("text", "transcript") if key in data} | {"words": words}]
+    text = data.get("text", data.get("transcript"))
+    return [Entry(text if isinstance(text, str) else "", words=words)]
 
 
-def _as_given(records: Records, _: Any) -> Records:
-    """Transformers writes a start and an end as one pair."""
-    if not isinstance(records[0].get("timestamp"), list):
-        return records
-    return [one | dict(zip(("start", "end"), one.get("timestamp") or (), strict=False)) for one in records]
-
-
-def _listed(messages: Records, _: Any) -> Records:
+def _listed(messages: Records, _: Any) -> Entries:
     """A recogniser's messages may each hold some results, and have its guesses between them."""
     final = [one for one in messages if "partial" not in one and one.get("message") != "AddPartialTranscript"]
-    results = [result for one in final if _are_records(one.get("results")) for result in one["results"]]
+    results = [result for one in final if are_records(one.get("results")) for result in one["results"]]
     if results and "alternatives" in results[0]:
         labels = [label for one in final for label in one.get("speaker_labels") or ()]
         return _results(results, {"speaker_labels": labels})
+    if streamed := [one for one in final if one.get("type") == "Results" and one.get("is_final")]:  # Deepgram
+        return entries_of(_best([one["channel"] | {"channel": one["channel_index"][0]} for one in streamed]))
+    if any("RecognitionStatus" in one for one in final):
+        return _as_given([_azure_sdk({"DisplayText": ""} | one | one.get("NBest", [{}])[0]) for one in final])
     if len(final) == 1 and not keys_of(tuple(final[0])).start and (inner := _known_shape(final[0])):
         return inner
-    return _as_given(final or [{}], None)
+    return _as_given(final or [{}])
 
 
-# The first path that leads to a list of objects decides.
-SHAPES: dict[str, Reshape] = {
+# The first path that leads to a list of speech decides.
+SHAPES: dict[str, Shape] = {
     "transcription": _whisper_cpp,
     "events": _youtube,
     "results.items": _aws,
     "results.channels": _channels,
     "results": _results,  # Google, Speechmatics, Watson
     "speechTranscriptions": _results,  # Google Video Intelligence
+    "speech_transcriptions": _results,
     "recognizedPhrases": _azure,
     "utterances": _as_given,  # AssemblyAI with speakers
     "words": _whole,  # OpenAI's API, AssemblyAI, ElevenLabs
@@ -254,99 +327,91 @@ def parse_json_transcript(text: str, name: str) -> Transcript:
         from storyseg.readers.result import saved_transcript
 
         return saved_transcript(data, name)
+    try:
+        entries = _without_loops(_find_speech(data, name), name)
+        del data  # or the garbage collector would walk through it again and again
+        return assemble(passages_of(entries), name)
+    except ValueError as error:
+        raise InputError(f"{name}: damaged JSON transcript: {error}") from error
+    except (AttributeError, LookupError, TypeError, OverflowError) as error:
+        fault = "a field is missing or of the wrong type"
+        raise InputError(f"{name}: damaged JSON transcript: {fault}") from error
+
+
+def _find_speech(data: Any, name: str) -> Entries:
+    """Try the known shapes, then what may be wrapped around them, and last a text without times."""
     if isinstance(data, list):
         data = [item for item in data if item is not None]  # Google's Node client gives [response, null]
         if data and isinstance(data[0], list):
             data = _only(data, name)
-    try:
-        if records := _known_shape(data) or _wrapped(data, name):
-            return assemble(read_records(_without_loops(records, name)), name)
-    except ValueError as error:
-        raise InputError(f"{name}: damaged JSON transcript: {error}") from error
-    except (AttributeError, LookupError, TypeError, OverflowError) as error:
-        raise InputError(
-            f"{name}: damaged JSON transcript: a field is missing or of the wrong type"
-        ) from error
+    if entries := _known_shape(data) or _wrapped(data, name):
+        return entries
     whole = data.get("text", data.get("transcript")) if isinstance(data, dict) else None
     if isinstance(whole, str) and not _FILE_NAME.fullmatch(whole):
-        return assemble([Passage(whole)], name)
+        return [Entry(whole)]
     raise NotTranscriptError(f"{name}: is JSON of an unknown shape, with no transcript in it")
 
 
-def _without_loops(records: Records, name: str) -> Records:
+def _without_loops(entries: Entries, name: str) -> Entries:
     """Leave out a segment that repeats the one before where Whisper itself heard no speech."""
-    if not isinstance(records[0], dict) or "no_speech_prob" not in records[0]:
-        return records
-    kept = records[:1]
-    for record in records[1:]:
-        if (record.get("no_speech_prob") or 0) <= NO_SPEECH or record.get("text") != kept[-1].get("text"):
-            kept.append(record)
-    if len(kept) < len(records):
-        log.warning("%s: left out %d segments that loop over silence", name, len(records) - len(kept))
+    kept = entries[:1]
+    for entry in entries[1:]:
+        if entry.no_speech <= NO_SPEECH or entry.text != kept[-1].text:
+            kept.append(entry)
+    if len(kept) < len(entries):
+        log.warning("%s: left out %d segments that loop over silence", name, len(entries) - len(kept))
     return kept
 
 
-def _known_shape(data: Any) -> Records | None:
-    for path, reshape in SHAPES.items():
+def _known_shape(data: Any) -> Entries:
+    for path, read in SHAPES.items():
         value = data
         for key in filter(None, path.split(".")):
             value = value.get(key) if isinstance(value, dict) else None
-        if _are_records(value):
-            records = reshape(value, data)
-            if any(map(_is_speech, records[:20])):
-                return records
-    return None
+        if are_records(value) and (entries := read(value, data)):
+            return entries
+    return []
 
 
-def _is_speech(record: Record) -> bool:
-    """A `value` without a time is a field of a catalogue record."""
-    keys = keys_of(tuple(record))
-    return bool(keys.words or (keys.text and (keys.start or keys.text.lower() != "value")))
-
-
-def _wrapped(data: Any, name: str) -> Records | None:
+def _wrapped(data: Any, name: str) -> Entries:
     """Find the transcript nearest the top of a job's status, an operation or another service's answer."""
     if isinstance(data, dict) and isinstance(data.get("text"), str):
-        return None
+        return []
     objects = [item for item in (data if isinstance(data, list) else [data]) if isinstance(item, dict)]
     for _ in range(WRAPPER_LEVELS):
         if found := list(filter(None, map(_sure_transcript, objects))):
             return _only(found, name)
         objects = [inner for outer in objects for inner in _objects_in(outer)]
-    return None
+    return []
 
 
 def _objects_in(data: Record) -> Iterator[Record]:
     for value in data.values():
         if isinstance(value, dict):
             yield value
-        elif _are_records(value) and len(value) == 1:
+        elif are_records(value) and len(value) == 1:
             yield value[0]
 
 
-def _sure_transcript(data: Record) -> Records | None:
+def _sure_transcript(data: Record) -> Entries:
     """Inside an unknown object, trust only a recogniser's alternatives, or words with starts and ends."""
-    results: Any = data.get("results", data.get("speechTranscriptions"))
+    results: Any = next((data[key] for key, read in SHAPES.items() if read is _results and key in data), None)
     if isinstance(results, dict):
         results = results.get("items", results.get("channels"))
-    if _are_records(results) and "alternatives" in results[0]:
+    if are_records(results) and "alternatives" in results[0]:
         return _known_shape(data)
-    timed = [value for value in data.values() if _are_records(value) and _is_timed_speech(value[0])]
-    return (_known_shape(data) or _as_given(max(timed, key=len), data)) if timed else None
+    lists = [value for key, value in data.items() if are_records(value) and not _ABOUT.search(key)]
+    timed = [records for records in lists if _is_timed_speech(records[0])]
+    return (_known_shape(data) or _as_given(max(timed, key=len))) if timed else []
 
 
 def _is_timed_speech(record: Record) -> bool:
-    keys = keys_of(tuple(record))
+    keys = keys_of(tuple(record | _times_of(record)))
     spoken = keys.words or (keys.text and isinstance(record[keys.text], str))
-    timed = keys.start and (keys.end or keys.duration or isinstance(record[keys.start[0]], list))
-    return bool(spoken and timed)
+    return bool(spoken and keys.start and (keys.end or keys.duration))
 
 
-def _only(transcripts: list[Records], name: str) -> Records:
+def _only(transcripts: list[list[Any]], name: str) -> list[Any]:
     if any(other != transcripts[0] for other in transcripts[1:]):
         raise InputError(f"{name}: holds {len(transcripts)} transcripts: save each in a file of its own")
     return transcripts[0]
-
-
-def _are_records(value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)

@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 
 from storyseg.errors import InputError
-from storyseg.readers.assemble import assemble, assemble_timeline
+from storyseg.readers.assemble import assemble
 from storyseg.readers.copied import without_heading
 from storyseg.readers.parallel import without_translations
 from storyseg.readers.passage import Passage
@@ -13,7 +13,7 @@ from storyseg.readers.times import CLOCK, clock_seconds, seconds
 from storyseg.readers.transcripts import parse_text
 from storyseg.transcript import Transcript
 
-_UNSEEN = ("head", "script", "style", "title", "nav", "template", "samiparam")
+_UNSEEN = ("head", "script", "style", "title", "nav", "footer", "template", "samiparam")
 _BLOCKS = ("p", "div", "li", "tr", "section", "article", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6")
 # What a reader sees where each tag opens, and where it closes.
 _BEFORE = dict.fromkeys((*_BLOCKS, "cite"), "\n\n") | {"br": "\n", "td": " "}
@@ -72,14 +72,17 @@ def parse_page(html: str, name: str) -> Transcript:
     parts = [(part, "".join(part.pieces)) for part in parser.parts]
     if any(part.tag == "sync" for part, _ in parts):
         languages = {style.lower(): tag.lower() for style, tag in _SAMI_LANGUAGE.findall(html, 0, 20_000)}
-        return assemble_timeline(_sami(parts, languages, name), name)
+        return assemble(_sami(parts, languages, name), name)
     if passages := _podcast_turns(parts, name):
         return assemble(passages, name)
     return parse_text("".join(text for _, text in parts), name)
 
 
 def _sami(parts: list[tuple[_Part, str]], languages: dict[str, str], name: str) -> list[Passage]:
-    """Each language has a class, the first being the default. A caption lasts until its class's next."""
+    """Each language has a class, the first being the default. A caption lasts until its language's next.
+
+    Any other class may be a speaker's colour, so its caption lasts only until the next <SYNC>.
+    """
     captions: list[tuple[str, Passage]] = []
     showing: dict[str, int] = {}  # the place in `captions` of each language's latest
     speakers: dict[str, str | None] = {}
@@ -94,12 +97,15 @@ def _sami(parts: list[tuple[_Part, str]], languages: dict[str, str], name: str) 
         language = languages.get(style, style) or language
         if start is None or not (tag == "p" or text.strip(" \t\n")):
             continue
-        if (at := showing.get(language)) is not None and (captions[at][1].start or 0.0) < start:
-            captions[at] = language, captions[at][1]._replace(end=start)
-            del showing[language]
+        for shown, at in list(showing.items()):
+            is_language = shown in languages.values() or shown.endswith("cc")  # such as an undeclared KRCC
+            if (shown == language or not is_language) and (captions[at][1].start or 0.0) < start:
+                captions[at] = shown, captions[at][1]._replace(end=start)
+                del showing[shown]
         if (attributes.get("id") or "").lower() == "source":
             speakers[language] = " ".join(text.split()).removesuffix(":") or None
-        elif text.strip() and (at := showing.get(language)) is not None:
+        elif text.strip() and language in showing:
+            at = showing[language]
             captions[at] = language, captions[at][1]._replace(text=f"{captions[at][1].text}\n{text.strip()}")
         elif text.strip():
             showing[language] = len(captions)

@@ -30,7 +30,8 @@ class _Word(NamedTuple):
 def merge_channels(channels: Mapping[str, Sequence[Passage]]) -> list[Passage]:
     """Put the timed passages of all channels in order, without what one channel repeats of another.
 
-    A channel's name is the speaker of passages that have none, unless one channel is a copy of another.
+    Unless one channel is a copy of another, a channel's name is the speaker of passages that have none. It
+    goes before the speakers' numbers if those start afresh on each channel.
     """
     heard: dict[str, list[float]] = defaultdict(list)  # when the channels so far say each word
     merged: list[tuple[str, Passage]] = []
@@ -48,11 +49,18 @@ def merge_channels(channels: Mapping[str, Sequence[Passage]]) -> list[Passage]:
             for word in own:
                 insort(heard[word.spelling], word.time)
     named = not any_copy and len({channel for channel, _ in merged}) > 1
+    voices = {(channel, utterance.speaker) for channel, utterance in merged if utterance.speaker}
+    shared = len({speaker for _, speaker in voices}) < len(voices)
     ordered, reached = [], 0.0
     for channel, utterance in sorted(merged, key=lambda entry: entry[1].start or 0.0):
         if (utterance.start or 0.0) < reached:  # words said over another's follow them, in time as in order
             utterance = retime(utterance, partial(max, reached))
         reached = (utterance.marks[-1] if utterance.marks else utterance).start or reached
+        if named and shared and (utterance.speaker or "").isdigit():
+            marks = [
+                one._replace(speaker=one.speaker and f"{channel}/{one.speaker}") for one in utterance.marks
+            ]
+            utterance = utterance._replace(speaker=f"{channel}/{utterance.speaker}", marks=marks)
         ordered.append(utterance._replace(speaker=utterance.speaker or channel) if named else utterance)
     return ordered
 

@@ -4,16 +4,18 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
+import msgspec
+
 from storyseg.readers.parallel import merge_channels
-from storyseg.readers.passage import Mark, Passage, caption, join_pieces, retime
+from storyseg.readers.passage import Mark, Passage, caption
 from storyseg.readers.times import seconds
 from storyseg.transcript import Timecode
 
 # Keys in order of preference, in lower case and without `_`, spaces or brackets.
-_TEXT = "punctuatedword text body transcript word content value display sentence spokentext"
+_TEXT = "punctuatedword text body transcript word content value display displaytext sentence spokentext"
 _START = "start starttime begin ts startoffset beginoffset from offset timestamp time in"
 _END = "end endtime endts endoffset to stop out"
 _DURATION = "duration dur"
@@ -45,15 +47,17 @@ class Keys(NamedTuple):
     channel: str | None
 
 
-class _Entry(NamedTuple):
-    """What one record says, be it a segment or a word."""
+class Entry(msgspec.Struct, gc=False):  # there is one per word, and none is in a cycle
+    """A segment or a word, whoever produced it. Times are seconds."""
 
     text: str
-    start: float | None
-    end: float | None
-    speaker: str | None
-    words: list[Record] | None
-    sound: bool  # it names a sound, whatever its text says
+    start: float | None = None
+    end: float | None = None
+    speaker: str | None = None
+    channel: str | None = None  # of the audio; None is that of the entry before, as for punctuation
+    words: Sequence["Entry"] = ()
+    sound: bool = False  # it names a sound, whatever its text says
+    no_speech: float = 0.0  # Whisper's probability that nothing was said
 
 
 @lru_cache(256)
@@ -73,79 +77,58 @@ def keys_of(given: tuple[str, ...]) -> Keys:
 
 
 def read_records(records: Sequence[Record], timecode: Timecode | None = None) -> list[Passage]:
-    """Read segments or single words. A record that cannot be read raises ValueError.
+    """Read segments or single words. The arguments are those of `entries_of`."""
+    return passages_of(entries_of(records, timecode))
+
+
+def entries_of(records: Iterable[Record], timecode: Timecode | None = None) -> list[Entry]:
+    """Read each record by its keys. One that cannot be read raises ValueError.
 
     `timecode` has the frame rate, for times that are written as timecode.
     """
-    passages = []
+    entries = []
     for number, record in enumerate(records, 1):
         try:
-            passages.append(_segment(record, timecode))
+            entries.append(_entry(record, timecode))
         except ValueError as error:
             raise ValueError(f"entry {number}: {error}") from error
-    if _in_milliseconds(passages):
-        passages = [retime(passage, lambda time: time / 1000) for passage in passages]
-    channels = _channels_of(records)
-    if len(set(channels)) < 2:
-        return _captions_or_words(passages)
-    if not any(passage.start is not None or passage.marks for passage in passages):
-        return _captions_or_words(_untimed_channels(passages, channels))
-    by_channel = defaultdict(list)
-    for channel, passage in zip(channels, passages, strict=True):
-        by_channel[channel].append(passage)
-    return merge_channels({channel: _captions_or_words(own) for channel, own in by_channel.items()})
+    return entries
 
 
-def _channels_of(records: Sequence[Record]) -> list[str]:
-    """Name each record's audio channel. One that names none, as punctuation may, has the one before."""
-    key = keys_of(tuple(records[0])).channel if records else None
-    channels, channel = [], ""
-    for record in records if key else ():
-        if isinstance(given := record.get(key or ""), str | int | float):
-            channel = str(given).removesuffix(".0")
-        channels.append(channel)
-    return channels
-
-
-def _untimed_channels(passages: Sequence[Passage], channels: Sequence[str]) -> list[Passage]:
-    """Without times, a repeat is known only as the same text next to itself on another channel."""
-    return [
-        passage
-        for at, passage in enumerate(passages)
-        if not at or channels[at] == channels[at - 1] or passage.text.split() != passages[at - 1].text.split()
-    ]
-
-
-def _captions_or_words(passages: Sequence[Passage]) -> list[Passage]:
-    single = sum(
-        len(passage.text) < 16 and len(passage.text.split()) < 2 and not passage.marks for passage in passages
-    )
-    if single > 0.8 * len(passages):
-        return [_join_words(passages)]
-    return [passage if passage.marks else caption(*passage[:4]) for passage in passages]
-
-
-def _entry(record: Any, timecode: Timecode | None) -> _Entry:
+def _entry(record: Any, timecode: Timecode | None) -> Entry:
     if not isinstance(record, dict):
         raise ValueError(f"{record!r:.40} is not a segment or a word")
-    text_key, start_key, end_key, duration_key, speaker_key, words_key, _ = keys_of(tuple(record))
-    text, words, speaker = record.get(text_key), record.get(words_key), record.get(speaker_key)
-    if words is not None and not (isinstance(words, list) and words and isinstance(words[0], dict)):
-        words = None
+    text_key, start_key, end_key, duration_key, speaker_key, words_key, channel_key = keys_of(tuple(record))
+    text = record.get(text_key)
     if not isinstance(text, str):
         if not (isinstance(text, int | float) or (text is None and (text_key or words_key))):
             raise ValueError("it has no text")
         text = "" if text is None else str(text)
-    start, end = time_of(record, start_key, timecode), time_of(record, end_key, timecode)
-    if end is None and start is not None and duration_key:
+    entry = Entry(text, time_of(record, start_key, timecode), time_of(record, end_key, timecode))
+    if duration_key and entry.end is None and entry.start is not None:
         duration = time_of(record, duration_key, timecode)
-        end = None if duration is None else round(start + duration, 3)
-    if isinstance(speaker, dict):
-        speaker = speaker.get("name") or speaker.get("id")
-    if speaker is not None:
-        speaker = " ".join(str(speaker).split()).removesuffix(":") or None
-    sound = record.get("type") == "audio_event" or record.get("is_audio_event") is True
-    return _Entry(text, start, end, speaker, words, sound)
+        entry.end = None if duration is None else round(entry.start + duration, 3)
+    if speaker_key:
+        entry.speaker = name_of(record[speaker_key])
+    if channel_key:
+        entry.channel = (name_of(record[channel_key]) or "").removesuffix(".0")
+    if words_key and are_records(record[words_key]):
+        entry.words = [_entry(word, timecode) for word in record[words_key]]
+    entry.sound = record.get("type") == "audio_event" or record.get("is_audio_event") is True
+    if "no_speech_prob" in record:
+        entry.no_speech = float(record["no_speech_prob"] or 0)
+    return entry
+
+
+def are_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def name_of(value: Any) -> str | None:
+    """Spell a speaker or a channel, which may be given as a number or an object."""
+    if isinstance(value, dict):
+        value = value.get("name") or value.get("id")
+    return None if value is None else " ".join(str(value).split()).removesuffix(":") or None
 
 
 def time_of(record: Record, key: _Time, timecode: Timecode | None = None) -> float | None:
@@ -153,47 +136,91 @@ def time_of(record: Record, key: _Time, timecode: Timecode | None = None) -> flo
     if key is None:
         return None
     value, unit = record[key[0]], key[1]
-    if isinstance(value, dict) and value.keys() <= {"seconds", "nanos"}:  # Protocol Buffers omit a zero
+    if type(value) is dict and value.keys() <= {"seconds", "nanos"}:  # Protocol Buffers omit a zero
         whole = value.get("seconds") or 0
         whole = whole.get("low") if isinstance(whole, dict) else whole  # JavaScript's 64-bit integer
         value, unit = (seconds(whole) or 0.0) + (seconds(value.get("nanos"), 1e-9) or 0.0), 1.0
     return seconds(value, unit, timecode)
 
 
-def _segment(record: Record, timecode: Timecode | None) -> Passage:
-    text, start, end, speaker, records, sound = _entry(record, timecode)
-    if sound:
-        return Passage("")
-    if not records:
-        return Passage(text, start, end, speaker)
-    words = [_entry(word, timecode) for word in records]
-    if text.strip():
-        text, marks = _align(text, words)
-        return Passage(text, start, end, speaker, marks=marks)
-    joined = _join_words([Passage(*word[:4]) for word in words if not word.sound])
-    return Passage(joined.text, start, end, speaker or joined.speaker, marks=joined.marks)
+def passages_of(entries: Sequence[Entry]) -> list[Passage]:
+    """Turn segments or single words into passages, with all channels in one order. Entries may change."""
+    if _in_milliseconds(entries):
+        for entry in _with_words(entries):
+            entry.start, entry.end = entry.start and entry.start / 1000, entry.end and entry.end / 1000
+    channels, channel = defaultdict(list), ""
+    for entry in entries:
+        channel = entry.channel = entry.channel or channel
+        channels[channel].append(entry)
+    if len(channels) < 2:
+        return _captions_or_words(entries)
+    if all(entry.start is None for entry in _with_words(entries)):
+        return _captions_or_words(_untimed_channels(entries))
+    return merge_channels({channel: _captions_or_words(own) for channel, own in channels.items()})
 
 
-def _join_words(words: Sequence[Passage]) -> Passage:
+def _with_words(entries: Sequence[Entry]) -> Iterable[Entry]:
+    return chain(entries, (word for entry in entries for word in entry.words))
+
+
+def _untimed_channels(entries: Sequence[Entry]) -> list[Entry]:
+    """Without times, a repeat is known only as the same text next to itself on another channel."""
+    kept = list(entries[:1])
+    for before, entry in pairwise(entries):
+        if entry.channel == before.channel or entry.text.split() != before.text.split():
+            kept.append(entry)
+    if len(kept) > 0.75 * len(entries):  # a copy would have taken about half away
+        for entry in entries:
+            entry.speaker = entry.speaker or entry.channel
+        return list(entries)
+    return kept
+
+
+def _captions_or_words(entries: Sequence[Entry]) -> list[Passage]:
+    single = sum(
+        len(entry.text) < 16 and len(entry.text.split()) < 2 and not entry.words for entry in entries
+    )
+    if single > 0.8 * len(entries) and all(entry.text or not entry.words for entry in entries):
+        return [_join_words(entries)]
+    return [_segment(entry) for entry in entries if not entry.sound]
+
+
+def _segment(entry: Entry) -> Passage:
+    text, marks = _align(entry.text, entry.words) if entry.words else (entry.text, ())
+    speaker = entry.speaker
+    if entry.words and not entry.text.strip():
+        joined = _join_words(entry.words)
+        text, marks, speaker = joined.text, joined.marks, speaker or joined.speaker
+    if not marks:
+        return caption(text, entry.start, entry.end, speaker)
+    return Passage(text, entry.start, entry.end, speaker, marks=marks)
+
+
+def _join_words(words: Sequence[Entry]) -> Passage:
     """Join pieces of words, which show where a space goes, or else words and the punctuation between."""
-    words = [word for word in words if word.text and not _CONTROL_TOKEN.match(word.text)]
-    if any(word.text[0] == "▁" for word in words):  # SentencePiece's space
-        words = [word._replace(text=word.text.replace("▁", " ")) for word in words]
-    if 10 * sum(word.text != word.text.strip() for word in words) >= len(words):
-        return join_pieces(words)
-    pieces, space = [], " "
-    for text, start, end, speaker, *_ in words:
-        if text.startswith("##") and text[2:].isalnum():  # WordPiece's continuation
-            pieces.append(Passage(text[2:], start, end))
-        elif text.strip(_CLOSING):
-            pieces.append(Passage(space + text, start, end, speaker))
+    words = [word for word in words if word.text and not word.sound and not _CONTROL_TOKEN.match(word.text)]
+    texts = [word.text for word in words]
+    if any(text[0] == "▁" for text in texts):  # SentencePiece's space
+        texts = [text.replace("▁", " ") for text in texts]
+    has_spaces = 10 * sum(text != text.strip() for text in texts) >= len(texts)
+    pieces, marks, offset, space = [], [], 0, " "
+    for text, word in zip(texts, words, strict=True):
+        if has_spaces:
+            piece = text
+        elif text.startswith("##") and text[2:].isalnum():  # WordPiece's continuation
+            piece = text[2:]
         else:
-            pieces.append(Passage(text))
+            piece = space + text if text.strip(_CLOSING) else text
+        if has_spaces or text.strip(_CLOSING):
+            marks.append(Mark(offset, word.start, word.end, word.speaker))
+        pieces.append(piece)
+        offset += len(piece)
         space = "" if text in _OPENING else " "
-    return join_pieces(pieces)
+    speaker = next((mark.speaker for mark in marks if mark.speaker), None)
+    return Passage("".join(pieces), speaker=speaker, marks=marks)
 
 
-def _align(text: str, words: Sequence[_Entry]) -> tuple[str, list[Mark]]:
+def _align(text: str, words: Sequence[Entry]) -> tuple[str, Sequence[Mark]]:
     """Find each timed word in the segment's text, which alone is sure to be whole and punctuated.
 
     Return that text with spaces in place of the names of sounds, and a mark at each word.
@@ -201,37 +228,35 @@ def _align(text: str, words: Sequence[_Entry]) -> tuple[str, list[Mark]]:
     folded = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
     marks, cursor, reach = [], 0, 12
     kept, kept_up_to = [], 0
-    for word, start, end, speaker, _, sound in words:
-        core = word.strip().lower() if sound else word.strip().lower().strip(_EDGES)
+    for word in words:
+        core = word.text.strip().lower().strip("" if word.sound else _EDGES)
         if not core:
             continue
         at = folded.find(core, cursor, cursor + reach + len(core))
         if at < 0:
-            if not _CONTROL_TOKEN.match(word):
+            if not _CONTROL_TOKEN.match(word.text):
                 reach = min(reach + 12 + len(core), 2000)
             continue
-        if sound:
+        if word.sound:
             kept += [text[kept_up_to:at], " " * len(core)]
             kept_up_to = at + len(core)
         else:
             begin = at
             while begin > cursor and not text[begin - 1].isspace() and text[begin - 1] not in _CLOSING:
                 begin -= 1
-            marks.append(Mark(begin, start, end, speaker))
+            marks.append(Mark(begin, word.start, word.end, word.speaker))
         cursor, reach = at + len(core), 12
     return "".join(kept) + text[kept_up_to:], marks
 
 
-def _in_milliseconds(passages: Sequence[Passage]) -> bool:
+def _in_milliseconds(entries: Sequence[Entry]) -> bool:
     """Whole numbers are milliseconds if, as seconds, each letter would take several to say."""
     times = []
-    items: Iterable[Passage | Mark] = chain(
-        passages, (mark for passage in passages for mark in passage.marks)
-    )
-    for item in items:
-        for time in filter(None, (item.start, item.end)):
+    for entry in _with_words(entries):
+        for time in filter(None, (entry.start, entry.end)):
             if time % 1:
                 return False
             times.append(time)
-    letters = sum(len(passage.text.encode(errors="replace")) + 1 for passage in passages)
+    texts = (entry.text or " ".join(word.text for word in entry.words) for entry in entries)
+    letters = sum(len(text.encode(errors="replace")) + 1 for text in texts)
     return bool(times) and max(times) - min(times) > 4 * letters

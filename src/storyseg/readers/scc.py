@@ -5,7 +5,6 @@ and passes over a damaged line without a word.
 """
 
 import re
-from fractions import Fraction
 from functools import lru_cache
 
 from ttconv.scc.codes import SccChannel
@@ -18,12 +17,10 @@ from ttconv.scc.word import SccWord
 from storyseg.errors import InputError
 from storyseg.readers.assemble import assemble_broadcast
 from storyseg.readers.passage import Passage
-from storyseg.readers.times import label_seconds
+from storyseg.readers.times import NTSC, label_seconds, split_timecode
 from storyseg.transcript import Timecode, Transcript
 
-FPS = Fraction(30000, 1001)
-
-_LINE = re.compile(r"([0-9]{2})[:;]([0-9]{2})[:;]([0-9]{2})([:;.,])([0-9]{2})((?:\s+[0-9a-fA-F]{4})*)")
+_LINE = re.compile(r"([0-9]{2}[:;][0-9]{2}[:;][0-9]{2})([:;.,])([0-9]{2})((?:\s+[0-9a-fA-F]{4})*)")
 _MODES = {
     "RCL": "pop",
     "RU2": "roll",
@@ -93,7 +90,7 @@ class _Screen:
 
 def parse_scc(text: str, name: str) -> Transcript:
     screens = {1: _Screen(), 2: _Screen()}
-    timecode, time, channel, last = Timecode(fps=FPS), 0.0, 1, ""
+    timecode, time, channel, last = Timecode(fps=NTSC), 0.0, 1, ""
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if not line or line.lower().startswith("scenarist_scc"):
             continue
@@ -101,10 +98,10 @@ def parse_scc(text: str, name: str) -> Transcript:
             raise InputError(
                 f"{name}: line {number}: '{line[:40]}' is not an SCC timecode with its byte pairs"
             )
-        timecode = Timecode(0.0, FPS, found[4] != ":")
-        label = 3600 * int(found[1]) + 60 * int(found[2]) + int(found[3])
-        sent = label_seconds(label, int(found[5]), timecode)
-        for frame, word in enumerate(found[6].lower().split()):
+        whole, mark, frames, words = found.groups()
+        timecode = Timecode(0.0, NTSC, mark != ":")
+        sent = label_seconds(*split_timecode(f"{whole}:{frames}"), timecode)
+        for frame, word in enumerate(words.lower().split()):
             command, characters, own = _decode(word)
             doubled, last = own and word == last, "" if word == last else word  # commands are sent twice
             channel, time = own or channel, sent + frame * 1001 / 30000

@@ -12,13 +12,13 @@ from ttconv.stl import iso6937
 from storyseg.errors import InputError
 from storyseg.readers.assemble import assemble_broadcast
 from storyseg.readers.passage import Passage
-from storyseg.readers.times import label_seconds
+from storyseg.readers.times import NTSC, label_seconds
 from storyseg.transcript import Timecode, Transcript
 
 _HEADER = 1024
 _BLOCK = struct.Struct("<3xBx4s4s2xB112s")  # extension number, time in, time out, comment flag, text
 _LAST_BLOCK, _FIRST_USER_BLOCK = 0xFF, 0xF0
-_RATES = {23: Fraction(24000, 1001), 29: Fraction(30000, 1001), 30: Fraction(30000, 1001)}
+_RATES = {23: Fraction(24000, 1001), 29: NTSC, 30: NTSC}
 _CODECS = {b"01": "iso8859_5", b"02": "iso8859_6", b"03": "iso8859_7", b"04": "iso8859_8"}
 _TELETEXT_SPACES = bytes.maketrans(bytes(range(0x20)), b" " * 0x20)
 _STYLES_AND_PADDING = bytes(code for code in range(0x80, 0xA0) if code != 0x8A)

@@ -16,6 +16,8 @@ from storyseg.readers.result import parse_result, result_from_dict
 from storyseg.readers.times import parse_fps
 from storyseg.story import Result
 
+log = logging.getLogger(__name__)
+
 Stories = Result | str | PathLike[str]
 
 _PAGE_DATA = re.compile(r'<script[^<>]{0,80} type="application/json"[^<>]{0,80}>([^<]*)')
@@ -40,9 +42,7 @@ def read_stories(
     path = Path(path)
     if not is_container(path):
         return parse_stories(read_text(path, encoding), str(path), rate)
-    result = Result(tuple(media_chapters(path)), str(path), media=str(path))
-    with about(str(path), InputError):
-        return _complete(result)
+    return _complete(Result(tuple(media_chapters(path)), str(path), media=str(path)), str(path))
 
 
 def parse_stories(text: str, name: str, fps: Fraction | None = None) -> Result:
@@ -52,28 +52,26 @@ def parse_stories(text: str, name: str, fps: Fraction | None = None) -> Result:
     opening = text.lstrip()[:1]
     if not opening:
         raise InputError(f"{name}: is empty")
-    if opening == "{":
-        data = parse_json(text, name)
-        if "stories" in data or "chapters" not in data:
-            return result_from_dict(data, name)
-        from storyseg.readers.chapters.feeds import podcast_chapters
-
-        with about(name, InputError):
-            return _complete(podcast_chapters(data, name))
+    data = parse_json(text, name) if opening == "{" else None
+    if data is not None and ("stories" in data or "chapters" not in data):
+        return result_from_dict(data, name)
     if opening == "<" and (page := _PAGE_DATA.search(text)):
-        logging.getLogger(__name__).warning(
+        log.warning(
             "%s: read as it was written; edits made in the browser are only in the JSON that it saves", name
         )
         result = parse_result(page[1], name)
         return replace(result, media=result.media and str(Path(name).parent / result.media))
-    if opening == "<":
-        from storyseg.readers.chapters.feeds import xml_chapters
+    root = parse_xml(text, name) if opening == "<" else None
+    from storyseg.readers.chapters import feeds
 
-        root = parse_xml(text, name)
-        with about(name, InputError):
-            return _complete(Result(tuple(xml_chapters(root)), name))
     with about(name, InputError):
-        return _complete(_parse_chapters(text, name, fps))
+        if data is not None:
+            result = feeds.podcast_chapters(data, name)
+        elif root is not None:
+            result = Result(tuple(feeds.xml_chapters(root)), name)
+        else:
+            result = _parse_chapters(text, name, fps)
+    return _complete(result, name)
 
 
 def _parse_chapters(text: str, name: str, fps: Fraction | None) -> Result:
@@ -100,14 +98,17 @@ def _parse_chapters(text: str, name: str, fps: Fraction | None) -> Result:
     )
 
 
-def _complete(result: Result) -> Result:
+def _complete(result: Result, name: str) -> Result:
     """Put chapters in order, and end each listed one that has no end of its own where the next starts."""
-    if not result.stories:
-        raise InputError("has no chapters")
     stories, next_start = [], None
     for story in sorted(result, key=lambda story: story.start or 0.0)[::-1]:
+        if (story.start or 0.0) < 0:  # the bars and the clock on an editor's timeline
+            log.warning("%s: left out '%.40s', before the programme", name, story.title)
+            continue
         if (story.end or 0.0) <= (story.start or 0.0):
             story = replace(story, end=next_start if story.toc else None)
         next_start = story.start if story.toc else next_start
         stories.append(story)
+    if not stories:
+        raise InputError(f"{name}: has no chapters")
     return replace(result, stories=tuple(reversed(stories)))

@@ -27,7 +27,7 @@ _HTML = (
     r"(?:<\?xml[^>]*>\s*)?(?:<!--(?s:.*?)-->\s*)*+"
     r"<(?:!doctype html|(?:html|head|meta|body|sami|article|section|cite|time|p|div|h[1-6])[\s>])"
 )
-_XML = r"<(?:\?xml|!|(?:\w+:)?(?:tt|transcript|timedtext)\b|[\w:]+\s+xmlns|\w{3,}>\s*<\w)"
+_XML = r"<(?:\?x(?:ml|packet)|!|(?:\w+:)?(?:tt|transcript|timedtext)\b|[\w:]+\s+xmlns|\w{3,}>\s*<\w)"
 _SPRUCE = r"(?:(?://|\$).*\n\s*)*+[0-9:;]{11}\s*,\s*[0-9:;]{11}\s*,(?!\w[\w ]*,\S)"
 
 # The first whose signature or opening fits is taken. `guess_format` knows the others by their lines.

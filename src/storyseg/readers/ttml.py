@@ -3,13 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from storyseg.errors import InputError, NotTranscriptError
-from storyseg.readers.assemble import assemble, assemble_broadcast, assemble_timeline
+from storyseg.readers.assemble import assemble, assemble_broadcast
 from storyseg.readers.documents import parse_xml
 from storyseg.readers.parallel import without_translations
 from storyseg.readers.passage import Passage, caption, join_pieces
@@ -20,6 +19,10 @@ _TIMECODE = re.compile(TIMECODE)
 _CONTENT = ("body", "div", "p", "span")
 _RUBY_NOTES = ("text", "textContainer", "delimiter")
 _UNSAID_ROLES = ("sound", "x-translation", "x-roman")
+
+# Media time is an offset. But no recording is silent for ten hours, and broadcasters that convert their
+# subtitles from EBU STL may leave the 10:00:00 of its timecode in them.
+_BROADCAST_HOUR = 36000.0
 
 Times = tuple[float | None, float | None]
 
@@ -90,14 +93,19 @@ class _Document:
             return assemble_broadcast(
                 passages, name, self.timecode, labelled=self.labelled, time_of_day=base == "clock"
             )
-        transcript = assemble_timeline(passages, name)
-        if not self.timecode.fps:
-            return transcript
-        return replace(transcript, timecode=replace(transcript.timecode or Timecode(), fps=self.fps))
+        fps = self.timecode.fps
+        first = next((passage.start for passage in passages if passage.text.strip()), None) or 0.0
+        if 0 <= first - _BROADCAST_HOUR < 60:
+            return assemble_broadcast(passages, name, Timecode(_BROADCAST_HOUR, fps), labelled=False)
+        return assemble(passages, name, timecode=Timecode(fps=fps) if fps else None)
 
     def time(self, value: str | None) -> float | None:
         if value is None or not (value := value.strip()):
             return None
+        if value[0] == "-" and _TIMECODE.fullmatch(
+            value[1:]
+        ):  # how iTunes Timed Text undoes a timeline's hour
+            return -(self.time(value[1:]) or 0.0)
         if value[-1] in "tf":
             return seconds(value[:-1], 1 / (self.ticks if value[-1] == "t" else float(self.fps)))
         if len(value) < 10 or not _TIMECODE.fullmatch(value):

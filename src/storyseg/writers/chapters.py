@@ -90,7 +90,8 @@ def _long_enough(chapters: list[Chapter]) -> list[Chapter]:
 def render_podcast(result: Result) -> str:
     """Write Podcasting 2.0 JSON chapters, version 1.2, with all that such a file had said."""
     entries = []
-    for title, start, end, story in chapters_of(result) if any(story.toc for story in result) else ():
+    chapters = chapters_of(listed(result, warn=False)) if any(story.toc for story in result) else []
+    for title, start, end, story in chapters:
         # A story of a transcript runs up to the next. A chapter keeps the end that its file gave it.
         own_end = None if story.end is None else end / 1000 if story.sentences else story.end
         entries.append(_podcast_entry(story, start / 1000, own_end, title))

@@ -1,5 +1,6 @@
 """What several formats share: which stories are listed, and how times and users' text are spelt."""
 
+import logging
 import re
 from dataclasses import replace
 from itertools import accumulate
@@ -12,7 +13,7 @@ from storyseg.story import Result, Story
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
-def listed(result: Result) -> Result:
+def listed(result: Result, *, warn: bool = True) -> Result:
     """Return the result without the chapters that a player must not list, such as a change of picture.
 
     Any words of such a chapter go to the story before it, or to the first.
@@ -22,6 +23,10 @@ def listed(result: Result) -> Result:
     stories = [story for story in result if story.toc]
     if not stories:
         raise OutputError(f"{result.source}: has no chapters but those marked `toc: false`")
+    if warn:
+        logging.getLogger(__name__).warning(
+            "%s: left out %d of the chapters, marked `toc: false`", result.source, len(result) - len(stories)
+        )
     groups: list[list[Story]] = [[] for _ in stories]
     for story, count in zip(result, accumulate(story.toc for story in result), strict=True):
         groups[max(count - 1, 0)].append(story)

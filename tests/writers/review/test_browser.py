@@ -14,9 +14,10 @@ from playwright.sync_api import expect, sync_playwright
 
 from storyseg.cli.main import run
 from storyseg.readers.result import parse_result
-from storyseg.readers.stories import read_stories
+from storyseg.readers.stories import parse_stories, read_stories
 from storyseg.story import Result, Story
 from storyseg.transcript import Sentence
+from storyseg.writers.formats import render
 from storyseg.writers.review.page import render_page
 
 # sentence     0    1    2    3    4    5    6    7    8      sentence n lasts from 10n to 10n + 8
@@ -280,3 +281,22 @@ def test_the_far_end_of_ten_hours_is_found_and_edited(page, show):
     expect(page.locator(".row.current")).to_be_in_viewport()
     press(page, "Escape b")
     assert list(accumulate(len(story.sentences) for story in save(page)))[354:357] == [7100, 7111, 7120]
+
+
+def test_an_unlisted_entry_is_shown_as_such_and_saved_whole(page, show):
+    chapters = [
+        {"startTime": 0, "endTime": 60, "title": "Flood", "url": "https://example.org/flood"},
+        {"startTime": 30.5, "img": "map.png", "toc": False},
+        {"startTime": 60, "endTime": 80, "title": "Strike", "location": {"name": "Port", "geo": "geo:1,2"}},
+        {"startTime": 70, "endTime": 75, "title": "A photo", "toc": False},
+        {"startTime": 120, "title": "Cup"},
+        {"startTime": 150, "img": "cup.png", "toc": False},
+    ]
+    given = {"version": "1.2.0", "author": "Newsroom", "chapters": chapters}
+    show(parse_stories(json.dumps(given), "news.json"))
+    for place in (".heading .facts", "#stories .name"):
+        marked = ["not listed" in text for text in page.locator(place).all_text_contents()]
+        assert marked == ["toc" in chapter for chapter in chapters]
+    page.locator(".title").first.fill("River")
+    chapters[0]["title"] = "River"
+    assert json.loads(render(save(page), "podcast")) == given

@@ -7,12 +7,11 @@ from fractions import Fraction
 
 from storyseg.errors import InputError, about
 from storyseg.readers.chapters import kind_of
-from storyseg.readers.chapters.edl import Timeline, after_pre_roll
-from storyseg.readers.times import TIMECODE, parse_fps, required_seconds, split_timecode
+from storyseg.readers.chapters.edl import Timeline, required_rate
+from storyseg.readers.times import TIMECODE, parse_fps, required_seconds
 from storyseg.story import Result, Story
 
 FORMULA = re.compile(r"'*[-=+@]")  # text that is written after an apostrophe
-LATEST_FIRST_MARKER = 900  # seconds past the hour at which a sequence that usually starts at zero starts
 
 _HEADER_LINES = 20
 # Columns in order of preference.
@@ -80,11 +79,9 @@ def _result(rows: dict[str, Row], name: str, fps: Fraction | None, *, decimal_co
             place: row | {"name": _first(row, (*_NOTES, "name"))} if "name" in row else row
             for place, row in rows.items()
         }
-    stories = [_story(row, place, timeline, decimal_comma) for place, row in rows.items()]
+    stories = [_story(row, place, timeline, fps, decimal_comma) for place, row in rows.items()]
     source = sources.pop() if sources else None
-    return Result(
-        tuple(after_pre_roll(stories, name)), source or name, timecode=timeline and timeline.timecode
-    )
+    return Result(tuple(stories), source or name, timecode=timeline and timeline.timecode)
 
 
 def _timeline(rows: list[Row], fps: Fraction | None) -> Timeline | None:
@@ -97,13 +94,14 @@ def _timeline(rows: list[Row], fps: Fraction | None) -> Timeline | None:
         fps = parse_fps(stated[1], InputError)
     elif fps is None and len(rates := {row.get("fps") for row in rows}) == 1 and (rate := rates.pop()):
         fps = parse_fps(rate, InputError)
-    timeline = Timeline.of(starts, fps, drop_frame=bool(re.search(r"(?<!non.)\bdrop", time_format)))
-    from_resolve = "record in" in rows[0] or "start tc" in rows[0]
-    late = min(map(split_timecode, starts))[0] - timeline.origin >= LATEST_FIRST_MARKER
-    return timeline._replace(origin=0) if late and not from_resolve else timeline
+    drop_frame = bool(re.search(r"(?<!non.)\bdrop", time_format))
+    from_resolve = "record in" in rows[0] or "start tc" in rows[0]  # the others usually start at zero
+    return Timeline.of(starts, fps, drop_frame, "hour" if from_resolve else "zero")
 
 
-def _story(row: Row, place: str, timeline: Timeline | None, decimal_comma: bool) -> Story:
+def _story(
+    row: Row, place: str, timeline: Timeline | None, fps: Fraction | None, decimal_comma: bool
+) -> Story:
     def time(cell: str, timeline: Timeline | None = timeline) -> float:
         if not decimal_comma and re.fullmatch(r"\d+,\d{3}", cell):
             raise InputError(
@@ -112,6 +110,8 @@ def _story(row: Row, place: str, timeline: Timeline | None, decimal_comma: bool)
         if timeline and re.fullmatch(TIMECODE, cell):
             with about(place, InputError):
                 return timeline.seconds(cell)
+        if "marker type" in row and cell.isdecimal():  # Premiere Pro, with its display set to frames
+            return round(float(required_seconds(cell, place) / required_rate(fps)), 3)
         return _audition_seconds(cell, row.get("time format") or "decimal", place)
 
     if not _first(row, _START):

@@ -1,10 +1,9 @@
 """An editor's timeline, and the CMX 3600 edit decision list of its clips or markers."""
 
-import logging
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from storyseg.errors import InputError
 from storyseg.readers.chapters import kind_of
@@ -13,6 +12,7 @@ from storyseg.story import Result, Story
 from storyseg.transcript import Timecode
 
 PRE_ROLL = 300  # seconds before the hour in which bars and a clock may come before a programme
+LATEST_FIRST_EVENT = 900  # seconds past an hour that is not known to be the start of the timeline
 
 _LABEL = r"\d\d[:;]\d\d[:;]\d\d[:;.,]\d\d"
 _EVENT = re.compile(
@@ -22,6 +22,17 @@ _EVENT = re.compile(
 _RECORD_TIMES = re.compile(rf"(?:{_LABEL}[ \t]++){{2}}({_LABEL})[ \t]++({_LABEL})")
 _NUMBERED = re.compile(r"^\d{3,6}[ \t](?!.*\|[CM]:)", re.MULTILINE)
 _MARKER = re.compile(r"\|M:(.*?)(?:\|D:(\d{1,8})\s*)?$", re.MULTILINE)  # DaVinci Resolve's
+_LOCATOR = re.compile(
+    rf"^\* ?LOC:[ \t]*({TIMECODE})[ \t]+[A-Z]+\b(.*)", re.MULTILINE
+)  # Avid's, with a colour
+
+Late = Literal["hour", "zero", "first"]
+
+
+def required_rate(fps: Fraction | None) -> Fraction:
+    if fps is None:
+        raise InputError("is in timecode and does not state its frame rate: give one, as in --fps 25")
+    return fps
 
 
 class Timeline(NamedTuple):
@@ -32,21 +43,28 @@ class Timeline(NamedTuple):
     origin: float  # what the clock reads at second 0, in seconds
 
     @classmethod
-    def of(cls, starts: Sequence[str], fps: Fraction | None, *, drop_frame: bool = False) -> "Timeline":
-        """Count from the hour in which the first of `starts` lies, or from the next if it is a pre-roll."""
-        if fps is None:
-            raise InputError("is in timecode and does not state its frame rate: give one, as in --fps 25")
-        drop_frame = drop_frame or any(";" in label for label in starts)
-        clock = Clock.of(fps, drop_frame)
-        if drop_frame and not clock.dropped and any(";" in label for label in starts):
+    def of(cls, starts: Sequence[str], fps: Fraction | None, drop_frame: bool, late: Late) -> "Timeline":
+        """Count from the hour in which the first of `starts` lies, or from the next if it is a pre-roll.
+
+        `late` says what second 0 is where the first lies far into its hour: that hour still, 00:00:00, or
+        the first itself, unless timelines usually start at that hour.
+        """
+        fps, marked = required_rate(fps), any(";" in label for label in starts)
+        clock = Clock.of(fps, drop_frame or marked)
+        if marked and not clock.dropped:
             raise InputError(
                 f"has drop-frame timecode, so its frame rate is 29.97 or 59.94, not {float(fps):g}"
             )
         readings = [split_timecode(label) for label in starts]
-        first = readings[0][0] if max(readings)[0] - min(readings)[0] > 12 * 3600 else min(readings)[0]
-        next_hour = (first // 3600 + 1) * 3600
-        pre_roll = next_hour - first <= PRE_ROLL and (next_hour, 0) in readings
-        return cls(clock, fps, next_hour if pre_roll else next_hour - 3600)
+        first, frames = readings[0] if max(readings)[0] - min(readings)[0] > 12 * 3600 else min(readings)
+        hour, past = divmod(first, 3600)
+        if 3600 - past <= PRE_ROLL and (3600 * (hour + 1), 0) in readings:
+            return cls(clock, fps, 3600 * (hour + 1))
+        if past >= LATEST_FIRST_EVENT and late == "zero":
+            return cls(clock, fps, 0)
+        if past >= LATEST_FIRST_EVENT and late == "first" and hour not in (0, 1, 10):
+            return cls(clock, fps, first + frames / clock.rate)
+        return cls(clock, fps, 3600 * hour)
 
     @property
     def timecode(self) -> Timecode:
@@ -76,7 +94,8 @@ def parse_edl(text: str, name: str, fps: Fraction | None) -> Result | None:
     stated = _comment(text, "FRAME RATE").lower().removesuffix("fps")
     drop_frame = bool(re.search(r"^FCM:\s*DROP", text, re.MULTILINE))
     rate = parse_fps(stated, InputError) if stated else fps
-    timeline = Timeline.of([event.start for event in events], rate, drop_frame=drop_frame)
+    starts = [event.start for event in events]
+    timeline = Timeline.of(starts, rate, drop_frame, "hour" if "|M:" in text else "first")
     if origin := _comment(text, "ORIGIN"):
         if not re.fullmatch(TIMECODE, origin):
             raise InputError(f"the origin of this EDL, {origin!r:.40}, is not a timecode")
@@ -90,16 +109,8 @@ def parse_edl(text: str, name: str, fps: Fraction | None) -> Result | None:
         or (event.reel.upper() not in ("BL", "BLK", "BLACK") and event.start != event.end)
     ]
     stories = _without_sound_edits([(event.video, _story(event, timeline)) for event in events])
-    return Result(tuple(after_pre_roll(stories, name)), name, timecode=timeline.timecode)
-
-
-def after_pre_roll(stories: Sequence[Story], name: str) -> list[Story]:
-    for story in stories:
-        if (story.start or 0.0) < 0:
-            logging.getLogger(__name__).warning(
-                "%s: left out '%.40s', before the programme", name, story.title
-            )
-    return [story for story in stories if (story.start or 0.0) >= 0]
+    locators = [Story(title.strip(), timeline.seconds(label)) for label, title in _LOCATOR.findall(text)]
+    return Result(tuple(max(stories, locators, key=len)), name, timecode=timeline.timecode)
 
 
 def _events(text: str) -> list[_Event]:

@@ -42,6 +42,7 @@ def podcast_chapters(data: dict[str, Any], name: str) -> Result:
             else None
         )
         extra = {key: value for key, value in given.items() if key not in _Chapter.__struct_encode_fields__}
+        extra |= {"toc": True} if chapter.toc else {}  # the default, which is written only if it was given
         title, toc = "" if chapter.title is None else str(chapter.title), chapter.toc is not False
         stories.append(Story(title, start, end, url=chapter.url, image=chapter.img, toc=toc, extra=extra))
     extra = {key: value for key, value in data.items() if key not in ("version", "chapters")}

@@ -1,9 +1,10 @@
 // The heading above each story: its title, start and kind, and the buttons that move it.
 
 function factsOf(index) {
-  const { start, end, sentences, confidence, keywords } = describe(index);
+  const { start, end, sentences, confidence, keywords, toc } = describe(index);
   const length = end > start ? `${clock(Math.round(end - start))} long` : "";
   return [
+    toc === false ? "not listed by players" : "",
     timed ? length : counted(sentences.length, "sentence", "sentences"),
     index && confidence !== null ? `${percent(confidence)} sure` : "",
     keywords.slice(0, 4).join(", "),

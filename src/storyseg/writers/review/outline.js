@@ -6,7 +6,8 @@ function fillEntry(entry, at, name) {
 }
 
 const entries = mirror("entry", (entry, index) => {
-  fillEntry(entry, stories[index].at, stories[index].title);
+  const { id, at, title } = stories[index];
+  fillEntry(entry, at, result.stories[id]?.toc === false ? `${title} (not listed)`.trim() : title);
   if (entry.isConnected) return;
   if (index) entries.nodeOf(stories[index - 1]).after(entry);
   else byId("stories").prepend(entry);
