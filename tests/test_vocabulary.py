@@ -43,6 +43,16 @@ def test_a_full_table_is_left_to_the_documents_that_use_it(monkeypatch):
     assert first.expand(LETTERS)[0].tolist() == list(b"onetwo")
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_adding_a_text_equals_adding_its_words(seed):
+    draw, table = random.Random(seed), Vocabulary()
+    for _ in range(10):  # words that differ only late, or only in length
+        words = [
+            "a" * draw.randint(0, 18) + draw.choice(["", "b", "\0", "é", "\ud800", "\n"]) for _ in range(200)
+        ]
+        assert [table.spellings[row] for row in table.add_text(" ".join(words))] == words
+
+
 def test_threads_share_one_table():
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(check, map(sentences, range(100, 400))))

@@ -22,11 +22,12 @@ from storyseg.vocabulary import (
 )
 
 # The fields of a `Sentence` but its text. NaN stands for None, as does a span of -1.
+# A speaker is an index into the document's `speakers`.
 ROW = np.dtype(
     [
         ("start", float),
         ("end", float),
-        ("speaker", object),
+        ("speaker", np.int64),
         ("probability", float),
         ("pause", float),
         ("opens", np.int64),
@@ -34,7 +35,7 @@ ROW = np.dtype(
         ("span", np.int64, 2),
     ]
 )
-_UNKNOWN = np.array([(np.nan, np.nan, None, np.nan, np.nan, Opening.SENTENCE, 1.0, (-1, -1))], ROW)
+_UNKNOWN = np.array([(np.nan, np.nan, 0, np.nan, np.nan, Opening.SENTENCE, 1.0, (-1, -1))], ROW)
 _OPENINGS = tuple(Opening)
 _JOINS_WITHOUT_SPACE = LazyPattern(f"[{UNSPACED}{WIDE_MARKS}]{{2}}")
 
@@ -49,12 +50,15 @@ class Document(Sequence[Sentence]):
         text: All the words, with single spaces.
         offsets: Where in `text` each sentence starts, and last its length.
         rows: A `ROW` per sentence.
+        speakers: The names that the rows refer to. The first is None.
         whole: The document that this one is a slice of, or else itself.
         range: The sentences of `whole` that this one holds.
     """
 
-    def __init__(self, text: str, offsets: np.ndarray, rows: np.ndarray) -> None:
-        self.text, self.offsets, self.rows = text, offsets, rows
+    def __init__(
+        self, text: str, offsets: np.ndarray, rows: np.ndarray, speakers: Sequence[str | None]
+    ) -> None:
+        self.text, self.offsets, self.rows, self.speakers = text, offsets, rows, speakers
         self.rows.flags.writeable = False
         self.range = range(len(rows))
         self._whole: Document | None = None
@@ -78,8 +82,9 @@ class Document(Sequence[Sentence]):
         if not is_spaced(text):
             pieces = [_with_joint(piece, following) for piece, following in pairwise([*texts, ""])]
             text, sizes = "".join(pieces).removesuffix(" "), lengths(pieces)
-        rows = _with_fields(_UNKNOWN.repeat(len(texts)), fields)
-        document = cls(text, np.minimum(edges(sizes), len(text)), rows)
+        rows = _UNKNOWN.repeat(len(texts))
+        speakers = _set_fields(rows, fields) or (None,)
+        document = cls(text, np.minimum(edges(sizes), len(text)), rows, speakers)
         document.texts = list(texts)
         return document
 
@@ -131,7 +136,7 @@ class Document(Sequence[Sentence]):
             starts = all_words.starts[self.range.start : self.range.stop + 1]
             return Words(all_words.vocabulary, all_words.ids[starts[0] : starts[-1]], starts - starts[0])
         vocabulary = Vocabulary.shared()
-        ids = vocabulary.add(" ".join(self.texts).split(" ") if self else [])
+        ids = vocabulary.add_text(" ".join(self.texts)) if self else np.zeros(0, np.intp)
         return Words(vocabulary, ids, edges(self._spaces + 1))
 
     @cached_property
@@ -153,6 +158,8 @@ class Document(Sequence[Sentence]):
     def column(self, field: str) -> list[Any]:
         """Return a field of every `Sentence`."""
         values = self.rows[field]
+        if field == "speaker":
+            return [self.speakers[number] for number in values.tolist()]
         if field == "opens":
             return [_OPENINGS[level] for level in values.tolist()]
         if field == "span":
@@ -163,7 +170,9 @@ class Document(Sequence[Sentence]):
 
     def with_fields(self, **fields: Any) -> "Document":
         """Return a copy in which these fields of `ROW` have new values."""
-        changed = Document(self.text, self.offsets, _with_fields(self.rows.copy(), fields))
+        rows = self.rows.view(np.uint8).copy().view(ROW)  # as bytes, which is many times faster than by field
+        speakers = _set_fields(rows, fields) or self.speakers
+        changed = Document(self.text, self.offsets, rows, speakers)
         for name in ("texts", "language", "words", "word_counts", "_spaces"):  # found from the text alone
             if name in vars(self):
                 setattr(changed, name, getattr(self, name))
@@ -193,7 +202,7 @@ class Document(Sequence[Sentence]):
         rows["speaker"] = self.rows["speaker"][holders]
         rows["pause"] = self.pauses_at(starts)
         rows["opens"] = self.rows["opens"][holders] * (starts == self.offsets[holders])
-        pieces = Document(self.text, np.append(starts, len(self.text)), rows.view())
+        pieces = Document(self.text, np.append(starts, len(self.text)), rows.view(), self.speakers)
         if self.timed:
             # Cues may overlap, so a place late in a long one is brought back to where the next piece starts.
             rows["start"] = np.minimum.accumulate(self.times_at(starts, holders)[::-1])[::-1]
@@ -244,7 +253,9 @@ class Document(Sequence[Sentence]):
         stop = max(first, stop)
         offsets = self.offsets[first : stop + 1]
         text = self.text[offsets[0] : offsets[-1]].removesuffix(" ")
-        part = Document(text, np.minimum(offsets - offsets[0], len(text)), self.rows[first:stop])
+        part = Document(
+            text, np.minimum(offsets - offsets[0], len(text)), self.rows[first:stop], self.speakers
+        )
         part._whole, part.range = self.whole, self.range[first:stop]
         if "texts" in vars(self):
             part.texts = self.texts[first:stop]
@@ -265,7 +276,7 @@ class Document(Sequence[Sentence]):
         return hash(self._sentences)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Document, (self.text, self.offsets, self.rows)
+        return Document, (self.text, self.offsets, self.rows, self.speakers)
 
     def __repr__(self) -> str:
         return f"<Document of {len(self)} sentences: {self.text[:40]!r}>"
@@ -280,8 +291,11 @@ def concatenate(documents: Sequence[Document]) -> Document:
     if all(b.whole is whole and a.range.stop == b.range.start for a, b in pairwise(parts)):
         first, stop = parts[0].range.start, parts[-1].range.stop
         return whole if stop - first == len(whole) else whole[first:stop]
-    joined = Document.of_texts([text for part in parts for text in part.texts])
-    return Document(joined.text, joined.offsets, np.concatenate([part.rows for part in parts]))
+    fields = {name: np.concatenate([part.rows[name] for part in parts]) for name in ROW.names or ()}
+    speakers = [name for part in parts for name in part.column("speaker")]
+    return Document.of_texts(
+        [text for part in parts for text in part.texts], **fields | {"speaker": speakers}
+    )
 
 
 def _with_joint(text: str, following: str) -> str:
@@ -289,7 +303,12 @@ def _with_joint(text: str, following: str) -> str:
     return text if _JOINS_WITHOUT_SPACE.match(text[-1:] + following[:1]) else text + " "
 
 
-def _with_fields(rows: np.ndarray, fields: dict[str, Any]) -> np.ndarray:
+def _set_fields(rows: np.ndarray, fields: dict[str, Any]) -> tuple[str | None, ...]:
+    """Write columns into rows, and return the speakers if they were among them."""
+    numbers: dict[str | None, int] = {}
     for name, values in fields.items():
+        if name == "speaker":
+            numbers = {speaker: at for at, speaker in enumerate(dict.fromkeys([None, *values]))}
+            values = [numbers[speaker] for speaker in values]
         rows[name] = values
-    return rows
+    return tuple(numbers)

@@ -66,7 +66,7 @@ class Outputs:
 
         A file that was itself made from that result only shares such a name.
         """
-        if not _is_made_from(output, result):
+        if file_identity(output) and not _is_made_from(output, result):
             self.protect(Path(home, name) for name in names for home in ("", result.parent))
 
     def check(self, path: Path, origin: Origin | None = None) -> None:

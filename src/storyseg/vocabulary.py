@@ -16,6 +16,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 MAX_SPELLINGS, MAX_CHARACTERS = 200_000, 4_000_000  # after which new documents get a new table
+_SLOT_BITS, _KEY_BYTES = 17, 15
+_FIRST_BYTES = np.array([2 ** (8 * size) - 1 for size in range(9)], np.uint64).view(np.int64)  # masks
+_MIX = 0x2545F4914F6CDD1D
 
 
 class LazyPattern:
@@ -105,13 +108,16 @@ class Vocabulary:
     """Numbers the distinct spellings, and holds their columns. It is safe in threads."""
 
     _shared: ClassVar["Vocabulary | None"] = None
+    _lock = RLock()  # one for all tables, since they share the functions that fill their columns
 
     def __init__(self) -> None:
         self.spellings: list[str] = []
         self._rows: dict[str, int] = defaultdict(count().__next__)
         self._characters = 0
+        self._recent = np.zeros(
+            (2**_SLOT_BITS, 3), np.int64
+        )  # the two halves of a spelling's key, and its row
         self._cells: WeakKeyDictionary[Column | ListColumn, _Cells] = WeakKeyDictionary()
-        self._lock = RLock()
 
     @classmethod
     def shared(cls) -> "Vocabulary":
@@ -129,6 +135,31 @@ class Vocabulary:
             self.spellings += reversed(new)
             self._characters += sum(map(len, new))
         return ids
+
+    def add_text(self, text: str) -> np.ndarray:
+        """Return `add(text.split(" "))` in a third of the time, as most words never become strings.
+
+        A short word's bytes and length make a key of two integers, which is looked up in a hash table of
+        recent words. Only the rest go through `add`.
+        """
+        data = text.encode(errors="surrogatepass") + b" " + bytes(_KEY_BYTES)
+        stops = np.flatnonzero(np.frombuffer(data, np.uint8) == ord(" "))
+        starts = np.append(0, stops[:-1] + 1)
+        sizes = stops - starts
+        eight_bytes = np.ndarray(len(data) - 7, "<i8", data, strides=(1,))
+        low = eight_bytes[starts] & _FIRST_BYTES.take(sizes, mode="clip")
+        high = eight_bytes[starts + 8] & _FIRST_BYTES[:8].take(sizes - 8, mode="clip") | (sizes + 1) << 56
+        slots = ((low + high * _MIX) * _MIX).view(np.uint64) >> (64 - _SLOT_BITS)
+        with self._lock:
+            known_low, known_high, ids = self._recent.take(slots.view(np.int64), axis=0).T
+            missed = np.flatnonzero((known_low != low) | (known_high != high) | (sizes > _KEY_BYTES))
+            bounds = zip(starts[missed].tolist(), stops[missed].tolist(), strict=True)
+            ids[missed] = self.add(
+                [data[start:stop].decode(errors="surrogatepass") for start, stop in bounds]
+            )
+            short = missed[sizes[missed] <= _KEY_BYTES]
+            self._recent[slots[short]] = np.c_[low[short], high[short], ids[short]]
+        return ids.astype(np.intp)
 
     def table(self, column: Column, ids: np.ndarray) -> np.ndarray:
         """Return a column by row. Only the rows in `ids` are sure to be filled."""

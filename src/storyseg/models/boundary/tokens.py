@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from tokenizers.models import WordPiece
 
 from storyseg.document import Document
-from storyseg.vocabulary import ListColumn
+from storyseg.vocabulary import ListColumn, Vocabulary, Words, edges
 
 MAX_TOKENS = 64  # of a sentence: a longer one keeps its start and its end
 TAIL = 6
@@ -29,7 +29,7 @@ class WordPieces:
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
-        self._column = ListColumn(partial(_word_pieces, tokenizer))
+        self._column = ListColumn(partial(_word_pieces, ListColumn(partial(_part_pieces, tokenizer))))
 
     def rows(self, document: Document) -> np.ndarray:
         """Return sentences x MAX_TOKENS ids, padded on the right."""
@@ -37,9 +37,18 @@ class WordPieces:
         return clip_rows(np.append(tokens, np.int32(PADDING)), starts[:-1], np.diff(starts), MAX_TOKENS)
 
 
-def _word_pieces(tokenizer: Tokenizer, spellings: list[str]) -> tuple[np.ndarray, np.ndarray]:
+def _word_pieces(of_parts: ListColumn, spellings: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Spellings that differ only in case and marks share the pieces of their parts, as of "don" and "t"."""
     words = [spelling.lower()[:_MAX_WORD] for spelling in spellings]
     words = [word if word.isascii() and word.isalnum() else _MARKS.sub(" ", word).strip() for word in words]
+    vocabulary = Vocabulary.shared()
+    starts = edges(np.array([word.count(" ") + 1 for word in words], np.int64))
+    parts = vocabulary.add(" ".join(words).split(" ") if words else [])
+    pieces, starts = Words(vocabulary, parts, starts).expand(of_parts)
+    return pieces, np.diff(starts)
+
+
+def _part_pieces(tokenizer: Tokenizer, words: list[str]) -> tuple[np.ndarray, np.ndarray]:
     # WordPiece takes the longest token first, so a word that is a token need not be taken apart.
     whole = tokenizer.token_to_id if isinstance(tokenizer.model, WordPiece) else lambda word: None
     known = np.array(
