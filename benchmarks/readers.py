@@ -56,6 +56,11 @@ def stamped(rows: Rows) -> bytes:
     return "".join(f"[{clock(at)}] {text}\n" for at, text in rows).encode()
 
 
+def ass(rows: Rows) -> bytes:
+    events = (f"Dialogue: 0,{clock(at)}.00,{clock(at + 1)}.90,Default,,0,0,0,,{text}\n" for at, text in rows)
+    return ("[Script Info]\n\n[Events]\n" + "".join(events)).encode()
+
+
 def tsv(rows: Rows) -> bytes:
     return ("start\tend\ttext\n" + "".join(f"{at}.0\t{at + 1}.9\t{text}\n" for at, text in rows)).encode()
 
@@ -96,6 +101,7 @@ FORMATS: dict[str, tuple[Callable[[Rows], bytes], str, Callable[[bytes], object]
     "plain text": (plain, "str.split", lambda data: data.decode().split()),
     "plain text, one sentence per line": (lines, "str.split", lambda data: data.decode().split()),
     "stamped lines": (stamped, "str.split", lambda data: data.decode().split()),
+    "SubStation Alpha": (ass, "csv.reader", lambda data: list(csv.reader(io.StringIO(data.decode())))),
     "TSV": (tsv, "csv.reader", lambda data: list(csv.reader(io.StringIO(data.decode()), delimiter="\t"))),
     "SRT": (srt, "ttconv", lambda data: srt_reader.to_model(io.StringIO(data.decode()))),
     LIVE: (srt, "ttconv", lambda data: srt_reader.to_model(io.StringIO(data.decode()))),

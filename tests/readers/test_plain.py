@@ -181,6 +181,11 @@ def test_verses_are_no_times(number):
         cues_of("\n".join(number.format(at) + verse for at in range(16, 22)))
 
 
+def test_utf_16_may_hold_the_bytes_of_a_colour_code():
+    text = "甄嬛浑身发冷。\n她不说话。"
+    assert [cue.text for cue in read_transcript(text.encode("utf-16"), "news").cues] == text.split()
+
+
 def test_a_french_colon_after_a_fixed_space_ends_a_label():
     cues = cues_of("Ilse\u00a0: Il pleut.\nOdo\u202f: Oui.\nIlse\u00a0: Encore.")
     assert [(cue.speaker, cue.text) for cue in cues] == [

@@ -86,6 +86,14 @@ def test_a_time_that_is_said_among_stamps_stays():
     assert " ".join(cue.text for cue in cues) == "It leaves at 10:30 Or not."
 
 
+@pytest.mark.parametrize("odd", ["0:10", "[0:10] Well.", "0:10 Well."])
+@pytest.mark.parametrize("stamp", ["0:{0:02}", "0:{0:02} - 0:{0:02}"])
+def test_one_odd_stamp_does_not_hide_the_later_ones(stamp, odd):
+    lines = [f"{stamp.format(at)} It is {at}." for at in (2, 6, 14, 18)]
+    cues = read("\n".join([*lines[:2], odd, *lines[2:]]))
+    assert [cue[:2] for cue in cues[-2:]] == [("It is 14.", 14), ("It is 18.", 18)]
+
+
 def test_a_headline_in_captions_that_name_nobody_stays():
     texts = ["Here is the news.", "Storm Ilka: the ferry sank."]
     assert [cue.text for cue in read(srt((text, at, at + 1) for at, text in enumerate(texts)))] == texts

@@ -71,7 +71,8 @@ class _Bookmark:
         for begin in breaks:  # all but the last lines were dropped
             if len(last) - begin >= SHORTEST_OVERLAP and data.startswith(last[begin:]):
                 return len(last) - begin
-        for stop in reversed([*breaks, len(last)]):  # lines were corrected, perhaps the last
+        same_opening = data[:BOOKMARK_BYTES] == self._first[:BOOKMARK_BYTES]
+        for stop in [len(last), *reversed(breaks if same_opening else [])]:  # the last lines may be corrected
             found = data.find(last[stop - BOOKMARK_BYTES : stop]) if stop >= BOOKMARK_BYTES else -1
             if found >= 0:
                 return found + BOOKMARK_BYTES

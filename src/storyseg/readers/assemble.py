@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from numbers import Real
 
 from storyseg.errors import InputError
-from storyseg.readers.labels import judge_file, lift_names, lift_screen_names
+from storyseg.readers.labels import judge_captions, lift_names, lift_screen_names
 from storyseg.readers.passage import Passage, retime
 from storyseg.readers.repeats import RepeatFilter
 from storyseg.readers.speech import Speech
@@ -32,7 +32,7 @@ def assemble(
 ) -> Transcript:
     """Remove repeats and labels, and settle the times. The cues decide `speech_times` unless it is given."""
     fresh = lift_screen_names(lift_names(RepeatFilter(name).push(passages, final=True)))
-    speech = Speech(judge_file(fresh))
+    speech = Speech(judge_captions(fresh))
     cues = [cue for passage in fresh for cue in speech.push(passage)]
     return finish(cues, name, speech_times=speech_times, timecode=timecode)
 

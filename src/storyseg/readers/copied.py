@@ -51,12 +51,16 @@ def copied_spans(text: str) -> list[tuple[int, int]]:
 def without_terminal_output(line: str) -> str:
     if "\x1b" in line:
         line = re.sub(_COLOUR, "", line)
+    if line[:1].isdigit() and "%" not in line:  # a cue's number or its times
+        return line
     report = _REPORT.match(line)
     return line[report.end() :] if report else line
 
 
 def without_colours(data: bytes) -> bytes:
-    return re.sub(_COLOUR.encode(), b"", data) if b"\x1b" in data else data
+    """Drop a terminal's colour codes, of which a recogniser may print more bytes than of words."""
+    is_coloured = b"\x1b" in data and b"\0" not in data  # in UTF-16, these bytes are parts of characters
+    return re.sub(_COLOUR.encode(), b"", data) if is_coloured else data
 
 
 def without_heading(text: str, first_time: float, name: str, *, named: bool = False) -> str:

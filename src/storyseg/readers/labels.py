@@ -183,55 +183,70 @@ def _after_chevrons(text: str, label: Label, opens: bool) -> bool:
     return is_name(label.name) and _captioned(text, label, prose=True)
 
 
-def _may_be_dialogue(passage: Passage) -> bool:
-    """A quick test that spares one long line of prose the search for labels."""
-    text = passage.text
-    return "\n" in text or ">" in text or bool(re.search(r"[:：\])]", text[: MAX_LABEL + 4]))
+def judge_prose(text: str) -> Judge:
+    """Decide which labels are speakers in text that may be no transcript, and so must look like one."""
+    otherwise = _after_chevrons if ">" in text else no_speakers
+    if "\n" not in text and ">" not in text and not re.search(r"[:：\])]", text[: MAX_LABEL + 4]):
+        return otherwise  # one long line is spared the search for labels
+    tally = _Tally([Passage(text)])
+    if not tally.uses or sum(use.leads for use in tally.named) < 0.8 * len(tally.named):
+        return otherwise
+    throughout = tally.lead_throughout(len(list(filter(str.strip, text.split("\n")))))
+    throughout = (
+        throughout and len(tally.leading) > 1 and not set(map(str.lower, tally.leading)) <= _NEVER_IN_NAMES
+    )
+    introduced = tally.first < OPENING and len(tally.counts) > 1 and tally.mostly_return
+    dialogue = introduced or tally.alternate
+    if dialogue or throughout or any(use.plain for use in tally.uses):
+        return tally.judge(dialogue, throughout, prose=True)
+    return otherwise
 
 
-def judge_file(passages: Sequence[Passage], *, prose: bool = False) -> Judge:
-    """Decide from a whole file which labels are speakers. `prose` is text that may be no transcript."""
+def judge_captions(passages: Sequence[Passage]) -> Judge:
+    """Decide from a whole file of captions or segments which labels are speakers."""
     if any(passage.speaker for passage in passages):
         return no_speakers
-    if prose and not any(map(_may_be_dialogue, passages)):
+    tally = _Tally(passages)
+    if not tally.leading and not tally.named:
         return no_speakers
-    uses = list(_uses(passages))
-    named = [use for use in uses if use.plain or is_name(use.name)]
-    if prose and sum(use.leads for use in named) < 0.8 * len(named):  # not laid out as a dialogue
-        return _after_chevrons if ">" in passages[0].text else no_speakers
+    names = [use.name for use in tally.named]
+    # One label alone may be a title, as `Star Wars:` is.
+    opens_file = tally.first < 5 and (_is_role(names[0]) or (len(names) > 1 and _is_full_name(names[0])))
+    introduced = tally.first < OPENING and (bool(tally.returns) or (opens_file and len(names) <= 3))
+    return tally.judge(introduced or tally.alternate, tally.lead_throughout(len(passages)), prose=False)
 
-    leading = Counter(use.name for use in uses if use.leads and not _is_place(use.name))
-    for label in [label for label, count in leading.items() if count == 1 and _is_clause(label)]:
-        del leading[label]
-    if not leading and not named:
-        return no_speakers
-    units = len(list(filter(str.strip, passages[0].text.split("\n")))) if prose else len(passages)
-    throughout = units > 2 and leading.total() >= 0.9 * units and 2 * len(leading) <= leading.total() + 1
-    counts = Counter(use.name for use in named)
-    returns = [use.name for use in named if counts[use.name] > 1]
-    mostly_return, first = 2 * len(returns) >= len(named), named[0].offset if named else OPENING
-    if prose:
-        throughout = throughout and len(leading) > 1 and not set(map(str.lower, leading)) <= _NEVER_IN_NAMES
-        introduced = first < OPENING and len(counts) > 1 and mostly_return
-    else:
-        # One label alone may be a title, as `Star Wars:` is.
-        opens_file = first < 5 and len(named) <= 3 and _is_full_name(named[0].name)
-        opens_file = opens_file and (len(named) > 1 or _is_role(named[0].name))
-        introduced = first < OPENING and (bool(returns) or opens_file)
-    dialogue = introduced or (mostly_return and sum(a != b for a, b in pairwise(returns)) >= MANY_TURNS)
-    if prose and not (dialogue or throughout or any(use.plain for use in uses)):
-        return _after_chevrons if ">" in passages[0].text else no_speakers
-    capitals = {name.isupper() for name in returns or counts}
 
-    def judge(text: str, label: Label, opens: bool) -> bool:
-        if label.plain or (throughout and label.name in leading) or (dialogue and counts[label.name] > 1):
-            return True
-        once = opens and text[label.stop - 1] != "]" and is_name(label.name)
-        # A headline's subject, such as FLOODS:, differs in its capitals from the speakers who recur.
-        like_the_others = dialogue and label.name.isupper() in capitals
-        return once and (like_the_others or _captioned(text, label, prose))
+class _Tally:
+    """How a file uses its labels."""
 
-    return judge
+    def __init__(self, passages: Sequence[Passage]) -> None:
+        self.uses = list(_uses(passages))
+        self.named = [use for use in self.uses if use.plain or is_name(use.name)]
+        self.first = self.named[0].offset if self.named else OPENING
+        self.counts = Counter(use.name for use in self.named)
+        self.returns = [use.name for use in self.named if self.counts[use.name] > 1]
+        self.mostly_return = 2 * len(self.returns) >= len(self.named)
+        self.alternate = self.mostly_return and sum(a != b for a, b in pairwise(self.returns)) >= MANY_TURNS
+        leading = Counter(use.name for use in self.uses if use.leads and not _is_place(use.name))
+        self.leading = Counter({name: n for name, n in leading.items() if n > 1 or not _is_clause(name)})
+
+    def lead_throughout(self, units: int) -> bool:
+        """Say whether labels open nearly all of this many lines or cues, and come again."""
+        total = self.leading.total()
+        return units > 2 and total >= 0.9 * units and 2 * len(self.leading) <= total + 1
+
+    def judge(self, dialogue: bool, throughout: bool, *, prose: bool) -> Judge:
+        capitals = {name.isupper() for name in self.returns or self.counts}
+
+        def judge(text: str, label: Label, opens: bool) -> bool:
+            name = label.name
+            if label.plain or (throughout and name in self.leading) or (dialogue and self.counts[name] > 1):
+                return True
+            once = opens and text[label.stop - 1] != "]" and is_name(name)
+            # A headline's subject, such as FLOODS:, differs in its capitals from the speakers who recur.
+            return once and ((dialogue and name.isupper() in capitals) or _captioned(text, label, prose))
+
+        return judge
 
 
 def _is_full_name(label: str) -> bool:
@@ -267,10 +282,9 @@ def judge_stream(head: str, *, prose: bool) -> Judge:
 
 def _captioned(text: str, label: Label, prose: bool) -> bool:
     """Captioners name a speaker after `>>`, and in capitals give a role, such as NARRATOR."""
-    if text[max(label.begin - 3, 0) : label.begin].rstrip().endswith(">>"):
-        return not text[max(label.begin - 4, 0) : label.begin].rstrip().endswith(">>>") or _is_role(
-            label.name
-        )
+    before = text[max(label.begin - 4, 0) : label.begin].rstrip()
+    if before.endswith(">>"):
+        return not before.endswith(">>>") or _is_role(label.name)
     return not prose and label.name.isupper() and _is_role(label.name)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from storyseg.readers.assemble import finish
-from storyseg.readers.labels import judge_file
+from storyseg.readers.labels import judge_prose
 from storyseg.readers.passage import Mark, Passage, Span, ends_sentence
 from storyseg.readers.speech import UNSEEN, Speech
 from storyseg.transcript import Opening, Transcript
@@ -33,7 +33,7 @@ def parse_prose(
         verbatim: Take nothing for a speaker's label, a sound or a captioner's mark.
     """
     passage = _paragraphs(text)
-    speech = Speech(None if verbatim else judge_file([passage], prose=True), prose=True)
+    speech = Speech(None if verbatim else judge_prose(passage.text), prose=True)
     transcript = finish(speech.push(passage), name)
     if places is not None and speech.removed:
         places = places[_visible(passage.text, speech.removed)[_visible(passage.text)]]

@@ -40,17 +40,19 @@ class RepeatFilter:
     """Gives each word once, and whole."""
 
     def __init__(self, name: str) -> None:
-        self._pieces, self._roll_up, self._loops = _WordPieces(), _RollUp(), _Loops(name)
+        self._pieces = _WordPieces()
+        self._filters: list[_Filter] = [self._pieces, _RollUp(), _Loops(name)]
 
     def push(self, passages: Iterable[Passage], *, final: bool = False) -> list[Passage]:
         """Return the passages that are settled. `final` says that no more will come."""
-        filters: list[_Filter] = [self._pieces] if self._pieces.tokens else []
-        for each in (*filters, self._roll_up, self._loops):
-            settled = []
+        for each in self._filters if self._pieces.tokens else self._filters[1:]:
+            settled: list[Passage] = []
             for passage in passages:
                 settled += each.push(passage)
-            passages = settled + each.release() if final else settled
-        return list(passages)
+            if final:
+                settled += each.release()
+            passages = settled
+        return settled
 
 
 class _Filter:

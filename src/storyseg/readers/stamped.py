@@ -122,16 +122,13 @@ def _entries(text: str, timecode: Timecode | None) -> tuple[str, list[_Entry]]:
 def _in_usual_form(stamps: Sequence[Stamp | None], lines: Sequence[str]) -> list[Stamp | None]:
     """Read each doubtful stamp as the text's commonest kind of stamp suggests."""
     found = list(filter(None, stamps))
-    forms = Counter(stamp.form for stamp in found)
-    if forms[Form.NAMED] <= max(len(lines) / 2, 2):
-        forms[Form.NAMED] = 0
-    form = max(Form, key=forms.__getitem__)
-    if sum(stamp.form is Form.SPELT and bool(stamp.speaker) for stamp in found) >= forms[form]:
-        form = Form.SPELT  # Teams' pane has as many headings with a clock
-    kin = [stamp for stamp in found if stamp.form is form]
-    if not kin:
+    if sum(stamp.form is Form.NAMED for stamp in found) <= max(len(lines) / 2, 2):
+        found = [stamp for stamp in found if stamp.form is not Form.NAMED]
+    if not found:
         return [None] * len(lines)
-    usual = sorted(kin, key=lambda stamp: (stamp.time_of_day, stamp.end is not None))[(len(kin) - 1) // 2]
+    kinds = Counter(stamp.kind for stamp in found)
+    # In a tie, the surer form wins, except in Teams' pane, which has a clock above each speaker's entries.
+    usual = min(found, key=lambda s: (-kinds[s.kind], not (s.form is Form.SPELT and s.speaker), s.kind))
     return [stamp and read_among(usual, stamp, line) for stamp, line in zip(stamps, lines, strict=True)]
 
 

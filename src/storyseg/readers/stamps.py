@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from storyseg.readers.labels import is_name
@@ -14,7 +14,7 @@ from storyseg.transcript import Timecode
 OVERLAP = 30  # seconds by which true stamps may be out of order, as when two people speak at once
 
 
-class Form(Enum):
+class Form(IntEnum):
     """How well a stamp can be told from words."""
 
     SURE = auto()  # prose does not begin a line so
@@ -79,6 +79,10 @@ class Stamp(NamedTuple):
     text: str  # the rest of its line
     form: Form
     time_of_day: bool = False
+
+    @property
+    def kind(self) -> tuple[Form, bool, bool]:
+        return self.form, self.time_of_day, self.end is not None
 
 
 def read_stamp(line: str, timecode: Timecode | None = None) -> Stamp | None:

@@ -1,6 +1,7 @@
 """Captions read as they arrive, by the parsers that read files. A cue is given once it is complete."""
 
 import logging
+from collections import Counter
 
 from storyseg.errors import InputError
 from storyseg.readers.copied import without_terminal_output
@@ -42,6 +43,8 @@ class _StampedLines:
         self._name = name
         self._opening: list[str] = []
         self._stamp: Stamp | None = None  # the latest
+        self._usual: Stamp | None = None  # one of the commonest kind
+        self._kinds: Counter[tuple[Form, bool, bool]] = Counter()
         self._clock = 0.0
 
     def push(self, line: str) -> list[Passage]:
@@ -72,15 +75,25 @@ class _StampedLines:
         return []
 
     def _read(self, line: str) -> Stamp | None:
-        """Read a line's stamp, taking the one before it to be in the stream's usual form."""
-        stamp, before = read_stamp(line), self._stamp
-        if stamp is None or before is None:
-            return stamp
-        if is_echo(stamp, before):
-            return stamp if stamp.speaker else before
-        if stamp.form is Form.LIKELY and before.form is Form.SURE and abs(stamp.start - self._clock) > FAR:
+        """Read a line's stamp as the commonest kind so far suggests."""
+        stamp, before, usual = read_stamp(line), self._stamp, self._usual
+        if stamp is None:
             return None
-        return read_among(before, stamp, line)
+        if before and is_echo(stamp, before):
+            if stamp.speaker:  # Teams' pane, whose entries are all spelt so
+                self._usual, self._kinds = stamp, Counter()
+            return stamp if stamp.speaker else before
+        kind = stamp.kind
+        self._kinds[kind] += 1
+        if usual is None or kind == usual.kind:
+            self._usual = stamp
+            return stamp
+        if self._kinds[kind] > self._kinds[usual.kind]:
+            self._usual = usual = stamp
+        is_far = (
+            stamp.form is Form.LIKELY and usual.form is Form.SURE and abs(stamp.start - self._clock) > FAR
+        )
+        return None if is_far else read_among(usual, stamp, line)
 
 
 class _PlainLines:
@@ -124,9 +137,9 @@ class StreamReader:
         self._head: list[str] = []  # the lines that wait for the format to be known
         self._parser: _Parser | None = None
         self._repeats = RepeatFilter(name)
-        self._speech: Speech | None = None  # the first words show whether speakers are named
         format = check_options(format)
         self._verbatim = format == "text"
+        self._speech = Speech(None) if self._verbatim else None  # else the first words choose its judge
         if format:
             self._begin(format)
 
@@ -134,7 +147,7 @@ class StreamReader:
         """Return the cues that this line completes."""
         line = line.rstrip("\r\n").lstrip("\ufeff").replace("\0", "")
         if self._verbatim:
-            return Speech(None).push(Passage(line))
+            return self._cues([Passage(line)])
         line = line and without_terminal_output(line)
         if self._parser:
             passages = self._parser.push(line)

@@ -1,19 +1,15 @@
-"""Transcripts in rows: CSV and TSV, with or without a header, and NIST's CTM and STM."""
+"""Transcripts in rows: CSV and TSV, with or without a header."""
 
 import csv
 import io
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
-from operator import attrgetter
 
 from storyseg.errors import InputError
-from storyseg.readers.assemble import assemble, assemble_timeline
+from storyseg.readers.assemble import assemble_timeline
 from storyseg.readers.labels import is_name
-from storyseg.readers.parallel import merge_channels
-from storyseg.readers.passage import Passage
 from storyseg.readers.records import keys_of, read_records
 from storyseg.readers.times import DATE_TIME, TIME_OF_DAY, guess_timecode, seconds
 from storyseg.transcript import Transcript
@@ -38,14 +34,6 @@ _NO_DELIMITER = {
     "|": r",[0-9]{3}\|",
 }
 _EXCEL_QUOTED = re.compile(r'"(?=.*(?:""|,))((?:[^"]|"")*+)"')
-_NUMBER = r"(?:[0-9]{1,10}(?:\.[0-9]*)?|\.[0-9]+)"
-_CTM = re.compile(rf"(\S+)\s+(\S+)\s+({_NUMBER})\s+({_NUMBER})\s+(\S+)(?:\s+\S+){{0,3}}")
-_STM = re.compile(rf"(\S+)\s+(\S+)\s+(\S+)\s+({_NUMBER})\s+({_NUMBER})(?:\s+<[^<>\s]*>)?(\s.*)?")
-_NOT_SAID = re.compile(
-    r"ignore_time_segment_in_scoring|\(?%\w+\)?|\([0-9]\)|\{\w+\}|\+\+\w+\+\+|</?s>|<(?:eps|b)>",
-    re.IGNORECASE,
-)
-_ALTERNATIVES = re.compile(r"\{ ([^{}/]*)/[^{}]*\}")
 
 
 def is_table(head: str) -> bool:
@@ -206,47 +194,3 @@ def _are_speakers(column: Row) -> bool:
     return all(len(cell.split()) <= 4 for cell in column) and (
         2 * len(set(column)) <= len(column) or all(is_name(cell.strip()) for cell in column)
     )
-
-
-def _nist_lines(text: str) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-        if line and not line.startswith((";;", "#")):
-            yield number, line
-
-
-def _nist_form(text: str) -> re.Pattern[str] | None:
-    """Return the pattern that most of the first lines match, with a recording, a channel and a fraction."""
-    lines = [line for _, line in _nist_lines(text[:20000])][:12]
-    for form, start in ((_CTM, 3), (_STM, 4)):
-        rows = [row for row in map(form.fullmatch, lines) if row]
-        named = len({row[1] for row in rows}) < len(rows) or all(len(row[2]) == 1 for row in rows)
-        if named and 3 * len(rows) >= 2 * len(lines) and any("." in row[start] for row in rows):
-            return form
-    return None
-
-
-def is_nist(head: str) -> bool:
-    return head.startswith(";;") or _nist_form(head) is not None
-
-
-def parse_nist(text: str, name: str) -> Transcript:
-    """Read CTM, one word per line, or STM, one turn per line. Both are sorted by channel before time."""
-    form = _nist_form(text.lstrip()) or _CTM
-    passages, recordings, channels = [], set(), defaultdict(list)
-    for number, line in _nist_lines(text):
-        if not (row := form.fullmatch(line)):
-            raise InputError(f"{name}: line {number}: '{line[:60]}' is not a line of CTM or STM")
-        if form is _CTM:
-            start, speaker = float(row[3]), None
-            words, end = row[5].replace("▁", " "), round(start + float(row[4]), 3)  # SentencePiece's space
-        else:
-            start, end, speaker = float(row[4]), float(row[5]), row[3]
-            words = _ALTERNATIVES.sub(lambda choice: choice[1].replace("@", ""), row[6] or "").strip()
-        if (words := _NOT_SAID.sub("", words)).strip() or words == " ":
-            passages.append(Passage(words, start, end, speaker))
-            channels[row[2]].append(passages[-1])
-            recordings.add(row[1])
-    ordered = sorted(passages, key=attrgetter("start"))
-    if len(recordings) > 1 and ordered != passages:
-        raise InputError(f"{name}: holds {len(recordings)} recordings: give each in a file of its own")
-    return assemble(merge_channels(channels) if len(channels) > 1 else ordered, name, speech_times=True)

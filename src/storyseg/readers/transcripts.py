@@ -38,14 +38,14 @@ INPUT_FORMATS = {
     "srt": InputFormat("subtitles.parse_subtitles"),
     "vtt": InputFormat("subtitles.parse_subtitles"),
     "sbv": InputFormat("subtitles.parse_subtitles"),
-    "ass": InputFormat("subtitles.parse_substation", r"\[(?:Script Info|Events|V4\+? Styles)\]"),
-    "microdvd": InputFormat("subtitles.parse_microdvd", r"\{(?:[0-9]+|DEFAULT)\}\{[0-9]*\}"),
-    "mpl2": InputFormat("subtitles.parse_mpl2", r"\[[0-9]+\]\[[0-9]*\].*\n\s*\[[0-9]+\]\["),
-    "spruce": InputFormat("subtitles.parse_spruce", _SPRUCE),
+    "ass": InputFormat("cue_lines.parse_substation", r"\[(?:Script Info|Events|V4\+? Styles)\]"),
+    "microdvd": InputFormat("cue_lines.parse_microdvd", r"\{(?:[0-9]+|DEFAULT)\}\{[0-9]*\}"),
+    "mpl2": InputFormat("cue_lines.parse_mpl2", r"\[[0-9]+\]\[[0-9]*\].*\n\s*\[[0-9]+\]\["),
+    "spruce": InputFormat("cue_lines.parse_spruce", _SPRUCE),
     "csv": InputFormat("tables.parse_table"),
     "tsv": InputFormat("tables.parse_table"),
-    "ctm": InputFormat("tables.parse_nist"),
-    "stm": InputFormat("tables.parse_nist"),
+    "ctm": InputFormat("nist.parse_nist"),
+    "stm": InputFormat("nist.parse_nist"),
     # Documents, which are read whole.
     "json": InputFormat("json_shapes.parse_json_transcript", _JSON),
     "scc": InputFormat("scc.parse_scc", r"Scenarist_SCC|[0-9:;]{11}\s+(?:[0-9a-f]{4} ){2}"),
@@ -212,7 +212,8 @@ def guess_format(head: str) -> str | None:
             return "srt"
     top = head.split("\n", 6)[:6]
     if len(top) > 1 and any(map(_MAY_BE_ROW.match, top)):
-        from storyseg.readers.tables import is_nist, is_table
+        from storyseg.readers.nist import is_nist
+        from storyseg.readers.tables import is_table
 
         return "csv" if is_table(head) else "ctm" if is_nist(head) else None
     return None
