@@ -87,6 +87,7 @@ def test_a_guest_who_speaks_once_is_a_speaker():
         ["Breaking News: the ferry sank.", "It went down near\nSkerne: a small port."],
         ["Here is the news.", "Skerne: the ferry sank.", "Dunlow: a moth was seen."],
         ["Star Wars: A New Hope is back.", "It opens today."],
+        ["Row, row, row your boat\nGently down the stream", "Gently down the stream\nLife is but a dream"],
         ["He said: no.", "She wept.", "He said: yes."],
         ["A < b and c > d, R&D, x&notes <3", "A --> B"],
         ["The year was\n1987", "1988", "10:30"],
@@ -333,6 +334,11 @@ def test_a_headline_among_speakers_stays_and_a_role_needs_no_second_use():
 @pytest.mark.parametrize("texts", [["Go", "Go now", "Go now please"], ["We shall win the cup!"] * 5])
 def test_repeats_that_are_seconds_apart_were_spoken(texts):
     assert said(cues_of(srt((text, 6 * at, 6 * at + 2) for at, text in enumerate(texts)))) == " ".join(texts)
+
+
+def test_a_chant_that_builds_up_slowly_is_no_growing_line():
+    texts = ["We want", "We want justice", "We want justice now"]
+    assert said(cues_of(srt((text, 4 * at, 4 * at + 4) for at, text in enumerate(texts)))) == " ".join(texts)
 
 
 def test_a_break_from_substation_is_no_word():

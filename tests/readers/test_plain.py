@@ -138,6 +138,7 @@ def test_words_above_the_first_time_stay(words, rest):
     [
         ("0:{:02}\n", "It leaves at\n10:30"),
         ("[00:{:02}] ", "It leaves at\n10:30\nfrom the quay."),
+        ("0:{:02}\n", "(20:58) was the score."),
         ("[00:{:02}] ", "Read this:\nRomans (8:28) says so."),
         ("Ilse  0:{:02}\n", "It is in\nJohn 3:16\nas you know."),
         ("(0:{:02}) ", "Read John (3:16) with me."),

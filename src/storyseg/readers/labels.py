@@ -273,7 +273,7 @@ def judge_stream(head: str, *, prose: bool) -> Judge:
             del seen[next(iter(seen))]
         dialogue = dialogue or (again and len(seen) > 1)
         bracketed = text[label.stop - 1] == "]"
-        sure = label.plain or _captioned(text, label, prose)
+        sure = label.plain or _captioned(text, label, prose) or (opens and not prose and _is_role(label.name))
         heading = label.name.isupper() and " " not in label.name  # such as FLOODS:
         return sure or (dialogue and (again or (opens and not bracketed and not heading)))
 

@@ -15,9 +15,7 @@ from storyseg.readers.timing import speaking_time
 log = logging.getLogger(__name__)
 
 FLASH = 0.05  # seconds; nobody speaks in so short a cue
-TOUCHING = 0.15  # seconds between cues that replace one another on the screen
 APART = 1.0  # seconds of silence, after which the same words have been said again
-TELLING_WORDS = 4  # whole rows of this many words are not said twice by chance
 ROLLING_MEMORY = 8  # cues without a repeat, after which the captions are no longer taken to roll
 SHARED_CUES = 4  # that two segments of a stream may both hold
 MAX_ROWS = 15  # on a screen
@@ -92,7 +90,7 @@ class _WordPieces(_Filter):
 
 
 class _RollUp(_Filter):
-    """A speaker may say a short line twice, so one small overlap is a repeat only if another follows."""
+    """A speaker may say a line twice, so one overlap is a repeat only if another follows."""
 
     doubtful_words = 0  # at the start of the passage that is held
     rolling = 0  # cues for which the captions are still taken to roll
@@ -130,17 +128,16 @@ def _overlap(before: Passage, passage: Passage, rolling: bool) -> tuple[int, boo
     is_flash = passage.end is not None and 0 < passage.end - passage.start <= FLASH
     if is_flash and counts[0] == len(words) and (rolling or len(words) > 1):
         return len(words), True
-    gap = _silence(before, passage)
     whole_rows = "\n" in passage.text and passage.text.split("\n", 1)[0].split() in map(str.split, rows)
-    partial = [count for count in counts if count < len(words)]
-    if not whole_rows and gap > APART:
+    if not whole_rows and _silence(before, passage) > APART:
         return 0, False
-    if not partial:
-        return (len(words) if rolling else 0), False
-    count = partial[0]
-    if not whole_rows and not rolling and words[count : 2 * count] == words[:count]:
-        return 0, False  # the line does not grow by new words, as in "No." and then "No. No."
-    return count, whole_rows and count >= TELLING_WORDS and before.end is not None and gap <= TOUCHING
+    count = next((count for count in counts if count < len(words)), 0)
+    if rolling:
+        return count or len(words), False
+    # A line that grows does so at the pace of speech, and by new words: not as "No." and then "No. No."
+    is_slow = passage.start - (before.start or 0.0) > 2 * speaking_time(before.text) + APART
+    is_said_again = not whole_rows and (is_slow or words[count : 2 * count] == words[:count])
+    return (0 if is_said_again else count), False
 
 
 def _silence(before: Passage, passage: Passage) -> float:

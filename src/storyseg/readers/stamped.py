@@ -140,12 +140,14 @@ def _without_strays(stamps: Sequence[Stamp | None]) -> list[Stamp | None]:
     kept = list(stamps)
     found = [(at, stamp) for at, stamp in enumerate(stamps) if stamp]
     speakers = Counter(stamp.speaker for _, stamp in found if stamp.speaker)
+    forms = Counter(stamp.form for _, stamp in found)
     starts = [0.0, *(stamp.start for _, stamp in found)]
     for (at, stamp), before, after in zip(found, starts, starts[2:], strict=False):
         far = before <= after and not before - OVERLAP < stamp.start < after + OVERLAP
         if at == found[0][0]:  # unless a clock on the wall starts again
             far = far and len(found) > 2 and after < 60 and stamp.start < DAY - 3600
-        if far and stamp.form is Form.LIKELY and speakers[stamp.speaker or ""] < 2:
+        doubtful = stamp.form is Form.LIKELY or 4 * forms[stamp.form] < len(found)
+        if far and doubtful and speakers[stamp.speaker or ""] < 2:
             kept[at] = None
     return kept
 
