@@ -103,6 +103,15 @@ class Outputs:
                 self._refuse_loss(path, origin)
             write_record(path, Record(written or "", present, origin))
 
+    def withdraw(self, path: Path) -> bool:
+        """Remove a file that storyseg wrote, and say so, unless it has been changed since or is an input."""
+        record = read_record(path)
+        if not record or record.written != content_digest(path) or file_identity(path) in self._inputs:
+            return False
+        with _reporting(path):
+            path.unlink()
+        return True
+
     def _refuse_input(self, path: Path) -> None:
         if file_identity(path) in self._inputs:
             raise OutputError(

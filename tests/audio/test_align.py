@@ -46,6 +46,11 @@ def test_splitting_into_words_keeps_the_text(seed):
     assert Document.of_transcript(Transcript(tuple(words_of(text)))).text == text
 
 
+def test_a_number_takes_more_of_its_cue_than_a_word_of_as_many_letters():
+    words = split_words([Cue("year 2024"), Cue("ab cd")], np.array([[0.0, 22], [30, 32]]))
+    assert [(word.start, word.end) for word in words] == [(0, 5), (5, 22), (30, 31), (31, 32)]
+
+
 def test_an_advert_falls_at_the_sentence_end_among_unmatched_words():
     # aa bb. [10 s of other speech] cc dd, of which only aa and dd were recognised
     times = borrow(words_of("aa b. cc dd"), [(0, 0), (3, 1)], np.array([[0, 1], [13, 14]]), 20)

@@ -39,6 +39,7 @@ JOINED = {
     "chained.ogg": ["-ar 44100"] * 3,
     "resumed.opus": ["", "-output_ts_offset 2000", ""],
     "mixed.ogg": ["-ar 44100 -q:a 0", "-ar 44100 -q:a 8", "-ar 32000 -ac 2"],
+    "mixed-rates.ogg": ["-ar 48000", "-ar 32000", "-ar 16000"],
     "joined.mp3": ["-ar 44100", "-ar 44100 -q:a 4", "-ar 44100"],
     "mixed.mp3": ["-ar 44100", "-ar 48000", "-ar 32000"],
     "joined.aac": ["-ar 44100", "-ar 48000", "-ar 32000"],
@@ -193,6 +194,21 @@ NTSC = Fraction(30000, 1001)
 def test_a_video_states_its_timecode_and_rate(name, options, expected, tmp_path):
     ffmpeg("-f", "lavfi", "-i", "testsrc=s=64x64:r=30:d=2", *options.split(), tmp_path / name)
     assert video_timecode(tmp_path / name) == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("-r 25 -timecode 10:00:00:05", ["10:00:00:05", "10:00:08:05"]),
+        ("-r 24000/1001 -timecode 01:00:00:00", ["01:00:00:00", "01:00:08:00"]),  # 191.8 frames
+        ("-r 30000/1001 -timecode 00:00:55;00", ["00:00:55;00", "00:01:03;02"]),  # 239.8, and two dropped
+        ("-r 25", [None, None]),
+    ],
+)
+def test_a_clip_goes_on_with_the_timecode(options, expected, tmp_path):
+    ffmpeg(*f"{PICTURE.format(10)} {options}".split(), tmp_path / "a.mov")
+    clips = split(tmp_path / "a.mov", timed([0, 8], 10), tmp_path)
+    assert [ffprobe(clip)["streams"][0]["tags"].get("timecode") for clip in clips] == expected
 
 
 def test_a_cover_is_no_video(media):

@@ -8,7 +8,7 @@ from storyseg.errors import InputError, StorysegError
 from storyseg.media.embed import embed
 from storyseg.media.split import split
 from storyseg.readers.stories import read_stories
-from storyseg.story import Result
+from storyseg.story import Result, Story
 
 pytestmark = needs_ffmpeg
 
@@ -94,6 +94,19 @@ def test_an_mp3_keeps_every_byte_of_its_frames_and_audio(media, tmp_path):
     assert copy.endswith(audio)
 
 
+def test_a_flac_file_keeps_repeated_tags_other_blocks_and_its_audio(media, tmp_path):
+    tags = ["-metadata", "ARTIST=One", "-metadata", "ARTISX=Two"]
+    data = ffmpeg("-i", media("a.wav"), "-map_metadata", "-1", *tags, "-f", "flac", "-")
+    foreign = b"\2\0\0\x08riffbext"  # an application's block, after the stream's own
+    (original := tmp_path / "in.flac").write_bytes(
+        data[:42] + foreign + data[42:].replace(b"ARTISX", b"ARTIST")
+    )
+    copy = embed(original, STORIES, tmp_path / "out.flac").read_bytes()
+    assert copy.startswith(data[:42] + foreign)
+    assert b"ARTIST=One\x0a\0\0\0ARTIST=Two" in copy
+    assert copy.endswith(data[data.index(b"\xff\xf8", 42) :])
+
+
 def test_an_id3_tag_too_old_for_chapters_is_rewritten(media, tmp_path):
     audio = media("bare.mp3").read_bytes()
     (original := tmp_path / "in.mp3").write_bytes(b"ID3\2\0\0\0\0\0\x0aTT2\0\0\4\0Old" + audio)
@@ -156,6 +169,37 @@ def test_links_stay_with_their_chapters(name, media, tmp_path):
     assert read_stories(copy)[0].image == ("p.png" if name == "v.mkv" else None)
     again = embed(copy, STORIES, tmp_path / f"again-{name}", replace=True)
     assert b"example.org" not in again.read_bytes()
+
+
+WITH_HIDDEN = Result(
+    (
+        Story("A", 0, None),
+        Story("", 4, None, url="https://example.org/map", toc=False),
+        Story("B", 8, None),
+        Story("Aside", 12, 16, toc=False),
+        Story("C", 16, None),
+    )
+)
+
+
+@pytest.mark.parametrize("name", ["a.mp3", "v3.mp3", "v.mkv"])
+def test_a_hidden_chapter_is_kept_and_not_listed(name, media, tmp_path):
+    copy = embed(media(name), WITH_HIDDEN, tmp_path / name)
+    assert [(s.title, s.start, round(s.end), s.url, s.toc) for s in read_stories(copy)] == [
+        (s.title, s.start, end, s.url, s.toc) for s, end in zip(WITH_HIDDEN, [8, 8, 16, 16, 24], strict=True)
+    ]
+    assert contents(copy, ffprobe(copy)) == contents(media(name), ffprobe(media(name)))
+    if name.endswith("mp3"):
+        assert b"toc\0\3\3chp0\0chp2\0chp4\0CHAP" in copy.read_bytes()
+    else:  # ChapterTimeStart in nanoseconds, and ChapterFlagHidden
+        assert b"\x91\x84" + (4 * 10**9).to_bytes(4) + b"\x98\x85\0\0\0\0\1" in copy.read_bytes()
+
+
+@pytest.mark.parametrize("name", ["a.m4a", "a.opus"])
+def test_a_container_that_cannot_hide_a_chapter_says_so(name, media, tmp_path, caplog):
+    copy = embed(media(name), WITH_HIDDEN, tmp_path / name)
+    assert [chapter["tags"]["title"] for chapter in ffprobe(copy)["chapters"]] == ["A", "B", "C"]
+    assert "the 2 with `toc: false` are left out" in caplog.text
 
 
 def test_a_tag_in_an_old_encoding_is_kept(media, tmp_path):

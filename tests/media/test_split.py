@@ -11,6 +11,7 @@ from storyseg.media.split import split
 from storyseg.story import Result, Story
 from storyseg.transcript import Sentence
 
+PICTURE = "-f lavfi -i testsrc=s=32x32:r=10:d=24"
 CAPTIONS = """WEBVTT
 
 00:02.240 --> 00:07.520
@@ -210,8 +211,66 @@ def test_a_very_long_path_gives_a_message(long, media, captions, tmp_path, capsy
 
 
 @needs_ffmpeg
-def test_a_recording_that_is_cut_short_says_so(media, tmp_path, caplog):
-    whole = media("v.mkv").read_bytes()
-    (path := tmp_path / "a.mkv").write_bytes(whole[: len(whole) * 3 // 4])
+@pytest.mark.parametrize("name", ["v.mkv", "a.flac", "a.mp3", "a.opus", "a.wav"])
+def test_a_recording_that_is_cut_short_says_so(name, media, tmp_path, caplog):
+    split(media(name), timed([0, 10], 24), tmp_path / "whole")
+    assert "is cut short" not in caplog.text
+    whole = media(name).read_bytes()
+    (path := tmp_path / name).write_bytes(whole[: len(whole) * 3 // 4])
     assert len(split(path, timed([0, 10], 24), tmp_path)) == 2
     assert "is cut short" in caplog.text
+
+
+@needs_ffmpeg
+def test_a_damaged_stretch_of_a_flac_file_keeps_its_time(media, tmp_path):
+    data = bytearray(media("a.flac").read_bytes())
+    start, stop = len(data) // 2, len(data) * 6 // 10
+    data[start:stop] = random.Random(0).randbytes(stop - start)
+    (path := tmp_path / "a.flac").write_bytes(data)
+    (clip,) = split(path, timed([0], 24), tmp_path)
+    assert len(samples(clip)) == 24 * 8000
+    assert np.array_equal(samples(clip)[-8000:], samples(media("a.flac"))[-8000:])
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize(
+    ("name", "options", "suffix"),
+    [
+        ("a.mp2", "-ar 32000", ".mp2"),
+        ("layer-2.mp3", "-ar 32000 -f mp2", ".mp2"),
+        ("a.wma", "-ar 44100", ".wma"),
+        ("a.wmv", f"{PICTURE} -ar 44100 -c:v wmv2", ".wmv"),
+        ("a.ogv", f"{PICTURE} -c:v libtheora", ".ogv"),
+        ("vorbis.audio", "-f ogg -c:a libvorbis", ".ogg"),
+        ("a.avi", f"{PICTURE} -c:v huffyuv -c:a pcm_mulaw", ".avi"),
+        ("mu-law.au", "-c:a pcm_mulaw", ".flac"),
+    ],
+)
+def test_clips_go_into_a_container_that_takes_their_codecs(name, options, suffix, media, tmp_path):
+    ffmpeg("-i", media("a.wav"), *options.split(), tmp_path / name)
+    clip = split(tmp_path / name, timed([0, 8, 16], 24), tmp_path)[1]
+    sound = samples(clip)
+    assert clip.suffix == suffix
+    assert len(sound) / 8000 == pytest.approx(8, abs=0.2)
+    assert np.abs(np.fft.rfft(sound[8000:16000])).argmax() == 600
+
+
+@pytest.mark.parametrize("kind", ["transcript", pytest.param("recording", marks=needs_ffmpeg)])
+def test_untouched_pieces_of_an_earlier_run_are_removed(kind, captions, tmp_path, request, caplog):
+    source = captions if kind == "transcript" else request.getfixturevalue("media")("a.mp3")
+    _, edited, stale = split(source, timed([0, 8, 16], 24, ["A", "B", "C"]), folder := tmp_path / "out")
+    edited.write_text("Corrected by hand.")
+    other = tmp_path / f"{source.stem}-01{source.suffix}"
+    other.write_bytes(source.read_bytes())
+    others = split(other, timed([0, 8], 24), folder)
+    paths = split(source, timed([0, 8], 24, ["A", "D"]), folder, force=True)
+    assert set(folder.glob("[!.]*")) == {*paths, edited, *others}
+    assert f"{stale}: is from an earlier run, and has been removed" in caplog.text
+    assert f"{edited}: is from an earlier run, and stays" in caplog.text
+
+
+def test_pieces_of_another_programme_of_the_same_name_stay(captions, tmp_path):
+    earlier = split(captions, timed([0, 8], 24, ["A", "B"]), tmp_path / "out")
+    captions.write_text(CAPTIONS.replace("ferry", "bus"), "utf-8")
+    later = split(captions, timed([0, 8], 24, ["C", "D"]), tmp_path / "out")
+    assert set(tmp_path.glob("out/[!.]*")) == {*earlier, *later}

@@ -27,22 +27,29 @@ _STOPS, _COMMAS = tuple(".?!…؟।。？！"), tuple(",;:—،，、；：")
 def split_words(cues: Sequence[Cue], times: np.ndarray | None = None) -> list[Cue]:
     """Return one cue per word. Each gets its share of `times`, a row of start and end per cue."""
     document = Document.of_transcript(Transcript(tuple(cues)))
-    if times is not None:
-        document = document.with_fields(start=times[:, 0], end=times[:, 1])
     words, offsets = locate_words(document.text)
     # Two words stay together if joining them again would add or drop a space, as in "iPhone手机".
     same_joint = np.diff(offsets) == np.diff(Document.of_texts(words).offsets[:-1])
-    return list(document.cut(np.union1d(document.offsets[:-1], offsets[1:][same_joint])).transcript.cues)
+    starts = np.union1d(document.offsets[:-1], offsets[1:][same_joint])
+    pieces = document.cut(starts)
+    if times is not None:
+        owners, weights = document.sentences_at(starts), _weights(pieces.texts)
+        totals = np.bincount(owners, weights)
+        done = np.cumsum(weights) - (np.cumsum(totals) - totals)[owners]
+        shares = np.column_stack([done - weights, done]) / totals[owners, None]
+        begins, ends = (times[owners, :1] + shares * np.diff(times)[owners]).T
+        pieces = pieces.with_fields(start=begins, end=ends)
+    return list(pieces.transcript.cues)
 
 
-def _weights(words: Sequence[Cue]) -> np.ndarray:
+def _weights(words: Sequence[str]) -> np.ndarray:
     """About how long each word takes to say, in letters. A digit is a word of its own."""
-    return np.array([len(word.text) + 1 + 3 * sum(map(str.isdigit, word.text)) for word in words], float)
+    return np.array([len(word) + 1 + 3 * sum(map(str.isdigit, word)) for word in words], float)
 
 
 def borrow(words: Sequence[Cue], pairs: Sequence[Pair], heard_times: np.ndarray, end: float) -> np.ndarray:
     """Give matched words their partners' times, and fit the others between them, from 0 to `end`."""
-    weights, breaks = _weights(words), break_after(words)
+    weights, breaks = _weights([word.text for word in words]), break_after(words)
     ours, theirs = np.array(pairs).T
     times = np.zeros((len(words), 2))
     times[ours] = heard_times[theirs]

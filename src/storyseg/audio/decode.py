@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Generator, Iterable, Iterator
-from pathlib import Path
 
 import numpy as np
 
@@ -17,12 +16,11 @@ with needs_extra("audio", "reading a recording"):
     from av.container import InputContainer
     from av.stream import Disposition
 
-    from storyseg.audio.timeline import SHORTFALL, states_length, timed_packets
+    from storyseg.audio.timeline import SHORTFALL, Playback, lacks_end, states_length
 
 _JITTER = 0.1  # seconds by which timestamps may run ahead of the samples before that counts as a gap
 _OVERLAP = 0.5  # seconds by which the samples may run ahead of their timestamps
 _LOSS = 0.5  # seconds of a gap that are worth a warning
-_OGG_PAGE_LIMIT = 65307
 _DAMAGED = "is damaged: the parts that cannot be decoded are left out"
 
 
@@ -36,7 +34,8 @@ class Sound:
 
     def blocks(self, size: int, task: str) -> Generator[np.ndarray, None, None]:
         """Yield float32 blocks of `size` samples, the last one shorter, under a progress bar."""
-        with open_media(self.recording.path) as container:
+        path = self.recording.path
+        with open_media(path) as container:
             stream = _track(container, self.recording)
             length = _announced_length(container, stream)
             with progress(task, length) as advance:
@@ -45,14 +44,15 @@ class Sound:
                     yield block
                     advance(len(block) / self.rate)
             if not self.seconds:
-                raise InputError(f"{self.recording.path}: none of its sound can be decoded")
-            short = self.seconds < (length or 0) - SHORTFALL and _length_is_stated(container, stream)
-            if short or _cut_off(self.recording.path):
+                raise InputError(f"{path}: none of its sound can be decoded")
+            own = stream.duration or "DURATION" in stream.metadata or len(container.streams) == 1
+            stated = own and states_length(container, path) and container.format.name not in ("mp3", "ogg")
+            if (stated and self.seconds < (length or 0) - SHORTFALL) or lacks_end(container, path):
                 self.damage = f"is cut short or damaged: only {self.seconds:.0f} s can be decoded"
 
     def _frames(self, container: InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
         try:
-            for packet in timed_packets(container, self.recording.path):
+            for packet in Playback(container, self.recording.path):
                 try:
                     if packet.stream_index == stream.index:
                         yield from packet.decode()
@@ -129,28 +129,6 @@ def _announced_length(container: InputContainer, stream: av.AudioStream) -> floa
     tag = stream.metadata.get("DURATION", "")  # Matroska's, which like its length may count from timestamp 0
     end = clock_seconds(tag) if re.fullmatch(CLOCK, tag) else (container.duration or 0) / av.time_base
     return end - zero if end > zero else None
-
-
-def _length_is_stated(container: InputContainer, stream: av.AudioStream) -> bool:
-    """Say whether the announced length is the track's own, and no guess from the bit rate or timestamps."""
-    if container.format.name == "mp3":  # a guess would just fill the file
-        return (stream.codec_context.bit_rate or 0) > 1.02 * container.bit_rate
-    own = stream.duration or "DURATION" in stream.metadata or len(container.streams) == 1
-    return bool(own) and states_length(container) and container.format.name != "ogg"  # see _cut_off
-
-
-def _cut_off(path: Path) -> bool:
-    """Say whether a WAV or Ogg file lacks its end. The decoder takes their length from what is there."""
-    size = path.stat().st_size
-    with path.open("rb") as file:
-        head = file.read(8)
-        if head.startswith(b"RIFF"):
-            return size + 8 < int.from_bytes(head[4:], "little") < 2**31 - 2**16  # larger means unknown
-        if head.startswith(b"OggS"):
-            file.seek(max(size - _OGG_PAGE_LIMIT, 0))
-            flags = file.read().rpartition(b"OggS\0")[2][:1]
-            return not (flags and flags[0] & 4)  # the mark of the last page
-    return False
 
 
 def _regroup(pieces: Iterable[np.ndarray], size: int) -> Iterator[np.ndarray]:

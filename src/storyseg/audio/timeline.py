@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
+from itertools import chain, pairwise
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ from av.container import InputContainer
 from av.format import Flags
 from av.stream import Disposition
 
-from storyseg.readers.chapters.container import open_media, second_zero
+from storyseg.readers.chapters.container import open_media, read_id3_tag, second_zero
 from storyseg.readers.times import DAY, TIMECODE, split_timecode
 from storyseg.transcript import Timecode
 
@@ -32,6 +32,9 @@ _STEP_BACK = 0.5  # seconds by which timestamps may be out of order, outside a b
 _LONGEST_WAIT = 1000  # packets, for the other streams to jump too
 _FIRST_OGG_PAGE = re.compile(rb"(?s)OggS\0\x02\0{8}.{4}\0{4}")  # of a stream
 _OGG_HEADERS = 200  # bytes; first pages that lie closer belong to streams that play together
+_LONGEST_OGG_PAGE = 65307
+_MP3_SIZE = re.compile(rb"(?s)(?:(?:Xing|Info)\0\0\0[\3\7\13\17].{4}|VBRI.{6})(.{4})")  # in the first frame
+_MP3_TRAILER = 1000  # bytes of tags that may follow the frames
 _AAC_RATES = dict(
     enumerate([96000, 88200, 64000, 48000, 44100, 32000, 24000, 22050, 16000, 12000, 11025, 8000])
 )
@@ -44,9 +47,37 @@ def _is_broadcast(container: InputContainer) -> bool:
     return Flags.ts_discont in Flags(container.format.flags) and container.format.name != "ogg"
 
 
-def states_length(container: InputContainer) -> bool:
-    """Say whether a format's length comes from a header, and is no guess from the bit rate or timestamps."""
-    return container.format.name not in ("mp3", "aac", "ac3", "eac3", "amr") and not _is_broadcast(container)
+def states_length(container: InputContainer, path: Path) -> bool:
+    """Say whether a file's length comes from a header, and is no guess from the bit rate or timestamps."""
+    if container.format.name == "mp3":
+        surplus = _mp3_surplus(path)
+        return surplus is not None and 0 <= surplus < _MP3_TRAILER
+    return container.format.name not in ("aac", "ac3", "eac3", "amr") and not _is_broadcast(container)
+
+
+def _mp3_surplus(path: Path) -> int | None:
+    """Return how many more bytes an MP3 has than its first frame states, if that states a number."""
+    with path.open("rb") as file:
+        read_id3_tag(file)
+        size = path.stat().st_size - file.tell()
+        stated = _MP3_SIZE.search(file.read(64))
+    return size - int.from_bytes(stated[1]) if stated else None
+
+
+def lacks_end(container: InputContainer, path: Path) -> bool:
+    """Say whether an MP3, WAV or Ogg file is cut off. FFmpeg may take the length from what is there."""
+    size = path.stat().st_size
+    if container.format.name == "mp3":  # some programs count the tag too
+        return (_mp3_surplus(path) or 0) < -max(size // 100, _MP3_TRAILER)
+    with path.open("rb") as file:
+        head = file.read(8)
+        if head.startswith(b"RIFF"):
+            return size + 8 < int.from_bytes(head[4:], "little") < 2**31 - 2**16  # larger means unknown
+        if head.startswith(b"OggS"):
+            file.seek(max(size - _LONGEST_OGG_PAGE, 0))
+            flags = file.read().rpartition(b"OggS\0")[2][:1]
+            return not (flags and flags[0] & 4)  # the mark of the last page
+    return False
 
 
 def is_picture(stream: Any) -> bool:
@@ -54,15 +85,21 @@ def is_picture(stream: Any) -> bool:
     return bool(stream.disposition & Disposition.attached_pic)
 
 
-def timed_packets(container: InputContainer, path: Path) -> Iterator[av.Packet]:
-    """Yield the packets of all streams of an open file, with timestamps on the clock."""
-    end = None
-    for link in links(container, path):
-        timeline = _Timeline(link, end)
-        yield from timeline.move(
-            _timed_by_header(_demux(link)) if link.format.name == "aac" else _demux(link)
-        )
-        end = timeline.reached
+class Playback:
+    """One pass over the packets of all streams of an open file, with timestamps on the clock."""
+
+    def __init__(self, container: InputContainer, path: Path) -> None:
+        self.container, self.path = container, path
+        self.end: float | None = None  # seconds, of the links that have passed
+
+    def __iter__(self) -> Iterator[av.Packet]:
+        return chain.from_iterable(self._by_link())
+
+    def _by_link(self) -> Iterator[Iterator[av.Packet]]:
+        for link in links(self.container, self.path):
+            timeline, packets = _Timeline(link, self.end), filter(attrgetter("size"), link.demux())
+            yield timeline.move(_timed_by_header(packets) if link.format.name == "aac" else packets)
+            self.end = timeline.reached
 
 
 def links(container: InputContainer, path: Path) -> Iterator[InputContainer]:
@@ -83,11 +120,6 @@ def links(container: InputContainer, path: Path) -> Iterator[InputContainer]:
             yield link
 
 
-def _demux(container: InputContainer) -> Iterator[av.Packet]:
-    with suppress(IndexError):  # PyAV's, after the last packet, if a broadcast added a stream on the way
-        yield from filter(attrgetter("size"), container.demux())
-
-
 def _timed_by_header(packets: Iterable[av.Packet]) -> Iterator[av.Packet]:
     """Time bare AAC, which has no timestamps. FFmpeg takes the first sample rate for that of all packets."""
     now = 0
@@ -106,6 +138,7 @@ class _Stream:
     """How far a stream of sound or picture has come. Whole numbers count its ticks."""
 
     tick: float  # seconds
+    second: int  # ticks
     shift: int = 0  # from its timestamps to the clock
     last: int = 0  # when its latest packet is decoded, on the clock
     duration: int = 0  # of that packet
@@ -145,13 +178,15 @@ class _Timeline:
         return max((stream.end for stream in self.streams.values()), default=self.follows or 0)
 
     def move(self, packets: Iterable[av.Packet]) -> Iterator[av.Packet]:
-        for packet in packets:
-            stream, dts = self.streams.get(packet.stream_index), packet.dts
-            step = (dts + stream.shift - stream.last) * stream.tick if stream and dts is not None else 0
-            if stream and 0 < step < 1 and not self.held and not packet.is_discard:  # nearly every packet
-                yield self._advance(stream, packet)
-            else:
-                yield from self._judge([packet])
+        with suppress(IndexError):  # PyAV's, after the last packet, if a broadcast added a stream on the way
+            for packet in packets:
+                stream, dts = self.streams.get(packet.stream_index), packet.dts
+                if stream is None or dts is None or self.held or packet.is_discard:
+                    yield from self._judge([packet])
+                elif stream.last < dts + stream.shift < stream.last + stream.second:  # nearly every packet
+                    yield self._advance(stream, packet, dts)
+                else:
+                    yield from self._judge([packet])
         while self.held:
             yield from self._judge(self._close_jump())
 
@@ -170,8 +205,8 @@ class _Timeline:
             elif index not in self.played or packet.dts is None or packet.is_discard:
                 yield _shifted(packet, stream.shift if stream else round(self.offset / tick))
             elif stream is None:
-                self.streams[index] = _Stream(tick, round(self.offset / tick))
-                yield self._advance(self.streams[index], packet)
+                self.streams[index] = _Stream(tick, round(1 / tick), round(self.offset / tick))
+                yield self._advance(self.streams[index], packet, packet.dts)
             elif (shift := self._shift_for(stream, packet.dts, packet.pos or 0)) is None:
                 stream.resumes = packet.dts * tick
                 self.held.append(packet)
@@ -179,7 +214,7 @@ class _Timeline:
                 stream.shift = shift
                 packet.dts = max(packet.dts, stream.last - shift + 1)  # as every muxer demands
                 packet.pts = None if packet.pts is None else max(packet.pts, packet.dts)
-                yield self._advance(stream, packet)
+                yield self._advance(stream, packet, packet.dts)
             all_jumped = all(each.resumes is not None for each in self.streams.values())
             if self.held and (all_jumped or len(self.held) > _LONGEST_WAIT):
                 queue.extendleft(reversed(self._close_jump()))
@@ -204,10 +239,10 @@ class _Timeline:
         held, self.held = self.held, []
         return held
 
-    def _advance(self, stream: _Stream, packet: av.Packet) -> av.Packet:
+    def _advance(self, stream: _Stream, packet: av.Packet, dts: int) -> av.Packet:
         if stream.shift:
             _shifted(packet, stream.shift)
-        stream.last, stream.duration = packet.dts or 0, packet.duration or 0
+        stream.last, stream.duration = dts + stream.shift, packet.duration or 0
         self.position = packet.pos or self.position
         return packet
 

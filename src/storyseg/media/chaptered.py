@@ -2,10 +2,13 @@
 
 import io
 import logging
+import mmap
+import re
 import shutil
 import string
 import struct
 from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 from urllib.parse import quote
@@ -15,8 +18,11 @@ from storyseg.media.copy import open_copy
 from storyseg.media.source import MUXERS, Source, open_source
 from storyseg.outputs import Outputs
 from storyseg.readers.chapters.container import ID3_HAS_FOOTER, ID3_HEADER, id3_frames, read_id3_tag
-from storyseg.writers.chapters import Chapter
+from storyseg.story import Result
+from storyseg.writers.chapters import Chapter, chapters_of
 from storyseg.writers.spelling import full_clock, one_line
+
+log = logging.getLogger(__name__)
 
 MAX_COMMENT_CHAPTERS = 1000
 
@@ -24,12 +30,14 @@ _TOP_LEVEL, _ORDERED, _MAX_ENTRIES = 2, 1, 255
 _NO_OFFSET = 0xFFFFFFFF
 
 _BOX_HEADER = 8
+_COMMENT_BLOCK, _CUE_SHEET_BLOCK, _LAST_BLOCK = 4, 5, 0x80  # FLAC's; a cue sheet is chapters too
+_CHAPTER_COMMENT = re.compile(rb"(?i)CHAPTER[0-9]+[A-Z]*=")
+_TIME_START, _TIME_END, _FLAG_HIDDEN = b"\x91", b"\x92", b"\x98"  # Matroska's element IDs
 
 
-def write_chaptered(
-    media: Path, chapters: Sequence[Chapter], output: Path, outputs: Outputs, replace: bool
-) -> None:
+def write_chaptered(media: Path, result: Result, output: Path, outputs: Outputs, replace: bool) -> None:
     """Write `output`. Its last chapter runs to the end of the media."""
+    chapters = chapters_of(result)
     with open_source(media) as source:
         muxer = _muxer(source, output)
         if (count := len(source.container.chapters())) and not replace:
@@ -38,15 +46,59 @@ def write_chaptered(
             )
         source.check_fits(chapters)
         chapters = [*chapters[:-1], chapters[-1]._replace(end=round(source.duration * 1000))]
+        hidden = _hidden_chapters(result, chapters[-1].end)
+        if source.family == "mp3" or muxer == "matroska":
+            chapters = sorted(chapters + hidden, key=attrgetter("start"))
+        elif hidden:
+            log.warning(
+                "%s: cannot hide a chapter, so the %d with `toc: false` are left out", output, len(hidden)
+            )
         with outputs.writing(output) as scratch:
-            if muxer == "mp3":
+            if source.family == "mp3":
                 _write_mp3(source, scratch, chapters)
             elif source.family == "mov":
                 _write_mp4(source, scratch, muxer, chapters)
             elif source.family == "matroska":
                 _remux(source, scratch, muxer, {}, chapters)
+                _hide_in_matroska(scratch, chapters)
+            elif source.family == "flac":
+                _write_flac(media, scratch, _comments(chapters, output))
             else:
                 _remux(source, scratch, muxer, _comments(chapters, output), ())
+
+
+def _hidden_chapters(result: Result, end: int) -> list[Chapter]:
+    """Return what a player must not list. One that states no end runs up to the next entry of any kind."""
+    starts = [round((story.start or 0) * 1000) for story in result]
+    hidden = []
+    for story, start in zip(result, starts, strict=True):
+        if not story.toc and start < end:
+            stop = round((story.end or 0) * 1000)
+            if stop <= start:
+                stop = min((later for later in starts if later > start), default=end)
+            hidden.append(Chapter(one_line(story.title), start, min(stop, end), story))
+    return hidden
+
+
+def _hide_in_matroska(path: Path, chapters: Sequence[Chapter]) -> None:
+    """FFmpeg cannot write ChapterFlagHidden, so the flag takes the room of the optional ChapterTimeEnd."""
+
+    def element(name: bytes, value: int, size: int = 0) -> bytes:
+        size = size or max((value.bit_length() + 7) // 8, 1)
+        return name + bytes([0x80 | size]) + value.to_bytes(size)
+
+    if all(chapter.story.toc for chapter in chapters):
+        return
+    with path.open("r+b") as file, mmap.mmap(file.fileno(), 0) as data:
+        at = 0
+        for chapter in chapters:
+            start, end = element(_TIME_START, chapter.start * 10**6), element(_TIME_END, chapter.end * 10**6)
+            at = data.find(start + end, at)
+            if at < 0:
+                raise ValueError("FFmpeg wrote its chapters in an unknown way")
+            at += len(start)
+            if not chapter.story.toc:
+                data[at : at + len(end)] = element(_FLAG_HIDDEN, 1, len(end) - 2)
 
 
 def _muxer(source: Source, output: Path) -> str:
@@ -90,6 +142,39 @@ def _remux(
             output.mux_one(packet)
 
 
+def _write_flac(media: Path, target: Path, chapters: Mapping[str, str]) -> None:
+    """Change only the comments that are chapters. FFmpeg would join repeated tags, and drop other blocks."""
+    with media.open("rb") as original, target.open("wb") as copy:
+        copy.write(read_id3_tag(original) + original.read(len(b"fLaC")))
+        blocks, header = [], b"\0"
+        while header[0] < _LAST_BLOCK:
+            if len(header := original.read(4)) < 4:
+                raise ValueError("its header is cut short")
+            blocks.append((header[0] & ~_LAST_BLOCK, original.read(int.from_bytes(header[1:]))))
+        old = next((body for kind, body in blocks if kind == _COMMENT_BLOCK), b"")
+        blocks = [(kind, body) for kind, body in blocks if kind not in (_COMMENT_BLOCK, _CUE_SHEET_BLOCK)]
+        blocks.append((_COMMENT_BLOCK | _LAST_BLOCK, _with_chapters(old, chapters)))
+        copy.writelines(bytes([kind]) + len(body).to_bytes(3) + body for kind, body in blocks)
+        shutil.copyfileobj(original, copy)
+
+
+def _with_chapters(block: bytes, chapters: Mapping[str, str]) -> bytes:
+    """A block of Vorbis comments is the vendor, a count and the comments. Each string follows its length."""
+    data = io.BytesIO(block)
+
+    def number() -> int:
+        return int.from_bytes(data.read(4), "little")
+
+    vendor = data.read(number())
+    comments = [data.read(number()) for _ in range(min(number(), len(block) // 4))]
+    comments = [comment for comment in comments if not _CHAPTER_COMMENT.match(comment)]
+    comments += [f"{key}={value}".encode(errors="replace") for key, value in chapters.items()]
+    sized = [len(text).to_bytes(4, "little") + text for text in (vendor, *comments)]
+    if sum(map(len, sized)) + 4 >= 2**24:
+        raise ValueError("its tags leave no room for the chapters")
+    return sized[0] + len(comments).to_bytes(4, "little") + b"".join(sized[1:])
+
+
 def _write_mp3(source: Source, target: Path, chapters: Sequence[Chapter]) -> None:
     """Change only the chapter frames of the ID3 tag, and copy every other byte.
 
@@ -99,7 +184,7 @@ def _write_mp3(source: Source, target: Path, chapters: Sequence[Chapter]) -> Non
     with source.path.open("rb") as original, target.open("wb") as copy:
         tag = read_id3_tag(original)
         if (frames := _other_frames(tag)) is None:
-            logging.getLogger(__name__).warning(
+            log.warning(
                 "%s: its ID3 tag is old or irregular, so the copy keeps only its text and pictures",
                 source.path,
             )
@@ -132,7 +217,10 @@ def _fresh_tag(source: Source) -> bytes:
 
 
 def _chapter_frames(chapters: Sequence[Chapter], version: int) -> bytes:
-    """Follow the ID3v2 Chapter Frame Addendum. A table lists 255 entries at most, so more are nested."""
+    """Follow the ID3v2 Chapter Frame Addendum. A table lists 255 entries at most, so more are nested.
+
+    A hidden chapter is one that no table lists.
+    """
 
     def frame(name: bytes, body: bytes) -> bytes:
         return name + (_syncsafe(len(body)) if version == 4 else len(body).to_bytes(4)) + b"\0\0" + body
@@ -158,6 +246,7 @@ def _chapter_frames(chapters: Sequence[Chapter], version: int) -> bytes:
         padding = bytes(sum(int.from_bytes(each[4:8]) + ID3_HEADER - len(each) for each in inner))
         times = struct.pack(">4I", chapter.start, chapter.end, _NO_OFFSET, _NO_OFFSET)
         frames.append(frame(b"CHAP", name + times + b"".join(inner) + padding))
+    entries = [name for name, chapter in zip(entries, chapters, strict=True) if chapter.story.toc]
     while len(entries) > _MAX_ENTRIES:
         groups = [entries[at : at + _MAX_ENTRIES] for at in range(0, len(entries), _MAX_ENTRIES)]
         entries = [b"toc%d\0" % number for number in range(len(frames), len(frames) + len(groups))]

@@ -73,6 +73,8 @@ def _options(source: Source, muxer: str, chapters: Sequence[Chapter]) -> dict[st
         keep = {"brand": brand} if muxer == "mp4" and brand in ("M4A ", "M4B ", "M4V ") else {}
         flags = "+faststart" if _fits_nero_list(source, chapters) else "+faststart+disable_chpl"
         return {"movflags": flags, "strict": "unofficial", **keep}
+    if not all(chapter.story.toc for chapter in chapters):
+        return {"write_crc32": "0"}  # of Matroska's chapters, which are changed afterwards
     return {"id3v2_version": "3"} if muxer == "mp3" else {}
 
 
@@ -92,7 +94,8 @@ def _fits_nero_list(source: Source, chapters: Sequence[Chapter]) -> bool:
 def _add_flac(output: OutputContainer, source: Source, codec: Any) -> Any:
     if source.changes_codec:
         return output.add_stream("flac", 48000, layout="stereo", format="s16")
-    return output.add_stream("flac", codec.sample_rate, layout=codec.layout, format=codec.format)
+    depth = "s16" if codec.format.bits <= 16 else "s32"
+    return output.add_stream("flac", codec.sample_rate, layout=codec.layout, format=depth)
 
 
 def _add_stream(output: OutputContainer, source: Source, template: Any, muxer: str) -> Any:
@@ -126,6 +129,7 @@ def _chapter(number: int, chapter: Chapter) -> Any:
         "kind": story.kind != "story" and story.kind,
         "url": story.url,
         "image": story.image,
+        "toc": not story.toc and "false",  # FFmpeg does not read Matroska's own flag
     }
     return {
         "id": number,
@@ -142,7 +146,12 @@ def _add_cover(output: OutputContainer, source: Source, cover: Cover, muxer: str
         name = cover.stream.metadata.get("filename", f"cover.{cover.mimetype.partition('/')[2]}")
         output.add_attachment(name, cover.mimetype, cover.data)
     elif muxer == "ogg":
-        output.streams[0].metadata.setdefault("METADATA_BLOCK_PICTURE", _picture_block(cover))
+        if cover is source.covers[0]:
+            output.streams[0].metadata["METADATA_BLOCK_PICTURE"] = _picture_block(cover)
+        else:
+            log.warning(
+                "%s: picture %d cannot be copied: FFmpeg writes only one", source.path, cover.stream.index
+            )
     elif muxer in ("mp3", "mp4", "flac"):
         packet: av.Packet = av.Packet(cover.data)
         packet.stream = _add_stream(output, source, cover.stream, "")

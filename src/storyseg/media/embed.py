@@ -8,7 +8,6 @@ from storyseg.errors import needs_extra
 from storyseg.outputs import Outputs
 from storyseg.readers.stories import Stories, read_stories
 from storyseg.story import Result
-from storyseg.writers.chapters import chapters_of
 from storyseg.writers.formats import require_times
 
 
@@ -44,5 +43,5 @@ def embed(
     outputs.check(output)
     with needs_extra("audio", "embedding"):
         from storyseg.media.chaptered import write_chaptered
-    write_chaptered(media, chapters_of(result), output, outputs, replace)
+    write_chaptered(media, result, output, outputs, replace)
     return output

@@ -2,11 +2,11 @@
 
 import logging
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition
 
-from storyseg.audio.timeline import SHORTFALL, is_picture, links, states_length, timed_packets
+from storyseg.audio.timeline import SHORTFALL, Playback, is_picture, lacks_end, links, states_length
 from storyseg.errors import InputError, OutputError
 from storyseg.readers.chapters.container import open_media, second_zero
 from storyseg.story import short_clock
@@ -22,19 +22,19 @@ from storyseg.writers.chapters import Chapter
 
 log = logging.getLogger(__name__)
 
-_MP3_FRAME = re.compile(
-    rb"\xff[\xe2-\xe7\xf2-\xf7\xfa-\xff][\x10-\xef]"
-)  # a sync word, a layer and a bit rate
+# A sync word, a layer and a bit rate.
+_MP3_FRAME = re.compile(rb"\xff[\xe2-\xe7\xf2-\xf7\xfa-\xff][\x10-\xef]")
 # For each of FFmpeg's readers, the writer that each suffix of its files stands for.
 MUXERS = {
-    "mp3": {".mp3": "mp3"},
+    "mp3": {".mp3": "mp3", ".mp2": "mp2"},
     "mov": {".mp4": "mp4", ".m4a": "mp4", ".m4b": "mp4", ".m4v": "mp4", ".mov": "mov"},
     "matroska": {".mkv": "matroska", ".mka": "matroska", ".webm": "webm"},
-    "ogg": {".opus": "ogg", ".ogg": "ogg", ".oga": "ogg"},
+    "ogg": dict.fromkeys([".ogg", ".opus", ".oga", ".ogv", ".spx"], "ogg"),
     "flac": {".flac": "flac"},
     "wav": {".wav": "wav"},
     "aiff": {".aiff": "aiff", ".aif": "aiff"},
     "aac": {".aac": "adts"},
+    "asf": dict.fromkeys([".asf", ".wma", ".wmv"], "asf"),
     "mpegts": {".ts": "mpegts"},
 }
 
@@ -60,25 +60,23 @@ class Source:
 
     def packets(self) -> Iterator[av.Packet]:
         """Yield the packets of `streams`, with timestamps that count from the start of playing."""
-        wanted = {stream.index for stream in self.streams}
-        filters = {stream.index: self.aspect_filter(stream) for stream in self.streams}
-        ends: dict[int, int] = {}
-        for packet in timed_packets(self.container, self.path):
-            ends[packet.stream_index] = (packet.pts or 0) + (packet.duration or 0)
-            if packet.stream_index not in wanted:
-                continue
-            if self.family == "mp3" and not _MP3_FRAME.match(bytes(packet)):
-                continue  # the tag of a joined file, or damage
-            if aspect_filter := filters[packet.stream_index]:
-                yield from aspect_filter.filter(packet)
-            elif self._links and packet.has_sidedata("strings_metadata"):
-                yield without_side_data(packet)  # an Ogg link's tags would start a link without chapters
-            else:
-                yield packet
-        end = max(
-            (ticks * float(self.container.streams[i].time_base or 0) for i, ticks in ends.items()), default=0
-        )
-        if not self._links and end < self.duration - SHORTFALL:
+        playback = Playback(self.container, self.path)
+        packets: Iterable[av.Packet] = playback
+        # Each step costs time per packet, so only those are taken that this file needs.
+        if len(self.streams) < len(self.container.streams) or self.family in ("mpeg", "mpegts", "flv"):
+            wanted = {stream.index for stream in self.streams}  # a broadcast may add streams on the way
+            packets = (packet for packet in packets if packet.stream_index in wanted)
+        if self.family == "mp3":  # anything else is the tag of a joined file, or damage
+            packets = (packet for packet in packets if _MP3_FRAME.match(packet))
+        if self._links:  # an Ogg link's tags would start a link without chapters
+            packets = (without_side_data(p) if p.has_sidedata("strings_metadata") else p for p in packets)
+        if filters := {s.index: found for s in self.streams if (found := self.aspect_filter(s))}:
+            packets = chain.from_iterable(
+                filters[p.stream_index].filter(p) if p.stream_index in filters else [p] for p in packets
+            )
+        yield from packets
+        end = playback.end or 0
+        if end < self.duration - SHORTFALL or lacks_end(self.container, self.path):
             log.warning("%s: is cut short or damaged: only %.0f s can be copied", self.path, end)
 
     def aspect_filter(self, stream: Any, copy: Any = None) -> av.BitStreamFilterContext | None:
@@ -98,18 +96,18 @@ class Source:
     def duration(self) -> float:
         """Seconds of playing. They are counted where the stated length may be a guess or hold an offset."""
         stated = self.container.duration
-        if stated and states_length(self.container) and not self._links and not second_zero(self.container):
+        offset = self.family != "mp3" and second_zero(self.container)
+        if stated and states_length(self.container, self.path) and not self._links and not offset:
             return stated / av.time_base
         with open_media(self.path) as container:
-            lasts = {packet.stream_index: packet for packet in timed_packets(container, self.path)}.values()
-            return max(
-                (((p.pts or 0) + (p.duration or 0)) * float(p.time_base or 0) for p in lasts), default=0
-            )
+            playback = Playback(container, self.path)
+            deque(playback, maxlen=0)
+        return playback.end or 0
 
     @cached_property
     def changes_codec(self) -> bool:
         """Whether files with different settings were joined, so that no one header fits all packets."""
-        if self.family == "mp3":
+        if self.family == "mp3" and not states_length(self.container, self.path):
             with open_media(self.path) as container:
                 sample = islice(container.demux(container.streams.audio), 0, None, 10)
                 headers = Counter(bytes(packet)[:4] for packet in sample)

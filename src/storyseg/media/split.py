@@ -4,6 +4,7 @@ import logging
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from os import PathLike
@@ -12,7 +13,7 @@ from pathlib import Path
 from storyseg.document import Document
 from storyseg.errors import InputError, OutputError, needs_extra
 from storyseg.files import read_bytes
-from storyseg.outputs import Outputs
+from storyseg.outputs import Origin, Outputs, read_record
 from storyseg.readers.chapters.container import is_recording
 from storyseg.readers.stories import Stories, read_stories
 from storyseg.readers.transcripts import read_transcript
@@ -66,6 +67,7 @@ def split(
     saved = None if isinstance(stories, Result) else stories
     outputs = Outputs([source, saved, *result.files], force)
     name = partial(_checked_paths, Path(output_dir), source.stem, chapters, outputs)
+    origin = _origin(source)
     if is_recording(source) and not input_format:
         if format:
             raise OutputError(
@@ -74,7 +76,9 @@ def split(
         require_times(result, "cutting a recording")
         with needs_extra("audio", "cutting a recording"):
             from storyseg.media.clips import write_clips
-        return write_clips(source, chapters, name, outputs)
+        paths = write_clips(source, chapters, name, outputs, origin)
+        _clear_earlier(paths, outputs, origin)
+        return paths
 
     format = (format or "txt").lower()
     if format not in _RENDERERS:
@@ -87,8 +91,32 @@ def split(
     transcript = read_transcript(read_bytes(source), str(source), format=input_format, encoding=encoding)
     groups = _sentences_by_chapter(transcript, source, result, chapters)
     for path, chapter, sentences in zip(paths, chapters, groups, strict=True):
-        outputs.write(path, _RENDERERS[format](sentences, chapter.story.start or 0.0))
+        outputs.write(path, _RENDERERS[format](sentences, chapter.story.start or 0.0), origin)
+    _clear_earlier(paths, outputs, origin)
     return paths
+
+
+def _origin(source: Path) -> Origin:
+    """Know the input by its name, size and date. The next programme may be saved under the same name."""
+    with suppress(OSError, ValueError):  # whoever reads it names the cause
+        if source.is_file():
+            state = source.stat()
+            return Origin(content=f"{state.st_size} {state.st_mtime_ns}", recipe=f"split {source.name}")
+    return Origin()
+
+
+def _clear_earlier(paths: Sequence[Path], outputs: Outputs, origin: Origin) -> None:
+    """Remove the pieces that an earlier run cut from the same input under other titles or numbers."""
+    for path in sorted(set(paths[0].parent.glob(f"*{paths[0].suffix}")) - set(paths)):
+        record = read_record(path)
+        if not (origin.recipe and record and record.origin.recipe == origin.recipe):
+            continue
+        if any(map(path.samefile, paths)):  # a file system may respell a name
+            continue
+        if record.origin == origin and outputs.withdraw(path):
+            log.warning("%s: is from an earlier run, and has been removed", path)
+        else:
+            log.warning("%s: is from an earlier run, and stays because it or its input has changed", path)
 
 
 def _sentences_by_chapter(

@@ -102,7 +102,7 @@ def media_chapters(path: Path) -> list[Story]:
     stories = []
     with open_media(path) as container:
         is_mp3 = container.format.name == "mp3"
-        links = _id3_links(path) if is_mp3 else _comment_links(container)
+        more_tags = _id3_tags(path) if is_mp3 else _comment_tags(container)
         chapters = [chapter for chapter in container.chapters() if chapter["time_base"]]
         spans = [[time * float(c["time_base"] or 0) for time in (c["start"], c["end"])] for c in chapters]
         # An ID3 tag knows nothing of timestamps, and nor did a program that put a whole chapter before them.
@@ -111,34 +111,55 @@ def media_chapters(path: Path) -> list[Story]:
             zero = 0.0
         for chapter, span in zip(chapters, spans, strict=True):
             tags = {key.lower(): value for key, value in chapter["metadata"].items()}
+            if more := more_tags.get(chapter["start" if is_mp3 else "id"]):
+                tags = more.pop(0) | tags
             start, end = (round(max(time - zero, 0.0), 3) for time in span)
-            url = tags.get("url") or links.get(chapter["start" if is_mp3 else "id"])
-            kind = kind_of(tags.get("kind"))
+            title = tags.get("title", "")
             stories.append(
-                Story(tags.get("title", ""), start, end, kind=kind, url=url, image=tags.get("image"))
+                Story(
+                    ""
+                    if title == tags.get("id3_name")
+                    else title,  # FFmpeg's stand-in for a missing ID3 title
+                    start,
+                    end,
+                    kind=kind_of(tags.get("kind")),
+                    url=tags.get("url"),
+                    image=tags.get("image"),
+                    toc=tags.get("toc") != "false",
+                )
             )
     return stories
 
 
-def _comment_links(container: "InputContainer") -> dict[int, str]:
+def _comment_tags(container: "InputContainer") -> dict[int, list[dict[str, str]]]:
     """Return the links among Vorbis comments, by the number of their chapter."""
     comments = container.metadata | (container.streams[0].metadata if container.streams else {})
-    return {int(key[7:-3]): url for key, url in comments.items() if CHAPTER_LINK.fullmatch(key)}
+    return {int(key[7:-3]): [{"url": url}] for key, url in comments.items() if CHAPTER_LINK.fullmatch(key)}
 
 
-def _id3_links(path: Path) -> dict[int, str]:
-    """Return the links in an ID3 tag, which FFmpeg skips, by their chapter's start in milliseconds."""
+def _id3_tags(path: Path) -> dict[int, list[dict[str, str]]]:
+    """Return the links and hidden states of ID3 chapters, which FFmpeg skips, by start in milliseconds."""
     with path.open("rb") as file:
         tag = read_id3_tag(file)
-    links = {}
-    for frame in id3_frames(tag[ID3_HEADER:], tag[3]) if tag else ():
-        if frame.startswith(b"CHAP"):
-            fields = frame[ID3_HEADER:].partition(b"\0")[2]  # after its name: four numbers, then frames
-            for inner in id3_frames(fields[16:], tag[3]):
-                if inner.startswith(b"WXXX"):  # an encoding, a description that ends in NUL, and the link
-                    url = inner[ID3_HEADER:].rstrip(b"\0").rpartition(b"\0")[2]
-                    links[int.from_bytes(fields[:4])] = url.decode("latin-1")
-    return links
+    frames = list(id3_frames(tag[ID3_HEADER:], tag[3])) if tag else []
+    listed = set()
+    for frame in frames:
+        if frame.startswith(b"CTOC"):  # after its name: flags, a count, and that many names
+            fields = frame[ID3_HEADER:].partition(b"\0")[2]
+            listed.update(fields[2:].split(b"\0")[: int.from_bytes(fields[1:2])])
+    # After a chapter's name: four numbers, then frames.
+    chapters = [frame[ID3_HEADER:].partition(b"\0") for frame in frames if frame.startswith(b"CHAP")]
+    has_table = any(name in listed for name, _, _ in chapters)
+    found: dict[int, list[dict[str, str]]] = {}
+    for name, _, fields in chapters:
+        tags = (
+            {"toc": "false", "id3_name": name.decode("latin-1")} if has_table and name not in listed else {}
+        )
+        found.setdefault(int.from_bytes(fields[:4]), []).append(tags)
+        for inner in id3_frames(fields[16:], tag[3]):
+            if inner.startswith(b"WXXX"):  # an encoding, a description that ends in NUL, and the link
+                tags["url"] = inner[ID3_HEADER:].rstrip(b"\0").rpartition(b"\0")[2].decode("latin-1")
+    return found
 
 
 def read_id3_tag(file: BinaryIO) -> bytes:
