@@ -97,6 +97,17 @@ def whisper(rows: Rows) -> bytes:
     return json.dumps({"segments": segments}).encode()
 
 
+def aws(rows: Rows) -> bytes:
+    items: list[dict[str, object]] = []
+    for at, text in rows:
+        for n, word in enumerate(text.split()):
+            times = {"start_time": f"{at + n / 4:.2f}", "end_time": f"{at + n / 4 + 0.2:.2f}"}
+            items.append({"type": "pronunciation", "alternatives": [{"content": word.rstrip(".,")}]} | times)
+            if word[-1] in ".,":
+                items.append({"type": "punctuation", "alternatives": [{"content": word[-1]}]})
+    return json.dumps({"results": {"items": items}}).encode()
+
+
 FORMATS: dict[str, tuple[Callable[[Rows], bytes], str, Callable[[bytes], object]]] = {
     "plain text": (plain, "str.split", lambda data: data.decode().split()),
     "plain text, one sentence per line": (lines, "str.split", lambda data: data.decode().split()),
@@ -110,6 +121,7 @@ FORMATS: dict[str, tuple[Callable[[Rows], bytes], str, Callable[[bytes], object]
     "SCC": (scc, "ttconv", lambda data: scc_reader.to_model(data.decode())),
     "EBU STL": (stl, "ttconv", lambda data: stl_reader.to_model(io.BytesIO(data))),
     "Whisper JSON, word times": (whisper, "json.loads", json.loads),
+    "AWS JSON": (aws, "json.loads", json.loads),
 }
 
 

@@ -274,6 +274,11 @@ def test_premiere_s_frame_counts_are_not_seconds():
         outline(text)
 
 
+def test_premiere_s_header_may_be_in_any_language():
+    rows = premiere(labels()).partition("\n")[2]
+    assert outline("Markenname\tBeschreibung\tIn\tOut\tDauer\tMarkentyp\t\n" + rows, PAL) == WANTED
+
+
 def test_locators_divide_a_clip():
     notes = [f"* LOC: {label} RED     {title}" for label, (_, title) in zip(labels(1), WANTED, strict=True)]
     assert outline(edl(event(1, "01:00:00:00", "03:00:00:00", *notes)), PAL) == WANTED

@@ -123,6 +123,7 @@ def test_speechmatics_marks_attach_as_they_say():
         kind = {"type": "punctuation", "attaches_to": side} if side else {"type": "word"}
         alternatives = [{"content": content, "speaker": "UU"}]
         results.append(kind | {"start_time": at / 2, "end_time": at / 2 + 0.4, "alternatives": alternatives})
+    results.insert(3, {"type": "speaker_change", "start_time": 1.4, "end_time": 1.4, "score": 1})
     cues = read({"results": results})
     assert [(cue.text, cue.start, cue.speaker) for cue in cues] == [
         ("¿Viene?", 0, None),

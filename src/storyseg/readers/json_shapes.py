@@ -46,19 +46,19 @@ _ABOUT = re.compile(
 
 
 class _Alternative(msgspec.Struct, gc=False):
-    content: str = ""
-    speaker: str | int | None = None
+    content: str
+    speaker: str | None = None
 
 
 class _Token(msgspec.Struct, gc=False):
     """A word or a punctuation mark of AWS or Speechmatics."""
 
-    alternatives: list[_Alternative]
+    alternatives: tuple[_Alternative, ...] = ()  # none at a change of speaker
     type: str = ""
     attaches_to: str | None = None
     start_time: float | None = None
     end_time: float | None = None
-    speaker: str | int | None = None
+    speaker: str | None = None
     speaker_label: str | None = None
     channel_label: str | None = None
     channel: str | int | None = None
@@ -133,15 +133,17 @@ def _tokens(items: Records) -> Entries:
     words: Entries = []
     attached = False
     for token in msgspec.convert(items, list[_Token], strict=False):
-        best = token.alternatives[0] if token.alternatives else _Alternative()
+        if not token.alternatives:
+            continue
+        best = token.alternatives[0]
         side = token.attaches_to or ("previous" if token.type == "punctuation" else "none")
         channel = token.channel_label or name_of(token.channel)
         if words and side in ("previous", "both") and channel in (None, words[-1].channel):
             words[-1].text += best.content
         else:
             text = best.content if attached or side in ("previous", "both") else " " + best.content
-            speaker = token.speaker_label or name_of(token.speaker if best.speaker is None else best.speaker)
-            speaker = None if speaker == "UU" else speaker  # unidentified
+            label = token.speaker_label or best.speaker or token.speaker
+            speaker = None if label == "UU" else label  # UU is unidentified
             words.append(Entry(text, seconds(token.start_time), seconds(token.end_time), speaker, channel))
         attached = side in ("next", "both")
     return words

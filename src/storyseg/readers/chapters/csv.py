@@ -19,6 +19,8 @@ _START = ("record in", "start tc", "start", "start time", "in")
 _END = ("record out", "end tc", "end", "end time", "out")
 _TITLE = ("title", "marker name", "name")
 _NOTES = ("notes", "description", "comments")  # the title of a marker that has no name
+_PREMIERE_HEADER = "Marker Name\tDescription\tIn\tOut\tDuration\tMarker Type"
+_PREMIERE_ROW = re.compile(rf"(?:[^\t]*\t){{2}}(?:{TIMECODE}\t){{3}}[^\t]+\s*$")
 
 Row = dict[str, str]
 
@@ -33,6 +35,8 @@ def parse_csv(text: str, name: str, fps: Fraction | None) -> Result | None:
             if set(names) & set(_START) and set(names) & set(_TITLE) and not transcript:
                 rows = _rows("\n".join(lines[index + 1 :]), names, delimiter, index + 1)
                 return _result(rows, name, fps, decimal_comma=delimiter != ",")
+    if len(lines) > 1 and _PREMIERE_ROW.match(lines[1]) and not re.search(TIMECODE, lines[0]):
+        return parse_csv("\n".join([_PREMIERE_HEADER, *lines[1:]]), name, fps)  # in place of a translated one
     return None
 
 
