@@ -13,16 +13,7 @@ from storyseg.errors import InputError, NotTranscriptError
 from storyseg.readers.assemble import assemble
 from storyseg.readers.documents import parse_json
 from storyseg.readers.parallel import SAME_MOMENT
-from storyseg.readers.records import (
-    Entry,
-    Record,
-    are_records,
-    entries_of,
-    keys_of,
-    name_of,
-    passages_of,
-    time_of,
-)
+from storyseg.readers.records import Entry, Record, are_records, entries_of, keys_of, name_of, passages_of
 from storyseg.readers.times import seconds
 from storyseg.readers.timing import speaking_time
 from storyseg.transcript import Transcript
@@ -37,12 +28,9 @@ NO_SPEECH = 0.6  # Whisper's own threshold for `no_speech_prob`
 WRAPPER_LEVELS = 6  # of objects around a transcript; Google's batch operation has five
 _NEXT_DOCUMENT = re.compile(r"\}(?=\s*\n\{)")
 _FILE_NAME = re.compile(r"[!-~]+\.[A-Za-z]{2,5}")
-_GOOGLE_RESULT_END = ("resultEndTime", "result_end_time", "resultEndOffset", "result_end_offset")
 _ALTERNATIVES = ("alternatives", "nBest", "NBest")
 # The keys under which a catalogue keeps timed text that is about the speech.
-_ABOUT = re.compile(
-    "(?i)descri|annotation|comment|chapter|summar|abstract|(?<!sub)title|topic|highlight|^ocr"
-)
+_ABOUT = re.compile("descri|annotation|comment|chapter|summar|abstract|(?<!sub)title|topic|highlight|^ocr")
 
 
 class _Alternative(msgspec.Struct, gc=False):
@@ -61,7 +49,7 @@ class _Token(msgspec.Struct, gc=False):
     speaker: str | None = None
     speaker_label: str | None = None
     channel_label: str | None = None
-    channel: str | int | None = None
+    channel: str | None = None
 
 
 def _as_given(records: Records, _: Any = None) -> Entries:
@@ -137,7 +125,7 @@ def _tokens(items: Records) -> Entries:
             continue
         best = token.alternatives[0]
         side = token.attaches_to or ("previous" if token.type == "punctuation" else "none")
-        channel = token.channel_label or name_of(token.channel)
+        channel = token.channel_label or token.channel
         if words and side in ("previous", "both") and channel in (None, words[-1].channel):
             words[-1].text += best.content
         else:
@@ -187,32 +175,26 @@ def _watson(results: Records, labels: Records) -> Entries:
     speakers = {label["from"]: name_of(label["speaker"]) for label in labels}
     segments = []
     for result in results:
-        stamps = msgspec.convert(result.get("timestamps") or [], list[tuple[str, float, float]], strict=False)
+        stamps = [stamp for stamp in result.get("timestamps") or () if stamp[0] != "%HESITATION"]
         words = [
-            Entry(word, seconds(start), seconds(end), speakers.get(start))
-            for word, start, end in stamps
-            if word != "%HESITATION"
+            Entry(word, seconds(start), seconds(end), speakers.get(start)) for word, start, end in stamps
         ]
         segments.append(Entry((result.get("transcript") or "").replace("%HESITATION", ""), words=words))
     return segments
 
 
 def _google(results: Records) -> Entries:
-    segments = []
-    first: dict[str | None, int] = {}  # the place in `segments` of each channel's first
-    for result in results:
-        channel = str(result.get("channelTag", result.get("channel_tag")) or 0)
-        words = entries_of(map(_google_word, result.get("words") or ()))
-        segment = Entry((result.get("transcript") or "").strip(), channel=channel, words=words)
-        end = next((key for key in _GOOGLE_RESULT_END if result.get(key)), None)
-        if end and not (words and words[-1].end is not None):
-            segment.end = time_of(result, (end, 1.0))
-        if channel in first and _sums_up(segment, segments[first[channel]]):
-            segment.text = ""
-            for earlier in segments[first.pop(channel) :]:
-                if earlier.channel == channel:
-                    earlier.text, earlier.words, earlier.end = "", (), None
-        first.setdefault(channel, len(segments))
+    segments: Entries = []
+    first: dict[str | None, Entry] = {}  # of each channel
+    for segment in entries_of(
+        one | {"words": [*map(_google_word, one.get("words") or ())]} for one in results
+    ):
+        if segment.words and segment.words[-1].end is not None:
+            segment.end = None  # the result's end lies in the silence after its words
+        if segment.channel in first and _sums_up(segment, first[segment.channel]):
+            segments = [earlier for earlier in segments if earlier.channel != segment.channel]
+            segment.text, first[segment.channel] = "", segment
+        first.setdefault(segment.channel, segment)
         segments.append(segment)
     _start_at_ends([segment for segment in segments if segment.end is not None])
     return segments
@@ -315,7 +297,6 @@ SHAPES: dict[str, Shape] = {
     "snippets": _as_given,
     "transcript": _as_given,
     "tokens": _whole,  # Soniox
-    "result.transcription.utterances": _as_given,  # Gladia
     "transcripts": _channels,  # ElevenLabs
     "": _listed,  # youtube-transcript-api, JSON lines
 }
@@ -402,7 +383,7 @@ def _sure_transcript(data: Record) -> Entries:
         results = results.get("items", results.get("channels"))
     if are_records(results) and "alternatives" in results[0]:
         return _known_shape(data)
-    lists = [value for key, value in data.items() if are_records(value) and not _ABOUT.search(key)]
+    lists = [value for key, value in data.items() if are_records(value) and not _ABOUT.search(key.lower())]
     timed = [records for records in lists if _is_timed_speech(records[0])]
     return (_known_shape(data) or _as_given(max(timed, key=len))) if timed else []
 

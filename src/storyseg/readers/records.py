@@ -17,7 +17,7 @@ from storyseg.transcript import Timecode
 # Keys in order of preference, in lower case and without `_`, spaces or brackets.
 _TEXT = "punctuatedword text body transcript word content value display displaytext sentence spokentext"
 _START = "start starttime begin ts startoffset beginoffset from offset timestamp time in"
-_END = "end endtime endts endoffset to stop out"
+_END = "end endtime endts endoffset resultendtime resultendoffset to stop out"
 _DURATION = "duration dur"
 _SPEAKER = "speakername speakerdisplayname speaker speakerlabel speakerid speakertag participantrole"
 _WORDS = "words tokens elements terms result"
@@ -104,9 +104,9 @@ def _entry(record: Any, timecode: Timecode | None) -> Entry:
         if not (isinstance(text, int | float) or (text is None and (text_key or words_key))):
             raise ValueError("it has no text")
         text = "" if text is None else str(text)
-    entry = Entry(text, time_of(record, start_key, timecode), time_of(record, end_key, timecode))
+    entry = Entry(text, _time_of(record, start_key, timecode), _time_of(record, end_key, timecode))
     if duration_key and entry.end is None and entry.start is not None:
-        duration = time_of(record, duration_key, timecode)
+        duration = _time_of(record, duration_key, timecode)
         entry.end = None if duration is None else round(entry.start + duration, 3)
     if speaker_key:
         entry.speaker = name_of(record[speaker_key])
@@ -131,7 +131,7 @@ def name_of(value: Any) -> str | None:
     return None if value is None else " ".join(str(value).split()).removesuffix(":") or None
 
 
-def time_of(record: Record, key: _Time, timecode: Timecode | None = None) -> float | None:
+def _time_of(record: Record, key: _Time, timecode: Timecode | None) -> float | None:
     """Read one of the times that `keys_of` finds."""
     if key is None:
         return None
@@ -177,9 +177,8 @@ def _untimed_channels(entries: Sequence[Entry]) -> list[Entry]:
 
 
 def _captions_or_words(entries: Sequence[Entry]) -> list[Passage]:
-    single = sum(
-        len(entry.text) < 16 and len(entry.text.split()) < 2 and not entry.words for entry in entries
-    )
+    texts = [entry.text for entry in entries if not entry.words]
+    single = sum(len(text) < 16 and len(text.split()) < 2 for text in texts)
     if single > 0.8 * len(entries) and all(entry.text or not entry.words for entry in entries):
         return [_join_words(entries)]
     return [_segment(entry) for entry in entries if not entry.sound]

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 from storyseg.errors import InputError
+from storyseg.readers.times import required_seconds
 from storyseg.readers.timing import speaking_time
 from storyseg.story import KINDS, Kind, Story
 
@@ -13,6 +15,13 @@ SPEECH_SECONDS = 25  # of titles that fill their chapters, from which a list is 
 def kind_of(text: str | None) -> Kind:
     """Return the kind that `text` names. Other programs' labels count as stories."""
     return next((kind for kind in KINDS if kind == (text or "").strip().lower()), "story")
+
+
+def chapter(title: str, start: Any, end: Any, place: str, **fields: Any) -> Story:
+    """Make a story from times as a file spells them. The end may be missing. `place` goes in a message."""
+    return Story(
+        title, required_seconds(start, place), required_seconds(end, place) if end else None, **fields
+    )
 
 
 def refuse_transcript(stories: Sequence[Story]) -> None:

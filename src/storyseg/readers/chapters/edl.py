@@ -22,9 +22,8 @@ _EVENT = re.compile(
 _RECORD_TIMES = re.compile(rf"(?:{_LABEL}[ \t]++){{2}}({_LABEL})[ \t]++({_LABEL})")
 _NUMBERED = re.compile(r"^\d{3,6}[ \t](?!.*\|[CM]:)", re.MULTILINE)
 _MARKER = re.compile(r"\|M:(.*?)(?:\|D:(\d{1,8})\s*)?$", re.MULTILINE)  # DaVinci Resolve's
-_LOCATOR = re.compile(
-    rf"^\* ?LOC:[ \t]*({TIMECODE})[ \t]+[A-Z]+\b(.*)", re.MULTILINE
-)  # Avid's, with a colour
+# Avid's marker, whose name follows a colour.
+_LOCATOR = re.compile(rf"^\* ?LOC:[ \t]*({TIMECODE})[ \t]+[A-Z]+\b(.*)", re.MULTILINE)
 
 Late = Literal["hour", "zero", "first"]
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from storyseg.errors import InputError
-from storyseg.readers.times import required_seconds
+from storyseg.readers.chapters import chapter
 from storyseg.story import Result, Story
 
 if TYPE_CHECKING:
@@ -30,21 +30,16 @@ class _Chapters(msgspec.Struct):
 def podcast_chapters(data: dict[str, Any], name: str) -> Result:
     """Read Podcasting 2.0 chapters. Keys that a story has no field for, such as `location`, are its extra."""
     try:
-        chapters = msgspec.convert(data, _Chapters).chapters
+        entries = msgspec.convert(data, _Chapters).chapters
     except msgspec.ValidationError as error:
         raise InputError(f"invalid chapters: {error}") from error
     stories = []
-    for number, (chapter, given) in enumerate(zip(chapters, data["chapters"], strict=True), 1):
-        start = required_seconds(chapter.start_time, f"the startTime of chapter {number}")
-        end = (
-            required_seconds(chapter.end_time, f"the endTime of chapter {number}")
-            if chapter.end_time
-            else None
-        )
+    for number, (entry, given) in enumerate(zip(entries, data["chapters"], strict=True), 1):
         extra = {key: value for key, value in given.items() if key not in _Chapter.__struct_encode_fields__}
-        extra |= {"toc": True} if chapter.toc else {}  # the default, which is written only if it was given
-        title, toc = "" if chapter.title is None else str(chapter.title), chapter.toc is not False
-        stories.append(Story(title, start, end, url=chapter.url, image=chapter.img, toc=toc, extra=extra))
+        extra |= {"toc": True} if entry.toc else {}  # the default, which is written only if it was given
+        fields = {"url": entry.url, "image": entry.img, "toc": entry.toc is not False, "extra": extra}
+        title = "" if entry.title is None else str(entry.title)
+        stories.append(chapter(title, entry.start_time, entry.end_time, f"chapter {number}", **fields))
     extra = {key: value for key, value in data.items() if key not in ("version", "chapters")}
     return Result(tuple(stories), name, extra=extra)
 
@@ -59,16 +54,13 @@ def xml_chapters(root: "Element") -> list[Story]:
     lists = [chapters for element in root.iter("chapters") if (chapters := element.findall("chapter"))]
     if len(lists) > 1:
         raise InputError(f"holds the chapters of {len(lists)} programmes, where one is needed")
-    return [
-        Story(
-            chapter.get("title", ""),
-            required_seconds(chapter.get("start"), f"the start of chapter {number}"),
-            url=chapter.get("href"),
-            image=chapter.get("image"),
+    stories = []
+    for number, entry in enumerate(lists[0] if lists else (), 1):
+        links = {"url": entry.get("href"), "image": entry.get("image")}
+        stories.append(
+            chapter(entry.get("title", ""), entry.get("start"), None, f"chapter {number}", **links)
         )
-        for chapters in lists
-        for number, chapter in enumerate(chapters, 1)
-    ]
+    return stories
 
 
 def _matroska(parent: "Element") -> Iterator[Story]:
@@ -77,16 +69,10 @@ def _matroska(parent: "Element") -> Iterator[Story]:
         if not _flag(atom, "ChapterFlagEnabled", "1"):
             continue
         title = (atom.findtext("ChapterDisplay/ChapterString") or "").strip()
-        place, end = f"chapter {title!r:.40}", atom.findtext("ChapterTimeEnd")
-        start = required_seconds(atom.findtext("ChapterTimeStart", ""), place)
-        story = Story(
-            title,
-            start,
-            required_seconds(end, place) if end else None,
-            toc=not _flag(atom, "ChapterFlagHidden"),
-        )
+        start, end = atom.findtext("ChapterTimeStart", ""), atom.findtext("ChapterTimeEnd")
+        story = chapter(title, start, end, f"chapter {title!r:.40}", toc=not _flag(atom, "ChapterFlagHidden"))
         inner = list(_matroska(atom))
-        if inner and inner[0].start == start and inner[0].toc:
+        if inner and inner[0].start == story.start and inner[0].toc:
             inner[0] = replace(inner[0], title=": ".join(filter(None, [title * story.toc, inner[0].title])))
         else:
             yield replace(story, end=None) if any(one.toc for one in inner) else story

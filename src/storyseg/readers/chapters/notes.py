@@ -5,8 +5,8 @@ import re
 from dataclasses import replace
 
 from storyseg.errors import InputError
-from storyseg.readers.chapters import kind_of, refuse_transcript
-from storyseg.readers.times import CLOCK, clock_seconds, required_seconds
+from storyseg.readers.chapters import chapter, kind_of, refuse_transcript
+from storyseg.readers.times import CLOCK, clock_seconds
 from storyseg.story import Story
 
 _BULLET = r"(?:[^\w\s(\[]{1,4} ?|\d{1,3}[.)] )?"
@@ -33,12 +33,7 @@ def parse_markdown(text: str) -> list[Story] | None:
     if len(headings) != len(re.findall(r"(?m)^## ", text)):
         raise InputError("a heading has no line of times under it, such as *1:15 – 2:30*")
     return [
-        Story(
-            re.sub(r"\\([^\w\s]|_)", r"\1", title).strip(),
-            required_seconds(start, title),
-            required_seconds(end, title) if end else None,
-            kind=kind_of(kind),
-        )
+        chapter(re.sub(r"\\([^\w\s]|_)", r"\1", title).strip(), start, end, title, kind=kind_of(kind))
         for title, start, end, kind in headings
     ]
 
@@ -85,10 +80,7 @@ def parse_description(text: str) -> list[Story] | None:
 
 
 def _story(match: re.Match[str], title: str, number: int) -> Story:
-    start, end = (
-        required_seconds(time, f"line {number}") if time else None for time in match.group("start", "end")
-    )
-    return Story(title.strip(), start, end)
+    return chapter(title.strip(), match["start"], match["end"], f"line {number}")
 
 
 def _chapters_on_line(story: Story, limit: float, number: int) -> list[Story]:

@@ -3,9 +3,8 @@
 import re
 
 from storyseg.errors import InputError
-from storyseg.readers.chapters import kind_of, refuse_transcript
+from storyseg.readers.chapters import chapter, kind_of, refuse_transcript
 from storyseg.readers.passage import unescape
-from storyseg.readers.times import required_seconds
 from storyseg.story import KINDS, Story
 
 MANY_CUES, CAPTION_SECONDS = 12, 8.0  # so many unnamed cues, most of them shorter than this, are captions
@@ -35,9 +34,8 @@ def parse_vtt(text: str) -> list[Story] | None:
         if len(timings) != 1:
             raise InputError(f"{place}: needs one line of times, and a blank line after its title")
         at, timing = timings[0]
-        start, end = (required_seconds(time, place) for time in timing.groups())
-        named = lines[0].partition("-")[0]
-        stories.append(Story(unescape(" ".join(lines[at + 1 :])), start, end, kind=kind_of(named)))
+        title, named = unescape(" ".join(lines[at + 1 :])), lines[0].partition("-")[0]
+        stories.append(chapter(title, timing[1], timing[2], place, kind=kind_of(named)))
         if not named.lower().startswith((*KINDS, "chapter")):
             unnamed.append(stories[-1])
     brief = sum((story.end or 0) - (story.start or 0) < CAPTION_SECONDS for story in unnamed)
@@ -60,18 +58,18 @@ def parse_ffmetadata(text: str) -> list[Story] | None:
             section = {}
             if line.strip().upper() == "[CHAPTER]":
                 chapters.append(section)
-    return [_metadata_story(chapter, number) for number, chapter in enumerate(chapters, 1)]
+    return [_metadata_story(tags, number) for number, tags in enumerate(chapters, 1)]
 
 
-def _metadata_story(chapter: dict[str, str], number: int) -> Story:
-    base = re.fullmatch(r"(\d{1,10})/([1-9]\d{0,9})", chapter.get("timebase", "1/1000000000"))
-    ticks = [chapter.get("start", ""), *filter(None, [chapter.get("end")])]
+def _metadata_story(tags: dict[str, str], number: int) -> Story:
+    base = re.fullmatch(r"(\d{1,10})/([1-9]\d{0,9})", tags.get("timebase", "1/1000000000"))
+    ticks = [tags.get("start", ""), *filter(None, [tags.get("end")])]
     if not base or not all(re.fullmatch(r"\d{1,19}", tick) for tick in ticks):
         raise InputError(
             f"chapter {number}: needs whole numbers for START and END, and a TIMEBASE like 1/1000"
         )
     start, end, *_ = [*(int(tick) * int(base[1]) / int(base[2]) for tick in ticks), None]
-    return Story(chapter.get("title", ""), start, end, kind=kind_of(chapter.get("kind")))
+    return Story(tags.get("title", ""), start, end, kind=kind_of(tags.get("kind")))
 
 
 def parse_audacity(text: str) -> list[Story] | None:
@@ -84,8 +82,7 @@ def parse_audacity(text: str) -> list[Story] | None:
             continue
         if not (label := _LABEL.fullmatch(line)):
             raise InputError(f"line {number}: is not a start, an end and a title with tabs between them")
-        start, end = (required_seconds(time, f"line {number}") for time in label.groups()[:2])
-        stories.append(Story((label[3] or "").strip(), start, end))
+        stories.append(chapter((label[3] or "").strip(), label[1], label[2], f"line {number}"))
     return stories
 
 
@@ -98,11 +95,7 @@ def parse_ogm(text: str) -> list[Story] | None:
             raise InputError(f"CHAPTER{number}{key} is given twice")
         fields[key.upper()] = value.strip()
     return [
-        Story(
-            fields.get("NAME", ""),
-            required_seconds(fields.get("", ""), f"chapter {number}"),
-            url=fields.get("URL"),
-        )
+        chapter(fields.get("NAME", ""), fields.get("", ""), None, f"chapter {number}", url=fields.get("URL"))
         for number, fields in chapters.items()
     ] or None
 
