@@ -69,6 +69,9 @@ def test_a_batch_of_two_recordings_is_refused():
         {"transcription": [{"by": "Odo"}], "words": [{"count": 900}]},
         {"asset": {"pbcoreDescription": [{"text": "A ferry.", "startTime": "0:00", "endTime": "0:50"}]}},
         {"results": {"items": [{"title": "Tape 1"}]}},
+        [{"title": "Episode 1", "guid": "1", "content": "The ferry is late."}],
+        {"title": "Episode 1", "pubDate": "4 March 2025", "text": "The ferry is late."},
+        {"title": "Episode 1", "transcript": "https://example.org/transcripts?episode=1"},
         [{"key": "creator", "value": "Ilse Varn"}],
     ],
 )

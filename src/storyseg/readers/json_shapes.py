@@ -27,8 +27,9 @@ Shape = Callable[[Records, Any], Entries]  # reads a list, given the object arou
 NO_SPEECH = 0.6  # Whisper's own threshold for `no_speech_prob`
 WRAPPER_LEVELS = 6  # of objects around a transcript; Google's batch operation has five
 _NEXT_DOCUMENT = re.compile(r"\}(?=\s*\n\{)")
-_FILE_NAME = re.compile(r"[!-~]+\.[A-Za-z]{2,5}")
+_FILE_NAME = re.compile(r"[!-~]+\.[A-Za-z]{2,5}|https?://\S+")
 _ALTERNATIVES = ("alternatives", "nBest", "NBest")
+_FEED_KEYS = {"guid", "enclosure", "enclosureUrl", "pubDate", "published", "datePublished"}
 # The keys under which a catalogue keeps timed text that is about the speech.
 _ABOUT = re.compile("descri|annotation|comment|chapter|summar|abstract|(?<!sub)title|topic|highlight|^ocr")
 
@@ -70,9 +71,10 @@ def _times_of(record: Record) -> Record:
 
 
 def _is_speech(record: Record) -> bool:
-    """A `value` without a time is a field of a catalogue record."""
+    """Without a time, a `value` is a field of a catalogue record, and a feed item's text is its notes."""
     keys = keys_of(tuple(record))
-    return bool(keys.words or (keys.text and (keys.start or keys.text.lower() != "value")))
+    catalogued = (keys.text or "").lower() == "value" or not _FEED_KEYS.isdisjoint(record)
+    return bool(keys.words or (keys.text and (keys.start or not catalogued)))
 
 
 def _best(items: Records) -> Records:
@@ -329,7 +331,8 @@ def _find_speech(data: Any, name: str) -> Entries:
             data = _only(data, name)
     if entries := _known_shape(data) or _wrapped(data, name):
         return entries
-    whole = data.get("text", data.get("transcript")) if isinstance(data, dict) else None
+    fields = data if isinstance(data, dict) else {}
+    whole = fields["text"] if "text" in fields and _FEED_KEYS.isdisjoint(fields) else fields.get("transcript")
     if isinstance(whole, str) and not _FILE_NAME.fullmatch(whole):
         return [Entry(whole)]
     raise NotTranscriptError(f"{name}: is JSON of an unknown shape, with no transcript in it")

@@ -109,7 +109,9 @@ def parse_edl(text: str, name: str, fps: Fraction | None) -> Result | None:
     ]
     stories = _without_sound_edits([(event.video, _story(event, timeline)) for event in events])
     locators = [Story(title.strip(), timeline.seconds(label)) for label, title in _LOCATOR.findall(text)]
-    return Result(tuple(max(stories, locators, key=len)), name, timecode=timeline.timecode)
+    return Result(
+        tuple(locators if len(locators) > len(stories) else stories), name, timecode=timeline.timecode
+    )
 
 
 def _events(text: str) -> list[_Event]:
