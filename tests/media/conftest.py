@@ -14,6 +14,7 @@ RECIPES = {
     "a.m4b": f"{COVER} -f ipod",
     "keys.m4a": "-i tones.wav -movflags use_metadata_tags -metadata my_own=kept",
     "a.flac": COVER,
+    "long-frames.flac": "-i tones.wav -frame_size 4608",
     "a.opus": "-i tones.wav -compression_level 0 -metadata METADATA_BLOCK_PICTURE={picture}",
     "a.ogg": "-i tones.wav",
     "a.wav": "-i tones.wav",

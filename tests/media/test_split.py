@@ -54,7 +54,7 @@ def test_each_clip_holds_its_own_story(name, media, tmp_path):
 
 
 @needs_ffmpeg
-@pytest.mark.parametrize("name", ["a.wav", "a.flac"])
+@pytest.mark.parametrize("name", ["a.wav", "a.flac", "long-frames.flac"])
 def test_lossless_clips_join_up_to_the_recording(name, media, tmp_path):
     clips = split(media(name), timed([0, 5.123, 17.5], 24), tmp_path)
     assert np.array_equal(np.concatenate([samples(clip) for clip in clips]), samples(media(name)))

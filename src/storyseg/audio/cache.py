@@ -18,14 +18,11 @@ T = TypeVar("T")
 _VERSION = 3  # raise it when a cached step would give another answer
 
 
-def cache_folder() -> Path:
-    chosen = os.environ.get("STORYSEG_CACHE")
-    return Path(chosen or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "storyseg")
-
-
 def entry(kind: str, key: object) -> Path:
     """Return where a result belongs. `key` is anything that JSON can hold."""
-    return cache_folder() / kind / digest(json.dumps([_VERSION, key]).encode())
+    chosen = os.environ.get("STORYSEG_CACHE")
+    folder = Path(chosen or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "storyseg")
+    return folder / kind / digest(json.dumps([_VERSION, key]).encode())
 
 
 def content_hash(path: Path) -> str:

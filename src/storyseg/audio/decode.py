@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Generator, Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -64,33 +65,60 @@ class Sound:
             self.damage = _DAMAGED
 
     def _samples(self, container: InputContainer, stream: av.AudioStream) -> Iterator[np.ndarray]:
-        """Yield samples that keep to the timestamps, by which `split` cuts."""
-        due = 0.0  # the time of the next sample
-        resampler, shape = av.AudioResampler(), None
-        for frame in self._frames(container, stream):
-            gap = 0 if frame.time is None else frame.time - due
-            if gap < -_OVERLAP or not frame.sample_rate:
-                continue
-            if gap < (_JITTER if shape else 1 / self.rate):
-                gap = 0
-            due += gap + frame.samples / frame.sample_rate
-            now = frame.format.name, frame.layout.name, frame.sample_rate
-            if gap > _LOSS and shape:
-                self.damage = _DAMAGED
-            if gap or now != shape:
-                yield from _drain(resampler, None)
-                layout = "stereo" if frame.layout.nb_channels == 2 else "mono"
-                resampler, shape = av.AudioResampler("fltp", layout, self.rate, self.rate), now
-                silence = round(gap * self.rate)
-                for start in range(0, silence, self.rate):
-                    yield np.zeros(min(self.rate, silence - start), np.float32)
-            frame.pts = None
-            try:
-                yield from _drain(resampler, frame)
-            except av.FFmpegError as error:  # such as more channels than can be mixed
-                cause = f"its sound cannot be decoded: {error.strerror}"
-                raise InputError(f"{self.recording.path}: {cause}") from error
-        yield from _drain(resampler, None)
+        resampler = Resampler("fltp", None, self.rate)
+        try:
+            for frame in chain(self._frames(container, stream), [None]):
+                yield from (_mono(each.to_ndarray()) for each in resampler.take(frame))
+        except av.FFmpegError as error:  # such as more channels than can be mixed
+            raise InputError(
+                f"{self.recording.path}: its sound cannot be decoded: {error.strerror}"
+            ) from error
+        if resampler.has_loss:
+            self.damage = _DAMAGED
+
+
+class Resampler:
+    """Gives frames of any shape one format and rate, and keeps them to their timestamps with silence.
+
+    Args:
+        format: The sample format to give.
+        layout: The channels to give. None keeps stereo, and makes all else mono.
+        rate: The samples per second to give.
+        start: The time of the first sample.
+    """
+
+    def __init__(self, format: str, layout: str | None, rate: int, start: float = 0.0) -> None:
+        self.format, self.layout, self.rate = format, layout, rate
+        self.due = start  # the time of the next sample
+        self.has_loss = False
+        self._inner = av.AudioResampler()
+        self._shape: tuple[str, str, int] | None = None
+
+    def take(self, frame: av.AudioFrame | None) -> Iterator[av.AudioFrame]:
+        """Yield what is ready after a frame, or all the rest after None."""
+        if frame is None:
+            yield from self._inner.resample(None)
+            return
+        gap = 0 if frame.time is None else frame.time - self.due
+        if gap < -_OVERLAP or not frame.sample_rate:
+            return
+        if gap < (_JITTER if self._shape else 1 / self.rate):
+            gap = 0
+        self.due += gap + frame.samples / frame.sample_rate
+        self.has_loss |= bool(gap > _LOSS and self._shape)
+        shape = frame.format.name, frame.layout.name, frame.sample_rate
+        if gap or shape != self._shape:
+            yield from self._inner.resample(None)
+            layout = self.layout or ("stereo" if frame.layout.nb_channels == 2 else "mono")
+            self._inner, self._shape = av.AudioResampler(self.format, layout, self.rate, self.rate), shape
+            for left in range(round(gap * self.rate), 0, -self.rate):
+                silence = av.AudioFrame(self.format, layout, min(left, self.rate))
+                silence.sample_rate = self.rate
+                for plane in silence.planes:
+                    plane.update(bytes(plane.buffer_size))
+                yield silence
+        frame.pts = None
+        yield from self._inner.resample(frame)
 
 
 def _track(container: InputContainer, recording: Recording) -> av.AudioStream:
@@ -108,10 +136,6 @@ def _track(container: InputContainer, recording: Recording) -> av.AudioStream:
     if track.codec_context is None:
         raise InputError(f"{path}: its sound cannot be decoded: the codec is unknown")
     return track
-
-
-def _drain(resampler: av.AudioResampler, frame: av.AudioFrame | None) -> list[np.ndarray]:
-    return [_mono(each.to_ndarray()) for each in resampler.resample(frame)]
 
 
 def _mono(channels: np.ndarray) -> np.ndarray:

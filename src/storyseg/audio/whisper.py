@@ -12,6 +12,7 @@ import numpy as np
 
 from storyseg.audio.cache import entry
 from storyseg.errors import ModelError, needs_extra
+from storyseg.threads import cores
 from storyseg.weights.folder import opening
 from storyseg.weights.hub import REVISIONS, fetch, fetch_folder
 
@@ -76,9 +77,7 @@ def _download(name: str, repository: str) -> Path:
 def threads() -> int:
     """The number in OMP_NUM_THREADS, or every core that this process may use."""
     asked = os.environ.get("OMP_NUM_THREADS", "")
-    if asked.isdecimal() and int(asked):
-        return int(asked)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return int(asked) if asked.isdecimal() and int(asked) else cores()
 
 
 def load_whisper(name: str, device: str) -> Any:

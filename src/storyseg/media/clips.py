@@ -4,7 +4,7 @@ import io
 import logging
 import math
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import partial
 from itertools import chain
@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import av
-import numpy as np
 
+from storyseg.audio.decode import Resampler
 from storyseg.audio.timeline import video_timecode
 from storyseg.errors import InputError, OutputError
 from storyseg.media.copy import open_copy
@@ -24,7 +24,6 @@ from storyseg.writers.chapters import Chapter
 
 TAIL_SECONDS = 3.0  # how far a clip may run past its story's last word
 _STALE_TAGS = dict.fromkeys(["TLEN", "iTunSMPB", "timecode"])  # true only of the whole recording
-_SHORTEST_GAP = 0.1  # seconds; less is jitter in the timestamps
 # For what a recording's own container cannot be written with: Matroska holds most, and QuickTime holds DV.
 _OTHER_MUXERS = {".mkv": "matroska", ".mov": "mov", ".avi": "avi", ".vob": "dvd"}
 
@@ -51,8 +50,7 @@ class _Clip:
         self.waiting = {stream.index for stream in job.source.streams if stream.type in ("audio", "video")}
         self.files = ExitStack()
         self.output: Any = None
-        self.resamplers: dict[tuple[str, str, int], av.AudioResampler] = {}
-        self.reached = self.start  # by the sound that is encoded
+        self.resampler: Resampler | None = None
 
     def write(self, stream: Any, held: _Held) -> None:
         if self.output is None:
@@ -79,41 +77,33 @@ class _Clip:
             for timed in source.streams
             if timed.time_base
         }
-        if encode:
-            self.files.callback(
-                lambda: self.output.mux([p for s in streams.values() for p in s.encode(None)])
-            )
 
     def _encode(self, packet: Any, target: Any) -> None:
-        """What cannot be decoded becomes silence, as in `segment`."""
+        if self.resampler is None:
+            first, length = (
+                float((ticks or 0) * packet.time_base) for ticks in (packet.pts, packet.duration)
+            )
+            start = first if first - self.start < length else self.start  # which then lies in a gap
+            self.resampler = Resampler(target.format.name, target.layout.name, target.sample_rate, start)
+            # What the resampler and the encoder still hold is written when the clip closes.
+            self.files.callback(self._write_frames, target, chain(self.resampler.take(None), [None]))
         try:
             frames = packet.decode()
-        except av.FFmpegError:
+        except av.FFmpegError:  # it becomes silence, as in `segment`
             return
-        gap = float((packet.pts or 0) * packet.time_base) - self.reached
-        if frames and gap > _SHORTEST_GAP:
-            frames = chain(_silence(gap, target.codec_context.sample_rate), frames)
         for frame in frames:
-            shape = frame.format.name, frame.layout.name, frame.sample_rate
-            if shape not in self.resamplers:
-                codec = target.codec_context
-                self.resamplers[shape] = av.AudioResampler(codec.format, codec.layout, codec.sample_rate)
-            frame.pts = None
-            self.reached += frame.samples / frame.sample_rate
-            for resampled in self.resamplers[shape].resample(frame):
-                self.output.mux(target.encode(resampled))
+            self._write_frames(target, self.resampler.take(frame))
+
+    def _write_frames(self, target: Any, frames: Iterable[av.AudioFrame | None]) -> None:
+        for frame in frames:
+            if frame is not None:
+                frame.pts = None  # the encoder counts the samples
+            self.output.mux(target.encode(frame))
 
     def leave(self, stream: Any) -> None:
         self.waiting.discard(stream.index)
         if not self.waiting:
             self.files.close()
-
-
-def _silence(seconds: float, rate: int) -> Iterator[av.AudioFrame]:
-    for left in range(round(seconds * rate), 0, -rate):
-        frame = av.AudioFrame.from_ndarray(np.zeros((1, min(left, rate)), np.int16), "s16", "mono")
-        frame.sample_rate = rate
-        yield frame
 
 
 class _Track:
