@@ -205,10 +205,12 @@ def test_a_video_states_its_timecode_and_rate(name, options, expected, tmp_path)
         ("-r 25", [None, None]),
     ],
 )
-def test_a_clip_goes_on_with_the_timecode(options, expected, tmp_path):
+def test_a_copy_keeps_the_timecode_and_a_clip_goes_on_with_it(options, expected, tmp_path):
     ffmpeg(*f"{PICTURE.format(10)} {options}".split(), tmp_path / "a.mov")
     clips = split(tmp_path / "a.mov", timed([0, 8], 10), tmp_path)
     assert [ffprobe(clip)["streams"][0]["tags"].get("timecode") for clip in clips] == expected
+    copy = embed(tmp_path / "a.mov", timed([0, 8], 10), tmp_path / "copy.mov")
+    assert ffprobe(copy)["streams"][0]["tags"].get("timecode") == expected[0]
 
 
 def test_a_cover_is_no_video(media):

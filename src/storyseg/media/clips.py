@@ -84,7 +84,8 @@ class _Clip:
                 float((ticks or 0) * packet.time_base) for ticks in (packet.pts, packet.duration)
             )
             start = first if first - self.start < length else self.start  # which then lies in a gap
-            self.resampler = Resampler(target.format.name, target.layout.name, target.sample_rate, start)
+            codec = target.codec_context
+            self.resampler = Resampler(codec.format.name, codec.layout.name, codec.sample_rate, start)
             # What the resampler and the encoder still hold is written when the clip closes.
             self.files.callback(self._write_frames, target, chain(self.resampler.take(None), [None]))
         try:
