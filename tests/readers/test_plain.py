@@ -163,6 +163,12 @@ def test_stamps_are_read_and_times_that_are_said_stay(stamp, words):
     ]
 
 
+def test_a_long_text_above_the_first_time_is_no_heading():
+    talk = "the ferry is late again\n" * 100
+    cues = parse_transcript(f"{talk}[00:00] Hello.", "news", format="stamped").cues
+    assert " ".join(cue.text for cue in cues).split() == [*talk.split(), "Hello."]
+
+
 def test_teams_leaves_out_the_seconds_on_a_whole_minute():
     cues = cues_of(
         "Ilse\n0 minutes 55 seconds0:55\nIlse 0 minutes 55 seconds\nIt sank.\n"

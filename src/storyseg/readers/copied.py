@@ -77,12 +77,11 @@ def without_heading(text: str, first_time: float, name: str, *, named: bool = Fa
     bare = list(takewhile(lambda line: not _is_sentence(line), lines))
     # A heading reaches to its last sure sign, and on over any titles.
     count = max((at for at, line in enumerate(bare, 1) if re.match("|".join(_HEADINGS), line)), default=0)
-    if len(text) > MAX_HEADING:
-        count = min(count, int(text.startswith("# ")))
     count += len(list(takewhile(lambda line: unsaid or _is_title(line), bare[count:])))
-    no_time = count and speaking_time(text) > 2 * first_time + 2
-    if len(text) <= MAX_HEADING and (no_time or re.search(_SPEAKER_LIST, text)):
-        count = len(lines)
+    if len(text) > MAX_HEADING:
+        count = int(text.startswith("# "))
+    elif (count and speaking_time(text) > 2 * first_time + 2) or re.search(_SPEAKER_LIST, text):
+        count = len(lines)  # there was no time to say the rest
     if count:
         log.warning("%s: left out the heading '%.40s'", name, " ".join(lines[:count]))
     return "\n".join(lines[count:])
