@@ -98,6 +98,8 @@ def test_a_spoken_time_at_the_start_of_a_wrapped_line_is_kept():
         ("Evening news", "[00:00]"),
         ("Evening news", "Ilse Varn  0:06\n"),
         ("Audio file\nferry.mp3\nTranscript", "[00:06]"),
+        ("ferry talk\nMarch 4, 2025, 9:15AM\n48s", "[00:06]"),
+        ("ferry talk\nMarch 4, 2025, 9:15AM\n1h 5m", "[00:06]"),
         ("Transkript\n4. März 2025, 09:15", "[00:06]"),
         ("Transcript\nA program wrote this, and it may be wrong in many places.", "[00:00]"),
         ("ferry talk\nSUMMARY KEYWORDS\nferry, divers\nSPEAKERS\nIlse Varn", "[00:06]"),

@@ -31,7 +31,7 @@ _HEADINGS = (
     r"(?i:trans[ck]ri\w+(?::| of| for|$)|.*[-–—:|] trans[ck]ri\w+$|title:|subtitles by)",
     r"(?i:audio file|.*\w\.(?:mp[34]|m4a|wav|mov))$",
     r"(?!.*?(?:\b[a-z]+\b.*?){3})(?=.*\b(?:19|20)[0-9]{2}).*\b[0-9]{1,2}\b",  # a date, with few words
-    r"(?!.*\b[a-z]{3}).*(?:[0-9]:[0-9]{2}|[0-9]m [0-9]+s$)",  # a time or a length
+    r"(?!.*\b[a-z]{3}).*[0-9]:[0-9]{2}|(?:[0-9]{1,2}[hms] ?){1,3}$",  # a time, or Teams' length of a call
 )
 _SPEAKER_LIST = r"(?m)^SPEAKERS\n\s*.*\s*\Z"  # with which Otter's heading ends
 # A word after the backticks names a language only if it is a known one, or data follows it.
