@@ -56,6 +56,7 @@ WHOLE = {
     "long.mp4": f"-i tones.wav {PICTURE.format(26.5)} -ar 44100 -af adelay=2500",
     "sound-later.mp4": f"-itsoffset 1 -ss 1 {FILM}",
     "sound-later.ts": f"-itsoffset 1 -ss 1 {FILM}",
+    "stuck.rm": "-i tones.wav -c:a real_144",  # many packets have the same timestamp
     "dropout.ts": f"{FILM} -af aselect=not(between(t\\,2\\,7))",
 }
 NAMES = [*JOINED, *(name for name in WHOLE if name != "long.mp4")]

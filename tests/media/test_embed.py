@@ -107,6 +107,15 @@ def test_a_flac_file_keeps_repeated_tags_other_blocks_and_its_audio(media, tmp_p
     assert copy.endswith(data[data.index(b"\xff\xf8", 42) :])
 
 
+@pytest.mark.parametrize("name", ["a.mp3", "a.flac", "a.opus", "v.mkv"])
+def test_a_recording_that_is_cut_short_says_so(name, media, tmp_path, caplog):
+    whole = media(name).read_bytes()
+    for size in (len(whole), len(whole) * 3 // 4):
+        (tmp_path / name).write_bytes(whole[:size])
+        embed(tmp_path / name, timed([0, 10], 24), tmp_path / f"copy-{name}")
+        assert ("is cut short" in caplog.text) == (size < len(whole))
+
+
 def test_an_id3_tag_too_old_for_chapters_is_rewritten(media, tmp_path):
     audio = media("bare.mp3").read_bytes()
     (original := tmp_path / "in.mp3").write_bytes(b"ID3\2\0\0\0\0\0\x0aTT2\0\0\4\0Old" + audio)

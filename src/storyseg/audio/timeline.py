@@ -142,6 +142,7 @@ class _Stream:
     shift: int = 0  # from its timestamps to the clock
     last: int = 0  # when its latest packet is decoded, on the clock
     duration: int = 0  # of that packet
+    stuck: int | None = None  # a timestamp that packets repeat, although each follows the one before
     resumes: float | None = None  # its first timestamp beyond a jump, in seconds, until that is closed
 
     @property
@@ -207,6 +208,10 @@ class _Timeline:
             elif stream is None:
                 self.streams[index] = _Stream(tick, round(1 / tick), round(self.offset / tick))
                 yield self._advance(self.streams[index], packet, packet.dts)
+            elif packet.stream.type == "audio" and packet.dts in (stream.last - stream.shift, stream.stuck):
+                stream.stuck = packet.dts
+                packet.pts = packet.dts = stream.last - stream.shift + max(stream.duration, 1)
+                yield self._advance(stream, packet, packet.dts)
             elif (shift := self._shift_for(stream, packet.dts, packet.pos or 0)) is None:
                 stream.resumes = packet.dts * tick
                 self.held.append(packet)

@@ -53,6 +53,8 @@ def write_chaptered(media: Path, result: Result, output: Path, outputs: Outputs,
             log.warning(
                 "%s: cannot hide a chapter, so the %d with `toc: false` are left out", output, len(hidden)
             )
+        if source.family in ("mp3", "flac"):
+            source.warn_if_cut_short()
         with outputs.writing(output) as scratch:
             if source.family == "mp3":
                 _write_mp3(source, scratch, chapters)

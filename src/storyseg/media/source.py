@@ -79,6 +79,11 @@ class Source:
         if end < self.duration - SHORTFALL or lacks_end(self.container, self.path):
             log.warning("%s: is cut short or damaged: only %.0f s can be copied", self.path, end)
 
+    def warn_if_cut_short(self) -> None:
+        """Do for a copy of the bytes what `packets` does on its way. Only a pass shows a FLAC file's end."""
+        if self.family == "flac" or lacks_end(self.container, self.path):
+            deque(self.packets(), maxlen=0)
+
     def aspect_filter(self, stream: Any, copy: Any = None) -> av.BitStreamFilterContext | None:
         """Return a filter that writes a Matroska file's aspect ratio into the header of the video itself.
 
