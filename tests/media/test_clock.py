@@ -176,6 +176,12 @@ def test_a_long_damaged_stretch_of_a_broadcast_keeps_its_time(made, tmp_path):
     assert (times[1:], "damaged" in damage) == (pytest.approx([16, 24], abs=0.1), True)
 
 
+def test_sound_for_which_the_timestamps_leave_no_room_is_not_dropped_in_silence(made, tmp_path):
+    squeeze = ["-c", "copy", "-bsf:a", "setts=ts=TS/2"]
+    ffmpeg("-i", made("late.mka"), *squeeze, path := tmp_path / "a.mka")
+    assert "damaged" in heard(path)[1]
+
+
 NTSC = Fraction(30000, 1001)
 
 

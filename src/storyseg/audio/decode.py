@@ -91,6 +91,7 @@ class Resampler:
         self.format, self.layout, self.rate = format, layout, rate
         self.due = start  # the time of the next sample
         self.has_loss = False
+        self._dropped = 0.0  # seconds for which the timestamps left no room
         self._inner = av.AudioResampler()
         self._shape: tuple[str, str, int] | None = None
 
@@ -100,7 +101,11 @@ class Resampler:
             yield from self._inner.resample(None)
             return
         gap = 0 if frame.time is None else frame.time - self.due
-        if gap < -_OVERLAP or not frame.sample_rate:
+        if not frame.sample_rate:
+            return
+        if gap < -_OVERLAP:
+            self._dropped += frame.samples / frame.sample_rate if self._shape else 0
+            self.has_loss |= self._dropped > _LOSS
             return
         if gap < (_JITTER if self._shape else 1 / self.rate):
             gap = 0
