@@ -67,7 +67,6 @@ class _Timecode(Struct):
 
 class _Result(Struct):
     stories: list[_Story]
-    format_version: Any = FORMAT_VERSION
     source: str | None = None
     model: str | None = None
     edited: bool | None = None
