@@ -10,7 +10,7 @@ from storyseg.document import Document
 from storyseg.text.sentences import split_sentences
 from storyseg.titles.candidates import noun_phrases, whole_sentences
 from storyseg.titles.claims import Claims
-from storyseg.titles.naming import name_stories
+from storyseg.titles.naming import Wording, name_stories
 from storyseg.titles.ranker import bundled_ranker
 from storyseg.titles.tagger import batches
 from storyseg.transcript import Cue, Transcript
@@ -29,11 +29,18 @@ def offered(sentences):
     [(language, batch)] = batches([sentences])
     tokens = bundled_ranker().tagger.tag(batch, language)
     claims = Claims.of(tokens)
-    first, _, _ = whole_sentences(tokens, claims, np.array([True]))
-    whole = [sentences.texts[at] for at in tokens.sentence[first]]
-    phrases = [" ".join(tokens.texts(*span)) for span in zip(*noun_phrases(tokens, claims), strict=True)]
-    assert 0 < len(title) <= 100
+    wording, news = Wording(tokens, {}), np.array([True])
+    whole, phrases = (
+        [wording.title(first, last, find is whole_sentences) for first, last, _ in zip(*spans, strict=True)]
+        for find in (whole_sentences, noun_phrases)
+        for spans in [find(tokens, claims, news)]
+    )
+    assert 0 < len(title) <= 120
     return [text.lower() for text in (title, *keywords, *whole, *phrases)]
+
+
+def title_of(text):
+    return name_stories([story(text)])[0][0]
 
 
 def misstatements(text, claim, kept):
@@ -78,6 +85,12 @@ def misstatements(text, claim, kept):
         ("The judge's theft of court fees is a myth that grew" + PADDING + ".", "judge theft", "myth"),
         ("Critics say the judge's theft of court fees began" + PADDING + ".", "judge theft", "critics"),
         ("A jury has cleared the mayor of fraud" + PADDING + ".", "mayor fraud", "cleared"),
+        ("A court set aside the trial of Tom Vale for arson" + PADDING + ".", "vale arson", "aside"),
+        (
+            "It would be rash, the inquiry heard" + PADDING + ", to blame pilot error.",
+            "inquiry error",
+            "rash",
+        ),
         ("Auditors studied the navy's $8 billion budget" + PADDING + ".", "$8", "billion"),
         ("A jury declined to find the surgeon guilty" + PADDING + ".", "surgeon guilty", "declined"),
         ("Inspectors stopped short of calling the reactor unsafe" + PADDING + ".", "reactor unsafe", "short"),
@@ -104,8 +117,64 @@ def test_english(text, claim, kept):
 )
 def test_the_next_sentence_can_take_a_claim_back(reply):
     lead = "The old lighthouse fell into the sea."
-    assert name_stories([story(lead + MORE)])[0][0] == lead[:-1]
+    assert title_of(lead + " The lighthouse had stood on the cliff since the last century.") == lead[:-1]
     assert not misstatements(f"{lead} {reply}{MORE}", "lighthouse fell", "$^")
+
+
+@pytest.mark.parametrize(
+    ("lead", "comment", "claim", "kept"),
+    [
+        ("The dam has burst.", "Thousands of phones showed the words on Sunday.", "dam burst", "phones"),
+        ("The mayor took the money from the fund.", "Rivals keep posting this.", "mayor took", "rivals"),
+        ("Pirates have seized the island ferry.", "In a new film, anyway.", "pirates seized", "film"),
+        ("The dam has burst.", "A prankster typed the words" + PADDING + ".", "dam burst", "prankster"),
+        ("Le maire a volé la caisse.", "Voilà le texte d'un tract anonyme.", "maire volé", "tract"),
+        (
+            "Trener ukradł pieniądze.",
+            "Tak pisze autor ulotki, którą od rana widać na rynku.",
+            "ukradł pien",
+            "ulotki",
+        ),
+        ("教练挪用公款。", "一份匿名传单上写着六个大字。", "教练 挪用", "传单"),
+    ],
+)
+def test_a_short_claim_keeps_a_comment_that_no_list_would_find(lead, comment, claim, kept):
+    assert not misstatements(f"{lead} {comment}", claim, kept)
+
+
+@pytest.mark.parametrize(
+    "opener", ["A viral post.", "Fans are chattering.", "From the tabloids.", "Now a theory."]
+)
+def test_a_short_opener_can_frame_what_follows(opener):
+    text = f"{opener} The coach shot a swan. The swan lived on the pond behind the stadium."
+    assert not misstatements(text, "coach shot", opener[:-1].lower())
+
+
+@pytest.mark.parametrize("signpost", ["Good evening.", "Now the sport.", "And finally.", "I'm Ann Lee."])
+def test_a_signpost_is_not_the_lead(signpost):
+    lead = "Rovers have won the county cup for the third year running"
+    assert title_of(f"{signpost} {lead}. Rovers will parade the cup on Sunday.") == lead
+
+
+CUP = "Brackenholt Rovers are through to the final of the county cup"
+
+
+@pytest.mark.parametrize(
+    ("tail", "dropped"),
+    [
+        (", after beating the holders, Dunmarrow City, by three goals to two in extra time", True),
+        (", where they will meet the winners of the tie between two clubs from the coast", True),
+        (", after a long and very public quarrel with the league over the rules, one fan contends", False),
+        (", after a long and very public quarrel with the league over the rules, Reuters reports", False),
+        (", after a long and very public quarrel with the holders, Dunmarrow City, fans contend", False),
+        (", after a long and very public quarrel with the league if the league upholds the result", False),
+        (", and the town is planning a parade along the sea front in the dreams of one fan", False),
+        (", which is the sort of thing that a prankster wanted the whole town to think today", False),
+    ],
+)
+def test_a_long_lead_loses_only_an_afterthought(tail, dropped):
+    said = offered(story(f"{CUP}{tail}. Rovers last won the cup ten years ago."))
+    assert [text for text in said if "are through" in text] == [CUP.lower()] * 2 * dropped
 
 
 CLAUSES = [
@@ -119,6 +188,7 @@ CLAUSES = [
     ("the coach shot a swan", "coach shot"),
     ("the harbour bank defaults", "bank defaults"),
     ("the dam bursts", "dam bursts"),
+    ("the economy tanks", "economy tanks"),
     ("Norway funds pirates", "norway funds"),
     ("the airline is bankrupt", "airline bankrupt"),
     ("owners of the mill pollute the river", "mill pollute"),
@@ -196,7 +266,7 @@ def test_a_predicted_sentence_is_not_whole():
 @pytest.mark.parametrize("long", [False, True])
 def test_other_languages(text, claim, kept, long):
     if long:  # too long to be a title whole
-        text = re.sub(r"([.。।]|$)", lambda end: " 1234567890" * 10 + end[0], text, count=1)
+        text = re.sub(r"([.。।]|$)", lambda end: " 1234567890" * 12 + end[0], text, count=1)
     assert not misstatements(text, claim, kept)
 
 

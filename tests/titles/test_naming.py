@@ -55,7 +55,7 @@ def test_titles_name_the_subject_in_readable_case(bulletin, case, together):
     for (title, keywords), subject, text in zip(names, SUBJECTS, bulletin, strict=True):
         assert re.search(subject, title, re.IGNORECASE)
         assert re.search(subject, " ".join(keywords), re.IGNORECASE)
-        assert title.lower() in text.lower()
+        assert all(part in text.lower() for part in title.lower().split("; "))
         assert title[0].isupper() and not title.isupper()
         assert title.split()[-1] not in {"the", "a", "of", "to", "in", "and", "has", "for"}
 
@@ -79,7 +79,32 @@ def test_a_long_lead_gives_a_noun_phrase():
         "Ministers have approved a railway tunnel between Denmark and Sweden, ending an argument that had "
         "run for more than twenty years. The railway tunnel will open in the spring."
     )
-    assert name(text)[0] in ("Railway tunnel", "Railway tunnel between Denmark and Sweden")
+    assert name(text)[0].startswith("Railway tunnel")
+
+
+def test_a_short_phrase_is_followed_by_another():
+    text = (
+        "Veterinary experts at the university have spent the whole of the week studying a viral video in "
+        "which a man feeds lions at the zoo. The zoo has nine lions."
+    )
+    assert {"lions", "zoo"} <= set(re.split("; | at the ", name(text)[0].lower()))
+
+
+def test_a_quoted_question_loses_its_preamble():
+    text = 'Our next one is, "How do I rotate signing keys?" Well, you know, we rotate signing keys a lot.'
+    assert name(text)[0] == "How do I rotate signing keys?"
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("افتتح الوزير {}أمس مشروعا في الميناء الجديد. وتصل السفن إلى الميناء الجديد غدا.", "الميناء الجديد"),
+        ("मंत्री ने {}नगर निगम की इमारत खोली। नगर निगम ने इमारत बनाई।", "नगर निगम"),
+        ("ฝนตกหนักทั่วภาคเหนือ น้ำท่วมถนนหลายสาย {}ชาวบ้านย้ายขึ้นที่สูง", "ฝนตกหนักทั่วภาคเหนือ น้ำท่วมถนนหลายสาย"),
+    ],
+)
+def test_a_long_lead_in_a_script_without_capitals_gives_a_phrase(text, phrase):
+    assert phrase in name(text.format("1234567890 " * 12))[0]
 
 
 def test_filler_is_left_out():
@@ -120,7 +145,7 @@ def test_neighbours_differ_even_when_they_say_the_same(bulletin):
 def test_other_languages(text, subject):
     title, keywords = name(text)
     assert subject.lower() in title.lower()
-    assert title.lower() in text.lower()
+    assert all(part in text.lower() for part in re.split("; |；", title.lower()))
     assert any(subject.lower() in keyword.lower() for keyword in keywords)
 
 
@@ -150,7 +175,7 @@ def test_any_text_gets_a_short_title_of_its_own_words(seed):
     ]
     for sentences, (title, keywords) in zip(stories, name_stories(stories), strict=True):
         said = " ".join(sentence.text for sentence in sentences).lower()
-        assert 0 < len(title) <= 100 and title == title.strip() and "\n" not in title
+        assert 0 < len(title) <= 120 and title == title.strip() and "\n" not in title
         assert len(set(keywords)) == len(keywords) <= 5 and all(keywords)
         for word in re.findall(r"[a-z]+", " ".join([title, *keywords]).lower()):
             assert word in said
@@ -162,13 +187,14 @@ def test_threads_give_the_same_titles(bulletin):
         assert list(pool.map(name_stories, programmes)) == list(map(name_stories, programmes))
 
 
-def test_a_model_with_other_features_is_refused(tmp_path):
+@pytest.mark.parametrize("part", ["lexicon", "terms", "candidates"])
+def test_a_model_with_an_unknown_feature_is_refused(tmp_path, part):
     folder = shutil.copytree(BUNDLED / "titles", tmp_path / "titles")
     manifest = json.loads((folder / "model.json").read_text())
-    manifest["settings"]["features"]["terms"].reverse()
+    manifest["settings"]["features"][part][0] = "phase of the moon"
     (folder / "model.json").write_text(json.dumps(manifest))
-    with pytest.raises(ModelError, match="terms features"):
-        Ranker.open(folder)
+    with pytest.raises(ModelError, match="features"):
+        name_stories([story("The bridge is closed.")], Ranker.open(folder))
 
 
 def test_titlers_by_name():

@@ -4,9 +4,8 @@
     a question        How do you test a compiler?
     a noun phrase     Harbour bridge in Kelderwick
 
-A statement is a whole sentence, so whatever denies, attributes or limits it stays, in any language. All that
-is less than a sentence or a question has to be shown to have no verb. In the examples below, brackets mark
-the tokens that a rule picks.
+A statement is a whole sentence, so whatever denies, attributes or limits it stays, in any language. A phrase
+has to be shown to have no verb. In the examples below, brackets mark the tokens that a rule picks.
 """
 
 import re
@@ -15,26 +14,26 @@ import numpy as np
 
 from storyseg.document import Document
 from storyseg.titles import cjk
-from storyseg.titles.claims import Claims
+from storyseg.titles.claims import VERBAL, Claims
 from storyseg.titles.lexicon import VerbForm
 from storyseg.titles.tagger import Tokens, after, before, sums
-from storyseg.titles.tags import Hedge, Tag, TagSet
+from storyseg.titles.tags import Hedge, Tag, TagSet, listed
+from storyseg.titles.terms import PRONOUNS
 
-LONGEST = 100  # characters of a title
+LONGEST = 120  # characters of a title
 _MOST_WORDS, _MOST_LINKS = 10, 2  # in a noun phrase
 _LONGEST_QUESTION = 14  # words
-_BRIEF = 80  # tokens of a story that is too short to tell whether it is scripted
-_REACH_FORWARD, _REACH_BACK = 10, 5  # tokens, of a negation or condition
+_REACH_FORWARD, _REACH_BACK = 8, 3  # tokens, of a negation or condition
 
 DETERMINERS = TagSet("ARTICLE DETERMINER")
 PREPOSITIONS = TagSet("PREPOSITION OF TO")
-VERBAL = TagSet("VERB AUXILIARY MODAL")
 _NOMINAL = TagSet("NOUN ADJECTIVE NUMBER VAGUE")
 _MODIFIERS = TagSet("ADJECTIVE PARTICIPLE GERUND ADVERB")
 _SPECIFIERS = TagSet("ARTICLE DETERMINER QUANTITY NUMBER")
 _INTERRUPTS = TagSet("STOP AND")
-_PARTITIVE = TagSet("VAGUE QUANTITY")  # lots of, two of
+_PARTITIVE = TagSet("VAGUE QUANTITY DETERMINER")  # lots of, two of, some of
 _BEFORE_BARE_VERB = TagSet("TO AND MODAL")
+_BEFORE_PREDICATE = TagSet("AUXILIARY MODAL TO ADVERB DAY")
 _OPENS_QUESTION = TagSet("QUESTION AUXILIARY MODAL")
 _RAMBLES = TagSet("STOP PRONOUN SAY")
 _LINKING = {
@@ -46,91 +45,125 @@ _FINAL_MARK = re.compile("[^.…][.?!。？！؟۔।։።။។][?!？！]*[\"'
 _QUOTATION_MARK = re.compile('["“”„«»「」『』]')
 
 
-def whole_sentences(tokens: Tokens, claims: Claims, scripted: np.ndarray) -> tuple[np.ndarray, ...]:
+def whole_sentences(tokens: Tokens, claims: Claims, news: np.ndarray) -> tuple[np.ndarray, ...]:
     """Return the first and last token of each statement and question, and which are questions.
 
     A statement must lead its story: later on, it may be part of what someone else is reported to say.
+    `news` tells which stories are scripted or brief; in the others, a statement must not ramble.
     """
     first, last = tokens.sentence_firsts, tokens.sentence_lasts
-    sentence, story = tokens.sentence[first], tokens.story[first]
-    question = tokens.words["asks"][last] & (claims.hedge[sentence] < Hedge.DENIAL)
+    sentence = tokens.sentence[first]
+    asks = tokens.words["asks"][last] & (claims.hedge[sentence] < Hedge.DENIAL)
+    kept = np.flatnonzero((asks | (claims.leads & claims.stands)[sentence]) & claims.whole[sentence])
+    first, sentence, question = first[kept], sentence[kept], asks[kept]
+    paired = claims.needs_next[sentence] & ~question
+    last, final = last[kept + paired], sentence + paired
     if tokens.language == cjk.CJK:
         size, fluent = last - first + 1, np.ones(len(first), bool)
         question &= (size > 4) & (size <= 2 * _LONGEST_QUESTION)
     else:
-        connective = _connectives(tokens)
-        for _ in range(2):
-            first = first + connective[first]
-        asking = np.where(claims.hedge[sentence] <= Hedge.SOURCE, _after_preamble(tokens, first, last), first)
+        connective = _connectives(tokens, claims)
+        for _ in range(3):
+            first = first + (connective[first] & (first < last))
+        asking = _after_preamble(tokens, first, last)
         question &= _is_plain_question(tokens, asking, last)
         first = np.where(question, asking, first)
-        size = sums(tokens.words["letters"], first, last) + last - first
-        fluent = ~_has_false_start(tokens, first, last)
-    statement = claims.leads[sentence] & claims.stands[sentence] & (last > first + tokens.english)
-    statement &= scripted[story] | (tokens.sizes[story] < _BRIEF)
-    kept = (question | statement) & claims.whole[sentence] & fluent & (size <= LONGEST + 1)
+        lengths = tokens.words["letters"] + np.int32(1)
+        long = (sums(lengths, first, last) > LONGEST) & ~asks[kept] & news[tokens.story[first]]
+        if tokens.english and long.any():
+            last[long] = _before_afterthought(tokens, first[long], last[long])
+        size, fluent = sums(lengths, first, last) - 1, ~_has_false_start(tokens, first, last)
+    statement = claims.leads[sentence] & claims.stands[sentence] & claims.stands[final] & claims.whole[final]
+    statement &= ~(claims.signpost[sentence] & tokens.english) & (last >= first + 2 * tokens.english)
+    statement &= news[tokens.story[first]] | (sums(_RAMBLES(tokens.tags), first, last) == 0)
+    kept = (question | statement) & fluent & (size <= LONGEST + 1)
     kept &= sums(tokens.tags > Tag.NUMBER, first, last) > 0
-    kept[kept] = [_is_finished(tokens.text, at) for at in sentence[kept].tolist()]
+    kept[kept] = [_is_finished(tokens.text, *ends) for ends in zip(sentence[kept], final[kept], strict=True)]
     return first[kept], last[kept], question[kept]
 
 
-def _connectives(tokens: Tokens) -> np.ndarray:
-    """All that a statement may lose: "[And] prices rose", "[Well,] prices rose", "[So] why now?"."""
+def _connectives(tokens: Tokens, claims: Claims) -> np.ndarray:
+    """All that a sentence may lose at its start: "[And] prices rose", "[Well,] prices rose", "[So] why?"."""
+    if not tokens.english:
+        return tokens.is_any(listed(tokens.language, "SIGNPOST")) & claims.signpost[tokens.sentence]
     comma = tokens.words["comma"]
     always = tokens.is_any("and but meanwhile um uh") & (comma | ~tokens.words["mark_after"])
-    set_off = tokens.is_any("so now well okay ok also finally like yeah") & (
-        comma | (tokens.right == Tag.QUESTION)
-    )
-    return (always | set_off) & ~after(tokens.ends) & ~tokens.words["mark_before"] & tokens.english
+    set_off = tokens.is_any("so now well okay ok also finally like yeah")
+    return (always | (set_off & (comma | (tokens.right == Tag.QUESTION)))) & ~tokens.words["mark_before"]
+
+
+def _before_afterthought(tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+    """A clause stays true without what a comma sets off: "Rovers are through[, after beating City]".
+
+    That part has no hedge, nor a mark that could set off a source, unless around a name: ", City, by a goal".
+    """
+    words, tags = tokens.words, tokens.tags
+    segment = _latest(~tokens.linked)  # the start of each token's run between marks
+    starts = np.flatnonzero(before(words["comma"]) & tokens.is_any("after who where"))
+    cut = np.append(starts, len(tokens) - 1)[np.searchsorted(starts, first)]  # the first in each sentence
+    in_name = _latest(~(tokens.names & tokens.proper)) < segment
+    resumes = before(in_name) & tokens.is_any("by at on to for with")
+    marked = ~in_name & ~resumes[segment] & ~np.isin(segment, cut)
+    adds = (cut < last) & (sums(words["hedge"] > Hedge.NONE, cut, last) == 0)
+    adds &= sums(marked | words["quote"], cut, last) == 0
+    adds &= (sums(VERBAL(tags), segment[cut - 1], cut - 1) > 0) & (cut > first + 4)
+    return np.where(adds, cut - 1, last)
 
 
 def _after_preamble(tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarray:
-    """A question asserts nothing, so it may lose its preamble: "For those who are new, [what] is Rust?"."""
-    inverted = VERBAL(tokens.right) | tokens.is_any("what's")
-    starts = (tokens.tags == Tag.QUESTION) & inverted & before(tokens.words["comma"]) & tokens.english
-    return np.maximum(first, _latest(starts)[last])
+    """A question may lose a preamble with no hedge: "For those who are new, [what] is Rust?"."""
+    words = tokens.words
+    at = np.flatnonzero(before(words["comma"]) & _OPENS_QUESTION(tokens.tags) & tokens.english)
+    inverted = (tokens.tags[at] == Tag.QUESTION) & (VERBAL(tokens.right[at]) | tokens.is_any("what's", at))
+    starts = np.append(0, at[inverted | words["quote"][at]])
+    start = np.maximum(first, starts[np.searchsorted(starts, last, side="right") - 1])
+    return np.where(sums(words["hedge"] > Hedge.SOURCE, first, start - 1) > 0, first, start)
 
 
 def _is_plain_question(tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarray:
     """It is short, and has no filler or loose pronoun, unlike "Why, um, did it fail?"."""
     size = last - first + 1
-    plain = sums(_RAMBLES(tokens.tags), first, last) == 0
+    plain = sums(_RAMBLES(tokens.tags) & ~tokens.is_any("i"), first, last) == 0
     return plain & _OPENS_QUESTION(tokens.tags[first]) & (size > 2) & (size <= _LONGEST_QUESTION)
 
 
-def _is_finished(text: Document, sentence: int) -> bool:
+def _is_finished(text: Document, first: int, last: int) -> bool:
     """It has a final mark, unless it is all the text, and closes each quotation that it opens."""
-    words = text.text[text.offsets[sentence] : text.offsets[sentence + 1]]
+    words = text.text[text.offsets[first] : text.offsets[last + 1]]
     finished = bool(_FINAL_MARK.search(words)) or len(text.whole) == 1
     return finished and len(_QUOTATION_MARK.findall(words)) % 2 == 0
 
 
-def noun_phrases(tokens: Tokens, claims: Claims) -> tuple[np.ndarray, np.ndarray]:
-    """Return the first and last token of each noun phrase: a chunk, or a few that are linked.
+def noun_phrases(tokens: Tokens, claims: Claims, news: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Return the first and last token of each noun phrase, and which may be joined to another.
 
-    A noun can word a claim too, so the more a sentence is hedged, the less may be taken from it.
+    A phrase is a chunk, or a few that are linked. Nouns can word a claim too, so a hedge limits them.
     """
     if tokens.language == cjk.CJK:  # no run of characters can be shown to lack a verb
-        return np.zeros(0, int), np.zeros(0, int)
+        return np.zeros(0, int), np.zeros(0, int), np.zeros(0, bool)
     chunks = _Chunks(tokens)
     tags, words, sentence = tokens.tags, tokens.words, tokens.sentence[chunks.first]
     hedge, gerund = _hedges_near(tokens, claims, chunks.first, chunks.last), tags[chunks.first] == Tag.GERUND
+    in_talk = ~news[tokens.story[chunks.first]]
+    hedge[(hedge == Hedge.CONDITION) & in_talk] = Hedge.SOURCE  # talk is full of "would"
     usable = chunks.verbless() & (chunks.is_name | (hedge < Hedge.NEGATION))  # no bomb attack in [Oslo]
     linkable = usable & (hedge <= Hedge.SOURCE)  # claims to have seen a [bomb] in the [school]
     asserted = usable & (hedge == Hedge.NONE) & claims.stands[sentence]
-    opens = (
-        usable & chunks.has_its_modifiers() & (claims.sure_start[sentence] | ~tokens.initial[chunks.first])
-    )
+    opens = usable & chunks.has_its_modifiers()
+    opens &= claims.sure_start[sentence] | ~tokens.initial[chunks.first]
     opens &= ~gerund | (asserted & ~chunks.follow(VERBAL(tags)))  # about [testing compilers]
+    opens &= ~(gerund & words["comma"][chunks.first - 1])  # fired, [drawing] protests
 
     # How each chunk is linked to the one before it.
-    adjacent = (chunks.governor <= before(chunks.last) + 1) & linkable & ~gerund
+    adjacent = (chunks.governor <= before(chunks.last) + 1) & linkable
+    adjacent &= ~gerund | (asserted & in_talk)  # advice on [finding work]
     adjacent[:1] = False
     linked = adjacent & asserted & chunks.follow(words["possessive"]) & tokens.english  # the mayor's [budget]
     adjacent &= tokens.linked[chunks.governor]
     coordinated = chunks.follow(tags == Tag.AND)
     preposition = tokens.is_any(_LINKING.get(tokens.language, "") if tokens.has_lexicon else "")
     linked |= adjacent & (coordinated | chunks.follow((tags == Tag.OF) | preposition))
+    linked &= ~chunks.follow(tokens.is_any("for") & before(tokens.names))  # trial of Ann Lee [for] murder
     # After an object, these belong to the verb: "send troops [to] Oslo", "clear the mayor [of] fraud".
     after_person = before(tokens.names | words["rank"]) & ~after(tokens.names)
     is_object = chunks.follow(tags == Tag.VERB)
@@ -152,12 +185,12 @@ def noun_phrases(tokens: Tokens, claims: Claims) -> tuple[np.ndarray, np.ndarray
         ends.append(end)
     start, end = np.concatenate(starts), np.concatenate(ends)
     first, last = chunks.first[start], chunks.last[end]
-    kept = (
-        chunks.has_its_head()[end] & (last - first < _MOST_WORDS) & (sums(words["letters"], first, last) > 1)
-    )
-    kept &= (last > first) | tokens.proper[first] | tokens.english  # keywords say more than such a word
+    kept = chunks.has_its_head()[end] & (last - first < _MOST_WORDS)
+    kept &= (last > first) | (words["letters"][first] > 1)
     kept &= ((start == end) | (tokens.right[last] != Tag.OF)) & ~_has_false_start(tokens, first, last)
-    return first[kept], last[kept]
+    plain = in_talk | chunks.is_name | ((claims.hedge <= Hedge.SOURCE) & claims.stands)[sentence]
+    plain &= ~_BEFORE_PREDICATE(tokens.left[chunks.first])  # a list must not join "dam" and "has [burst]"
+    return first[kept], last[kept], (linkable & plain)[start[kept]]
 
 
 class _Chunks:
@@ -167,21 +200,24 @@ class _Chunks:
     """
 
     def __init__(self, tokens: Tokens) -> None:
-        self.tokens = tokens
-        tags = tokens.tags
+        self.tokens, tags = tokens, tokens.tags
+        # Likely to be the verb: "Python 3.13 [removes] the lock".
+        self._after_numbered = (tokens.left == Tag.NUMBER) & np.roll(tokens.names, 2)
+        self._after_numbered &= tokens.words["plural"]
         nominal = _NOMINAL(tags) | ((tags == Tag.GERUND) & ~_NOMINAL(tokens.left) & _NOMINAL(tokens.right))
         nominal &= (tags != Tag.NUMBER) | (tokens.left == Tag.NOUN)  # "Formula [1]", not "[90] homes"
         if tokens.english:
-            carries_on = ~before(tokens.words["possessive"])
+            carries_on = ~before(tokens.words["possessive"]) & ~self._after_numbered
         else:  # verbs pass for nouns, so a chunk is one word, a name, or in German "die [alte Brücke]"
-            carries_on = tokens.proper & (before(tokens.capital) | (tokens.language == "de"))
+            carries_on = tokens.proper & (before(tokens.capital | tokens.proper) | (tokens.language == "de"))
         self._inside = carries_on & nominal & before(nominal) & tokens.linked
         self.first = np.flatnonzero(nominal & ~self._inside)
         self.last = np.flatnonzero(nominal & ~after(self._inside))
         self.governor = _latest(~(_SPECIFIERS(tags) & ~nominal & after(tokens.linked)))[self.first - 1]
         self._governed = tokens.linked[self.governor + 1]
         sure_name = tokens.names & (tokens.proper | (tokens.words["capital"] > 0.85))
-        self.is_name = ~self._has(~sure_name) & (tokens.language != "de")  # whose nouns all have capitals
+        sure_name &= tokens.language != "de"  # whose nouns all have capitals
+        self.is_name = ~self._has(~sure_name & (tags != Tag.NUMBER))
 
     def follow(self, flags: np.ndarray) -> np.ndarray:
         """Return the chunks whose governor is flagged, with no mark between."""
@@ -202,9 +238,9 @@ class _Chunks:
         # A verb whose subject is elsewhere: "to [face] charges", "either [backs] Peru or".
         form = tokens.words["verb form"][first]
         subjectless = _BEFORE_BARE_VERB(left) & (form != VerbForm.NONE)
-        subjectless |= (
-            (form == VerbForm.FINITE) & tokens.words["plural"][first] & (last > first) & ~DETERMINERS(left)
-        )
+        in_s = (form == VerbForm.FINITE) & tokens.words["plural"][first]
+        subjectless |= in_s & (last > first) & ~DETERMINERS(left)
+        subjectless &= ~tokens.words["known"][first] | (tokens.words["verb"][first] > 0.1)
         return has_noun & ~self._has(suspect) & ~(subjectless & ~tokens.names[first])
 
     def _ends_in_plural(self) -> np.ndarray:
@@ -214,14 +250,10 @@ class _Chunks:
         following = tokens.words.take(last + 1)
         subject = VERBAL(tokens.right[last]) & (following["usual tag"] != Tag.NOUN_OR_VERB)
         subject &= ~following["plural"]  # a verb in -s, such as "is", does not agree with a plural
-        after_preposition = self.follow(
-            tokens.is_any(f"of from by {_LINKING['en']}") | (tags == Tag.AUXILIARY)
-        )
+        governs = tokens.is_any(f"of from by {_LINKING['en']}") | (tags == Tag.AUXILIARY)
         bare_object = self.follow(tags == Tag.VERB) & (self.governor == first - 1) & ~tokens.names[last - 1]
         sure = subject & (word["verb"] < 0.35)  # tax [cuts] are
-        sure |= (after_preposition | bare_object) & (
-            word["verb"] < 0.15
-        )  # about, or train, language [models]
+        sure |= (self.follow(governs) | bare_object) & (word["verb"] < 0.15)  # about language [models]
         return sure & word["known"] & word["plural"]
 
     def has_base_verb(self) -> np.ndarray:
@@ -233,42 +265,32 @@ class _Chunks:
     def has_its_modifiers(self) -> np.ndarray:
         """Nothing to the left changes what the chunk names."""
         tokens, first, governor = self.tokens, self.first, self.governor
-        tags, words = tokens.tags, tokens.words
-        modifies = (
-            _MODIFIERS(tags) | (words["usual tag"] == Tag.PARTICIPLE) | (words["tag"] == Tag.PARTICIPLE)
-        )
-        finite = (
-            (tokens.left == Tag.PRONOUN) | (tokens.left == Tag.PERSON) | before(tokens.is_any("has have had"))
-        )
-        modifies &= ~(finite & (tags == Tag.VERB))  # "[suspected] killer", but not "they [suspected] men"
-        modifies |= (tags == Tag.PREPOSITION) & (
-            DETERMINERS(tokens.left) | tokens.is_any("near")
-        )  # [near] miss
-        modifies |= _INTERRUPTS(tags) & before(modifies)  # alleged [and] unproven fraud
-        loses = modifies[governor] | (
-            self.follow(tags == Tag.NOUN) & (tokens.english | ~tokens.proper[first])
-        )
+        tags, words, english = tokens.tags, tokens.words, tokens.english
+        participle = (words["usual tag"] == Tag.PARTICIPLE) | (words["tag"] == Tag.PARTICIPLE)
+        finite = PRONOUNS(tokens.left) | before(tokens.is_any("has have had"))  # they [suspected] men
+        modifies = (_MODIFIERS(tags) | participle) & ~(finite & (tags == Tag.VERB))  # [suspected] killer
+        modifies |= ((tags == Tag.PREPOSITION) & DETERMINERS(tokens.left)) | tokens.is_any("near")
+        modifies |= _INTERRUPTS(tags) & before(modifies) & ~tokens.ends  # alleged [and] unproven fraud
+        loses = modifies[governor] | (self.follow(tags == Tag.NOUN) & (~tokens.proper[first] | english))
         loses &= ~words["possessive"][governor] & ~DETERMINERS(tags[governor + 1])
         loses |= sums(tokens.is_any(_SELECTING), governor + 1, first) > 0  # the [next] president
         in_mid_clause = ~tokens.ends[governor] & ~words["mark_after"][governor]
         loses |= in_mid_clause & (sums(words["mark_before"], governor + 1, first) > 0)  # a ["]peaceful" march
-        loses |= (
-            self.follow((tags == Tag.AND) & before(tokens.names)) & tokens.names[first]
-        )  # [Food] and Drug
+        loses |= self.follow((tags == Tag.AND) & before(tokens.names)) & tokens.names[first]  # [Bow] and Co
         loses |= self.follow((tags == Tag.OF) & ~_PARTITIVE(tokens.left)) & ~self.is_name  # [talk] of war
-        return ~loses & (tags[first] != Tag.VAGUE)
+        return ~loses & ~self._after_numbered[first] & (tags[first] != Tag.VAGUE)
 
     def has_its_head(self) -> np.ndarray:
         """No noun follows, as in "bomb [hoax]", "fraud [claims]" or "Israel and [Egypt]"."""
         tokens, last = self.tokens, self.last
         right, following = tokens.right[last], tokens.words.take(last + 1)
         goes_on = _NOMINAL(right) & (right != Tag.NUMBER)
-        goes_on |= (
-            (right == Tag.VERB) & (following["usual tag"] == Tag.NOUN_OR_VERB) & (following["verb"] < 0.6)
-        )
+        often_noun = (following["usual tag"] == Tag.NOUN_OR_VERB) & (following["verb"] < 0.6)
+        goes_on |= (right == Tag.VERB) & often_noun
         goes_on &= tokens.english | ~tokens.proper[last]
         goes_on |= (right == Tag.AND) & tokens.names[last] & after(tokens.names)[last + 1]
         goes_on |= (tokens.tags[last] == Tag.NUMBER) & (right == Tag.QUANTITY)  # navy's $8 [billion]
+        goes_on &= ~self._after_numbered[last + 1]
         return ~goes_on & (tokens.tags[last] != Tag.VAGUE) & ~tokens.words["possessive"][last]
 
 

@@ -10,11 +10,12 @@ import numpy as np
 
 from storyseg.titles import cjk
 from storyseg.titles.tagger import Tokens, after, before
-from storyseg.titles.tags import UNKNOWN, Hedge, Tag, TagSet
+from storyseg.titles.tags import UNKNOWN, Hedge, Tag, TagSet, listed
 
 _SHORT, _CURT = 8, 3  # words
+_BARE_WORDS, _BARE_LETTERS = 12, 50  # of a sentence that may be a claim held up for comment
 _NOMINAL = TagSet("NOUN ADJECTIVE")
-_OPENER = 5  # words of a sentence such as "And now the weather."
+VERBAL = TagSet("VERB AUXILIARY MODAL")
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Claims:
     distance: np.ndarray  # likewise, but without negations and conditions
     stands: np.ndarray  # nothing after it may take it back
     leads: np.ndarray  # nothing before it in the story can frame it
+    signpost: np.ndarray  # it only greets, or announces a subject
+    needs_next: np.ndarray  # it leads, and the next sentence may be about the claim and not the event
 
     @classmethod
     def of(cls, tokens: Tokens) -> "Claims":
@@ -62,22 +65,42 @@ class Claims:
         distances |= size <= (_SHORT if tokens.language == UNKNOWN else _CURT)  # "Yeah, right."
         denied = following(denies) | following(following(denies & (short | points_back)))
         # "Critics say so" holds whatever the reply, unless that is "That is false".
-        retracted = np.where(
-            sourced, following(denies & points_back), denied | following(negates | distances)
-        )
+        retracted = following(denies & points_back) | (~sourced & (denied | following(negates | distances)))
 
-        frames = (size > _OPENER) | asks | (hedge > Hedge.NONE) | (tokens.language == UNKNOWN)
-        frames |= tokens.any_in_sentences(words["quote"])
-        frames_before = frames.cumsum() - frames
-        implied = np.maximum(asks * Hedge.SOURCE, denied * Hedge.DENIAL)
-        return cls(
-            sure_start=sure_start,
-            whole=sure_start & sure_end,
-            hedge=np.maximum(hedge, implied),
-            distance=np.maximum(distance, implied),
-            stands=~retracted,
-            leads=frames_before == frames_before[np.searchsorted(story, story)],
-        )
+        signpost = short & ~asks & (hedge == Hedge.NONE) & _announces(tokens)
+        frames_before = (~signpost).cumsum() - ~signpost
+        leads = frames_before == frames_before[np.searchsorted(story, story)]
+        needs_next = leads & has_next & ~signpost & ~sourced & (hedge != Hedge.CONDITION)
+        for at in needs_next.nonzero()[0].tolist():
+            needs_next[at] = size[at] <= _BARE_WORDS and _is_held_up(tokens, at)
+        implied = np.maximum(asks * Hedge.SOURCE, (denied & ~signpost) * Hedge.DENIAL)
+        hedge, distance = np.maximum(hedge, implied), np.maximum(distance, implied)
+        whole, stands = sure_start & sure_end, ~retracted
+        return cls(sure_start, whole, hedge, distance, stands, leads, signpost, needs_next)
+
+
+def _announces(tokens: Tokens) -> np.ndarray:
+    """Return the sentences like "Now the weather." and "I'm Ann Lee.", but not "Now a viral post."."""
+    first, tags = tokens.sentence_firsts, tokens.tags
+    opens = tokens.is_any(listed(tokens.language, "SIGNPOST"), first)
+    opens &= ~(tokens.any_in_sentences(VERBAL(tags) | tokens.is_any("a an")) & tokens.english)
+    empty = ~tokens.any_in_sentences((tags > Tag.NUMBER) & ~tokens.names) & (tokens.language != "de")
+    empty &= (tags[first] != Tag.PREPOSITION) & (tags[first] < Tag.NUMBER)
+    return (opens | empty) & ~tokens.any_in_sentences(tokens.words["quote"])
+
+
+def _is_held_up(tokens: Tokens, sentence: int) -> bool:
+    """A short clause, then a comment with none of its terms: "The dam burst. Thousands got this text."."""
+    first, last = tokens.sentence_firsts, tokens.sentence_lasts
+    lead, reply = (slice(first[at], last[at] + 1) for at in (sentence, sentence + 1))
+    letters, stems, tags = tokens.words["letters"], tokens.words["stem"], tokens.tags
+    size, terms = letters[lead].sum(), set(stems[lead][tags[lead] > Tag.NUMBER].tolist())
+    if size > _BARE_LETTERS or not terms.isdisjoint(stems[reply].tolist()):
+        return False
+    if tokens.english and tokens.is_any("he she they his her their", reply)[0]:
+        return False
+    verbless = tokens.english and not VERBAL(tags[reply]).any()  # "In a film, anyway."
+    return bool(verbless or letters[reply].sum() > size or tokens.words["points_back"][reply].any())
 
 
 def _sure_edges(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:

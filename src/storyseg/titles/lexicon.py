@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum
 from functools import cache
 from itertools import repeat
 from zlib import crc32
@@ -13,11 +12,11 @@ import numpy as np
 from Stemmer import Stemmer
 
 from storyseg.titles import cjk
-from storyseg.titles.tags import HEDGES, LANGUAGES, RANKS, UNKNOWN, Hedge, Tag, function_words
+from storyseg.titles.tags import LANGUAGES, RANKS, UNKNOWN, Hedge, Tag, function_words, listed
 from storyseg.vocabulary import is_spaced, lengths
 
 
-class VerbForm(IntEnum):
+class VerbForm:
     """The form of a verb that an English word could be, however it is mostly used."""
 
     NONE = 0  # migrations
@@ -56,6 +55,7 @@ WORD = np.dtype(
         ("comma", bool),  # a comma follows, and nothing else
         ("quote", bool),  # it has a quotation mark
         ("possessive", bool),
+        ("definite", bool),  # it starts with the Arabic article
         ("plural", bool),  # it may be an English plural
         ("hedge", np.uint8),  # a `Hedge`
         ("points_back", bool),  # at the start of a sentence, to the one before
@@ -115,15 +115,7 @@ def key_of(core: str) -> str:
 
 
 def hashes_of(texts: Sequence[str]) -> np.ndarray:
-    return _hashes(_encoded(texts))
-
-
-def _encoded(texts: Sequence[str]) -> list[bytes]:
-    return [text.encode("utf-8", "replace") for text in texts]
-
-
-def _hashes(encoded: Sequence[bytes]) -> np.ndarray:
-    return np.fromiter(map(crc32, encoded), np.uint32, len(encoded))
+    return np.array([crc32(text.encode("utf-8", "replace")) for text in texts], np.uint32)
 
 
 def _each(test: Callable[[str], bool], texts: Sequence[str]) -> np.ndarray:
@@ -137,17 +129,18 @@ def _spell(spellings: Sequence[str], language: str) -> np.ndarray:
     _read_case(words, cores)
     words["letters"] = np.minimum(lengths(cores), 255)
 
-    listed, keys = function_words(language), list(map(key_of, cores))
-    tags = list(map(listed.get, keys))
-    for at in [at for at, key in enumerate(keys) if key[-2:] == "'s" and key not in listed]:
+    tag_of, keys = function_words(language), list(map(key_of, cores))
+    tags = list(map(tag_of.get, keys))
+    for at in [at for at, key in enumerate(keys) if key[-2:] == "'s" and key not in tag_of]:
         keys[at], words["possessive"][at] = keys[at].removesuffix("'s"), True
-        tags[at] = Tag.STOP if keys[at] in listed else None  # "everyone's"
+        tags[at] = Tag.STOP if keys[at] in tag_of else None  # "everyone's"
     guesses = [_guess_tag(key, language) if tag is None else tag for key, tag in zip(keys, tags, strict=True)]
     words["tag"] = np.frombuffer(bytes(guesses), np.uint8)
     words["rank"] = _each(RANKS.__contains__, keys)
     words["plural"] = [key[-1:] == "s" or key in _COLLECTIVES for key in keys]
-    encoded = _encoded(keys)
-    words["key"], stems = _hashes(encoded), _hashes(_stems(encoded, language))
+    if language == "ar":
+        words["definite"] = [key.startswith(("ال", "وال", "بال", "لل")) for key in keys]
+    words["key"], stems = hashes_of(keys), _stem_hashes(keys, language)
     words["stem"] = np.where(words["tag"] > Tag.NUMBER, stems, words["key"])
 
     if language == cjk.CJK:
@@ -159,20 +152,22 @@ def _spell(spellings: Sequence[str], language: str) -> np.ndarray:
     return words
 
 
-def _stems(keys: list[bytes], language: str) -> list[bytes]:
+def _stem_hashes(keys: list[str], language: str) -> np.ndarray:
     """Each call makes its own stemmer, since none is safe in threads."""
-    return Stemmer(language, 0).stemWords(keys) if language in LANGUAGES else keys
+    encoded = [key.encode("utf-8", "replace") for key in keys]
+    stems = Stemmer(language, 0).stemWords(encoded) if language in LANGUAGES else encoded
+    return np.fromiter(map(crc32, stems), np.uint32, len(stems))
 
 
 @cache
 def _hedges(language: str) -> tuple[dict[int, int], set[str]]:
     """Return each hedge by the hash of its stem, and the words that point back. UNKNOWN has all of them."""
     hedges, pointers = dict[int, int](), set[str]()
-    for lists in [HEDGES[language]] if language in HEDGES else HEDGES.values():
-        for hedge in list(Hedge)[1:]:
-            stems = _stems(_encoded(lists[hedge.name].split()), language)
-            hedges |= dict.fromkeys(_hashes(stems).tolist(), int(hedge))
-        pointers.update(lists["POINTER"].split())
+    for code in [language] if language in LANGUAGES else LANGUAGES:
+        for name in ("SOURCE", "ALLEGATION", "CONDITION", "NEGATION", "DENIAL"):
+            stems = _stem_hashes(listed(code, name).split(), language)
+            hedges |= dict.fromkeys(stems.tolist(), getattr(Hedge, name))
+        pointers.update(listed(code, "POINTER").split())
     return hedges, pointers
 
 
@@ -205,7 +200,7 @@ def _read_marks(words: np.ndarray, spellings: Sequence[str]) -> list[str]:
     return cores
 
 
-def _guess_tag(key: str, language: str) -> Tag:
+def _guess_tag(key: str, language: str) -> int:
     """Guess the part of speech of a word that is on no list."""
     if len(key) > _LONGEST_WORD or not (key.isascii() or language == cjk.CJK or is_spaced(key)):
         return Tag.STOP  # it may be a whole clause

@@ -15,9 +15,12 @@ from storyseg.titles.tagger import Tokens, batches
 from storyseg.titles.tags import Tag, function_words
 from storyseg.titles.terms import MOST_KEYWORDS, Terms, best_in_each, keyword_spans
 from storyseg.transcript import Sentence
-from storyseg.vocabulary import is_spaced
+from storyseg.vocabulary import LazyPattern, is_spaced
 
-_LISTED = 3  # keywords that stand in for a title
+_LISTED = 3  # parts of a title that is a list
+_BRIEF, _LISTED_WORDS = 3, 6  # words of a list that may still grow, and of the longest
+_WORTH = 2.0  # how salient an added phrase is, against the overlap of the first; chosen on dev
+_NOT = LazyPattern("ไม่|เท็จ|ปลอม|ບໍ່|មិន|မဟုတ်")  # or "false", in Thai, Lao, Khmer and Burmese
 _GLIMPSE = 6  # characters that do in a script such as Thai, where more could be a clause
 
 
@@ -40,14 +43,16 @@ def name_stories(
         claims = Claims.of(tokens)
         found = Shortlist(terms, salience, claims)
         order = best_in_each(found.story, ranker.candidates.score(found.features()), len(found.story) + 1)
-        spans = np.stack([found.first, found.last, found.statement | found.question], axis=1)[order]
         edges = np.searchsorted(found.story, np.arange(len(batch) + 1)).tolist()
         wording = Wording(tokens, ranker.mixed_case)
         keywords = _keywords(wording, keyword_spans(terms, salience, claims))
         for story, (start, stop) in enumerate(pairwise(edges)):
-            ranked = (wording.title(*span.tolist()) for span in spans[start:stop])
-            others = _last_resorts(batch[story], keywords[story], language == cjk.CJK)
-            titles = (title for title in chain(ranked, others) if len(title) <= LONGEST)
+            ranked: Iterable[str] = chain(_titles(found, order[start:stop], wording), keywords[story])
+            if not tokens.has_lexicon:  # where a lone name wins for lack of rivals
+                ranked = (title for title in ranked if " " in title or title in keywords[story][:2])
+            listed = (_with_keywords(title, batch[story], keywords[story], language) for title in ranked)
+            offered = chain(listed, _last_resorts(batch[story]))
+            titles = (_capitalised(title) for title in offered if len(title) <= LONGEST)
             names.append((_fresh(titles, taken, function_words(language)), tuple(keywords[story])))
     return names
 
@@ -68,10 +73,18 @@ class Wording:
     def title(self, first: int, last: int, is_sentence: bool) -> str:
         """A sentence keeps every mark but its full stop."""
         if not is_sentence:
-            return _capitalised(self.phrase(first, last))
-        if self.tokens.language == cjk.CJK:
-            return _without_stop(self.tokens.text.texts[self.tokens.sentence[first]])
-        return _capitalised(_without_stop(self._text(first, last)))
+            return self.phrase(first, last)
+        tokens = self.tokens
+        one, other = tokens.sentence[[first, last]].tolist()
+        if tokens.language == cjk.CJK:
+            return _without_stop("".join(tokens.text.texts[one : other + 1]))
+        if one < other:
+            stop = int(tokens.sentence_lasts[one])
+            return f"{self._text(first, stop)} {_capitalised(self.title(stop + 2, last, True))}"
+        text = self._text(first, last).removesuffix(",")
+        if text[0] in '"“' and text[-2:] in ('?"', "?”") and '"' not in text[1:-1]:
+            text = text[1:-1]
+        return _without_stop(text)
 
     def _text(self, first: int, last: int) -> str:
         texts = self.tokens.texts(first, last)
@@ -98,6 +111,34 @@ class Wording:
         return text.replace(stem, self._mixed_case.get(key_of(stem), capitalised), 1)
 
 
+def _titles(found: Shortlist, ranked: np.ndarray, wording: Wording) -> Iterator[str]:
+    """Yield a story's candidates in words. A short noun phrase is followed by others that add to it."""
+    stems = wording.tokens.words["stem"]
+    for at in ranked:
+        first, last = found.first[at], found.last[at]
+        parts = [wording.title(first, last, found.statement[at] or found.question[at])]
+        if found.list_worth[at] and last - first < _BRIEF:
+            used = set(stems[first : last + 1].tolist())
+            for other in ranked[found.list_worth[ranked] > _WORTH * found.overlap[at]]:
+                added = set(stems[found.first[other] : found.last[other] + 1].tolist())
+                if len(used) <= _BRIEF and len(used | added) <= _LISTED_WORDS and used.isdisjoint(added):
+                    parts.append(wording.phrase(found.first[other], found.last[other]))
+                    used |= added
+        yield "; ".join(parts[:_LISTED])
+
+
+def _with_keywords(title: str, story: Document, keywords: Sequence[str], language: str) -> str:
+    """Add keywords to a title of one word. None shares a sentence with another: that could be its claim."""
+    if " " in title or (language == cjk.CJK and title not in keywords):
+        return title
+    sentences, parts = [text.lower() for text in story.texts], [title]
+    for keyword in keywords:
+        with_it = [text for text in sentences if keyword.lower() in text]
+        if not any(part.lower() in text for text in with_it for part in parts):
+            parts.append(keyword)
+    return ("；" if language == cjk.CJK else "; ").join(parts[:_LISTED])
+
+
 def _fresh(titles: Iterator[str], taken: set[frozenset[str]], small_words: Container[str]) -> str:
     """Return the first title whose main words no other has, or else the first."""
     best = ""
@@ -120,20 +161,17 @@ def _without_stop(sentence: str) -> str:
     return sentence if sentence[-3:-2] == "." else sentence.rstrip(".。।۔ ") or sentence  # "U.S." keeps it
 
 
-def _last_resorts(story: Document, keywords: Sequence[str], in_cjk: bool) -> Iterator[str]:
-    """Yield titles for a story with no candidate: keywords, or else all its text or its first word."""
-    sentences, apart = [text.lower() for text in story.texts], list[str]()
-    for keyword in keywords:  # two words of one sentence could be read as its claim
-        others = [other.lower() for other in apart]
-        if not any(other in text for text in sentences if keyword.lower() in text for other in others):
-            apart.append(keyword)
-    if apart:
-        yield _capitalised(("、" if in_cjk else ", ").join(apart[:_LISTED]))
-    yield from map(_capitalised, keywords)
-    yield _capitalised(_without_stop(story.text))
+def _last_resorts(story: Document) -> Iterator[str]:
+    """Yield titles for a story with no candidate or keyword: all its text, or its first words."""
+    yield _without_stop(story.text)
     word = story.text.partition(" ")[0]
     if is_spaced(word):
         yield word
+    # In Thai and its like a space ends a sentence. Each keeps the next, and none is left before a negation.
+    runs = story.text[: 2 * LONGEST].split()
+    for count in range(len(runs) - 1, 1, -1):
+        if not (is_spaced(word) or cjk.has_characters(word)) and not _NOT.search(runs[count]):
+            yield " ".join(runs[:count]) + "…"
     yield word[: 2 if cjk.has_characters(word) else _GLIMPSE] + "…"
 
 

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from storyseg.errors import ModelError
-from storyseg.titles.candidates import DETERMINERS, PREPOSITIONS, VERBAL, noun_phrases, whole_sentences
-from storyseg.titles.claims import Claims
+from storyseg.titles.candidates import DETERMINERS, PREPOSITIONS, noun_phrases, whole_sentences
+from storyseg.titles.claims import VERBAL, Claims
 from storyseg.titles.lexicon import COUNTED, Lexicon
 from storyseg.titles.tagger import Tagger, sums
 from storyseg.titles.tags import Hedge, Tag
-from storyseg.titles.terms import PRONOUNS, STORY_FEATURES, TERM_FEATURES, Terms, best_in_each
+from storyseg.titles.terms import Terms, best_in_each
 from storyseg.weights.folder import BUNDLED, ModelFolder, opening
 
 ARRAYS = "ranker.safetensors"
@@ -21,16 +21,7 @@ MIXED_CASE = "mixed_case.json"
 SEARCHED = 400  # tokens at the start of a story
 SHORTLIST = 24
 _SCRIPTED = 0.045  # the share of pronouns below which a story reads like written news
-CANDIDATE_FEATURES = (
-    *("length", "one word", "statement", "question", "actor", "in lead", "hedged", "scripted"),
-    *("overlap", "overlap to best", "share of salience", "squared salience", "dull words", "repeats"),
-    *("content words", "names", "prepositions", "conjunctions", "vague words", "pronouns", "position"),
-    *("salience first", "salience last", "salience before", "salience after", "cue 1 before", "cue 2 before"),
-    *("verb first", "verb last", "head first", "head last", "opens sentence", "ends sentence"),
-    *("after determiner", "after preposition", "before stop", "before of", "before and", "before verb"),
-    *STORY_FEATURES,
-)
-FEATURES = {"lexicon": tuple(COUNTED), "terms": TERM_FEATURES, "candidates": CANDIDATE_FEATURES}
+_BRIEF = 80  # tokens of a story that is too short to tell
 Features = Mapping[str, np.ndarray]  # arrays of one length, by name
 
 
@@ -43,6 +34,8 @@ class Network:
     output: np.ndarray
 
     def score(self, features: Features) -> np.ndarray:
+        if not features.keys() >= set(self.features):
+            raise ModelError("the title model needs features that this version lacks; train it again")
         inputs = np.array([features[name] for name in self.features], np.float32)
         units = self.hidden[:, :-1] @ inputs
         units += self.hidden[:, -1:]
@@ -61,20 +54,18 @@ class Ranker:
 
     @classmethod
     def open(cls, path: Path) -> "Ranker":
-        """Load a model folder, and refuse one whose features are not those that this version computes."""
+        """Load a model folder, which names the columns of its lexicons and the inputs of its networks."""
         folder = ModelFolder.open(path)
-        arrays = folder.arrays(ARRAYS)
-        stored = folder.settings.get("features", {})
-        for part, names in FEATURES.items():
-            if stored.get(part) != list(names):
-                raise ModelError(f"{path}: its {part} features are not this version's; train it again")
+        arrays, stored = folder.arrays(ARRAYS), folder.settings.get("features", {})
+        if stored.get("lexicon") != list(COUNTED):
+            raise ModelError(f"{path}: its lexicon features are not this version's; train it again")
         with opening(path):
             lexicons = [
                 Lexicon(language, arrays[f"{language}.hashes"], arrays[f"{language}.table"])
                 for language in folder.settings["languages"]
             ]
             terms, candidates = (
-                Network(FEATURES[part], arrays[f"{part}.hidden"], arrays[f"{part}.output"])
+                Network(tuple(stored[part]), arrays[f"{part}.hidden"], arrays[f"{part}.output"])
                 for part in ("terms", "candidates")
             )
         mixed_case = {word.lower(): word for word in folder.json(MIXED_CASE)}
@@ -95,6 +86,8 @@ class Shortlist:
         story: Its story.
         statement: Whether it is a sentence that leads the story.
         question: Whether it is a question.
+        list_worth: Its mean salience if it is a noun phrase that may be listed with others, or else 0.
+        overlap: How much it is expected to share with the publisher's title.
         in_lead: Whether it is from the lead of a scripted story.
         actor: Whether it tells who acts, and not what happened.
     """
@@ -107,11 +100,11 @@ class Shortlist:
         median = np.sort(pronouns)[len(pronouns) // 2]  # a sound bite does not unscript a newscast's story
         self._scripted = scripted = np.minimum(pronouns, median) < _SCRIPTED
 
-        first, last, question = whole_sentences(tokens, claims, scripted)
-        sentences = len(first)
-        first, last = np.concatenate([(first, last), noun_phrases(tokens, claims)], axis=1)
-        question = np.append(question, np.zeros(len(first) - sentences, bool))
-        statement = (np.arange(len(first)) < sentences) & ~question
+        news = scripted | (tokens.sizes < _BRIEF)
+        sentences, phrases = whole_sentences(tokens, claims, news), noun_phrases(tokens, claims, news)
+        first, last, flag = map(np.concatenate, zip(sentences, phrases, strict=True))
+        is_sentence = np.arange(len(first)) < len(sentences[0])
+        statement, question, joinable = is_sentence & ~flag, is_sentence & flag, ~is_sentence & flag
 
         # The same words again count for the first place where they stand.
         story = tokens.story[first]
@@ -119,26 +112,26 @@ class Shortlist:
         _, kept, repeats = np.unique(wording, return_index=True, return_counts=True)
         overlap = sums(self._weight, first[kept], last[kept]) / (last[kept] - first[kept] + 5)
         best = best_in_each(story[kept], overlap + statement[kept], SHORTLIST)
-        self._overlap, self._repeats, kept = overlap[best], repeats[best], kept[best]
+        self.overlap, self._repeats, kept = overlap[best], repeats[best], kept[best]
 
         self._first, self._last = first, last = first[kept], last[kept]
         self.first, self.last, self.story = at[first], at[last], story[kept]
         self.statement, self.question = statement[kept], question[kept]
+        self.list_worth = sums(self._weight, first, last) / (last - first + 1) * joinable[kept]
         self.in_lead = claims.leads[tokens.sentence[first]] & scripted[self.story]
         ranked = (sums(tokens.words["rank"], first, last) > 0) & tokens.names[last]
         named = sums(tokens.names, first, last) > last - first
-        acts = (VERBAL(tokens.right[last]) | (tokens.right[last] == Tag.SAY)) & ~tokens.is_any(
-            "is are was were"
-        )[last + 1]
+        acts = VERBAL(tokens.right[last]) | (tokens.right[last] == Tag.SAY)
+        acts &= ~tokens.is_any("is are was were", last + 1) & (tokens.tags[last] != Tag.NUMBER)
         self.actor = (ranked | (scripted[self.story] & (named | acts))) & ~self.statement & ~self.question
 
     def features(self) -> dict[str, np.ndarray]:
-        """Return CANDIDATE_FEATURES."""
+        """Return the second network's inputs."""
         tokens, first, last, weight = self._tokens, self._first, self._last, self._weight
         tags, words, left, right = tokens.tags, tokens.words, tokens.left[first], tokens.right[last]
         content = tags >= Tag.NUMBER
         in_story = np.bincount(self.terms.story, self._salience, len(tokens.firsts))
-        best_overlap = self._overlap[np.searchsorted(self.story, self.story)]
+        best_overlap = self.overlap[np.searchsorted(self.story, self.story)]
 
         def count(flags: np.ndarray) -> np.ndarray:
             return np.minimum(sums(flags, first, last), 6)
@@ -152,23 +145,18 @@ class Shortlist:
             "in lead": self.in_lead,
             "scripted": self._scripted[self.story],
             "hedged": self._claims.hedge[tokens.sentence[first]] > Hedge.NONE,
-            "overlap": self._overlap,
-            "overlap to best": np.minimum(self._overlap / (best_overlap + 1e-6), 3),
+            "overlap": self.overlap,
+            "overlap to best": np.minimum(self.overlap / (best_overlap + 1e-6), 3),
             "share of salience": sums(weight, first, last) / (in_story[self.story] + 0.1),
-            "squared salience": sums(weight * weight, first, last),
             "dull words": count(content & (weight < 0.04)),
             "repeats": np.log(self._repeats),
             "content words": count(content),
             "names": count(tokens.names),
             "prepositions": count(PREPOSITIONS(tags)),
-            "conjunctions": count(tags == Tag.AND),
-            "vague words": count(tags == Tag.VAGUE),
-            "pronouns": count(PRONOUNS(tags)),
+            "quoted": words["quote"][first].astype(int) + words["quote"][last],
             "position": np.log(tokens.position[first] + 2),
             "salience first": weight[first],
             "salience last": weight[last],
-            "salience before": weight[first - 1],
-            "salience after": weight[last + 1],
             "cue 1 before": words["cue"][first - 1],
             "cue 2 before": words["cue"][first - 2] * ~tokens.initial[first],
             "verb first": words["verb"][first],
@@ -181,6 +169,5 @@ class Shortlist:
             "after preposition": PREPOSITIONS(left),
             "before stop": right == Tag.STOP,
             "before of": right == Tag.OF,
-            "before and": right == Tag.AND,
             "before verb": VERBAL(right),
         } | {name: values[self.story] for name, values in self.terms.story_features.items()}

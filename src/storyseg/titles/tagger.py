@@ -42,9 +42,7 @@ def after(values: np.ndarray) -> np.ndarray:
 def sums(values: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
     """Add up the values of each run of tokens. No run starts at the first token, which is an END."""
     running = values.astype(np.int32 if values.dtype == bool else float)
-    np.add.accumulate(
-        running, dtype=running.dtype, out=running
-    )  # faster than `cumsum`, which casts as it goes
+    np.add.accumulate(running, dtype=running.dtype, out=running)  # `cumsum` casts as it goes, which is slow
     return running[last] - running[first - 1]
 
 
@@ -69,7 +67,7 @@ class Tokens:
         capital: Whether it has a capital.
         cased: Whether capitals mean something in its sentence.
         names: Whether it is part of a name.
-        proper: Whether a capital shows that it is no verb.
+        proper: Whether a capital (in Arabic and Hindi, grammar) shows that it is no verb.
         tags: Its `Tag`.
         left: The tag before it, which is STOP across a mark.
         right: The tag after it, likewise.
@@ -98,13 +96,13 @@ class Tokens:
         marked = self.words["mark_before"] | before(self.words["mark_after"])
         self.linked = ~(self.ends | self.initial | marked)
         self.capital = self.words["has_capital"].copy()
-        self.cased = self._cased_sentences()[self.sentence]
+        lettered = (self.words["tag"] != Tag.NUMBER) & ~self.ends
+        excess = self.words["upper"] - np.float32(0.55) * lettered  # of words in capitals
+        shouting = np.add.reduceat(excess, self.sentence_firsts) > 0
+        self.cased = (self.any_in_sentences(self.capital) & ~shouting)[self.sentence]
         self.names, self.tags = _tag(self)
         self.left, self.right = self.neighbours(self.tags)
-        # A headline such as "Mayor Quits Council" has capitals on verbs, and so may a quotation.
-        ordinary = self.any_in_sentences(~self.capital & (self.tags > Tag.NUMBER))
-        ordinary &= ~self.any_in_sentences(self.words["quote"])
-        self.proper = self.capital & self.cased & ordinary[self.sentence] & ~self.initial
+        self.proper = _proper(self)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -135,9 +133,9 @@ class Tokens:
         found |= (usual == Tag.ADJECTIVE) & (self.left[at] == Tag.NOUN) & ~after_name  # king [dead]
         inflected = word["plural"] | (word["tag"] > Tag.NOUN)
         found |= ~word["known"] & (inflected | ~after_name)  # bishop [embezzles]
-        name = (self.proper[at] | (word["capital"] > 0.9)) & (usual <= Tag.NOUN)
+        name = self.proper[at] | (word["capital"] > np.where(right == Tag.NUMBER, 0.6, 0.9))
         after_subject = (self.left[at] != Tag.ADJECTIVE) | (previous["head"] > 0.25) | self.names[at - 1]
-        return found & after_subject & ~name & (word["tag"] != Tag.NUMBER)
+        return found & after_subject & ~(name & (usual <= Tag.NOUN)) & (word["tag"] != Tag.NUMBER)
 
     def texts(self, first: int, last: int) -> list[str]:
         return [self.spellings[row] for row in self.ids[first : last + 1].tolist()]
@@ -145,35 +143,19 @@ class Tokens:
     def neighbours(self, tags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return before(tags) * self.linked, after(tags * self.linked)
 
-    def is_any(self, listed: str) -> np.ndarray:
-        """Return the tokens that are one of a few lower-case words."""
-        found = np.zeros(len(self), bool)
-        for key in _keys_of(listed):
-            found |= self._keys == key
-        return found
-
-    def in_sentences(self, flags: np.ndarray) -> np.ndarray:
-        """Count the flagged tokens of each sentence."""
-        return np.add.reduceat(flags.astype(np.int32), self.sentence_firsts, dtype=np.int32)
+    def is_any(self, listed: str, at: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Tell which tokens, of all or of those `at`, are one of a few lower-case words."""
+        return (self._keys[at] == _keys_of(listed)).any(axis=0)
 
     def any_in_sentences(self, flags: np.ndarray) -> np.ndarray:
         found = np.zeros(len(self.sentence_firsts), bool)
         found[self.sentence[flags.nonzero()]] = True
         return found
 
-    def _cased_sentences(self) -> np.ndarray:
-        size = (
-            self.sentence_lasts
-            - self.sentence_firsts
-            + 1
-            - self.in_sentences(self.words["tag"] == Tag.NUMBER)
-        )
-        return self.any_in_sentences(self.capital) & (self.in_sentences(self.words["upper"]) <= 0.55 * size)
-
 
 @cache
-def _keys_of(listed: str) -> list[np.uint32]:
-    return list(hashes_of(listed.split()))
+def _keys_of(listed: str) -> np.ndarray:
+    return hashes_of(listed.split())[:, None]
 
 
 def _numbered(bounds: np.ndarray) -> np.ndarray:
@@ -225,6 +207,20 @@ def _names(tokens: Tokens, tags: np.ndarray) -> np.ndarray:
     capital &= ~tokens.initial | (after(capital & tokens.linked) & (words["capital"] > 0.2))
     acronym = capital & words["upper"] & (tags != Tag.STOP) & (words["letters"] > 1)  # US, IT
     return acronym | ((capital | (words["capital"] > 0.6)) & (tags > Tag.NUMBER))
+
+
+def _proper(tokens: Tokens) -> np.ndarray:
+    if tokens.language == "ar":
+        return tokens.words["definite"] | (tokens.left == Tag.PREPOSITION)
+    if tokens.language == "hi":  # the two words before a postposition
+        governed = (tokens.right == Tag.PREPOSITION) | (tokens.right == Tag.OF)
+        return governed | after(governed & tokens.linked & (tokens.tags == Tag.NOUN))
+    # A headline such as "Mayor Quits Council" has capitals on verbs, and so may a quotation.
+    ordinary = tokens.any_in_sentences(~tokens.capital & (tokens.tags > Tag.NUMBER))
+    proper = tokens.capital & tokens.cased & ordinary[tokens.sentence] & ~tokens.initial
+    quotes = tokens.words["quote"].nonzero()[0]
+    proper[ranges(quotes, tokens.sentence_lasts[tokens.sentence[quotes]] - quotes + 1)] = False
+    return proper
 
 
 def _tag_verbs(tokens: Tokens, tags: np.ndarray) -> None:

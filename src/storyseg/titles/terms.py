@@ -8,14 +8,6 @@ from storyseg.titles.tagger import Tokens, before
 from storyseg.titles.tags import Hedge, Tag, TagSet
 
 MOST_KEYWORDS = 5
-STORY_FEATURES = ("pronoun share", "story length", "cjk", "no lexicon")
-TERM_FEATURES = (
-    *("count", "first position", "first sentence", "count in opening"),
-    *("share of other stories", "other stories", "in previous story"),
-    *("rarity", "title rate", "capital", "verb", "unknown", "cue 1 before", "cue 2 before"),
-    *("share as name", "share as noun", "tagged verb", "tagged number", "after content", "before noun"),
-    *("letters", *STORY_FEATURES),
-)
 _LONGEST_HAN = 5  # pairs of a keyword
 _OPENING = 60  # tokens
 PRONOUNS = TagSet("PRONOUN PERSON")
@@ -63,7 +55,7 @@ class Terms:
         return spread
 
     def features(self, in_own_title: np.ndarray | None = None) -> dict[str, np.ndarray]:
-        """Return TERM_FEATURES. Training passes what each term's own title added to the lexicon."""
+        """Return the first network's inputs. Training passes what a term's own title added to the lexicon."""
         tokens, first, uses = self.tokens, self.first, self.uses
         word, tags = tokens.words.take(first), tokens.tags[first]
         seen, titled = word["seen"], word["titled"]
@@ -71,13 +63,11 @@ class Terms:
             seen, titled = np.maximum(seen - 1, 0), np.maximum(titled - in_own_title, 0)
         stem = np.cumsum(word["stem"] != before(word["stem"]))
         elsewhere = np.bincount(stem)[stem].astype(np.float32) - 1
-        story_first = tokens.firsts[self.story]
+        opening = tokens.sentence[tokens.firsts][self.story]
         return {
             "count": np.log(self.counts),
             "first position": np.log(tokens.position[first] + 3, dtype=np.float32),
-            "first sentence": np.log1p(
-                tokens.sentence[first] - tokens.sentence[story_first], dtype=np.float32
-            ),
+            "first sentence": np.log1p(tokens.sentence[first] - opening, dtype=np.float32),
             "count in opening": np.sqrt(self._total(tokens.position[uses] < _OPENING)),
             "share of other stories": elsewhere / (len(tokens.firsts) + 1),
             "other stories": np.log1p(elsewhere),
@@ -85,17 +75,12 @@ class Terms:
             "rarity": word["rarity"],
             "title rate": np.log((titled + 0.3) / (seen + 6)),
             "capital": word["capital"],
-            "verb": word["verb"],
             "unknown": ~word["known"],
             "cue 1 before": tokens.words["cue"][first - 1],
             "cue 2 before": tokens.words["cue"][first - 2],
             "share as name": self._total(tokens.names[uses]) / self.counts,
             "share as noun": self._total(tokens.tags[uses] == Tag.NOUN) / self.counts,
             "tagged verb": tags == Tag.VERB,
-            "tagged number": tags == Tag.NUMBER,
-            "after content": tokens.left[first] >= Tag.ADJECTIVE,
-            "before noun": tokens.right[first] == Tag.NOUN,
-            "letters": np.minimum(word["letters"], 12),
         } | {name: values[self.story] for name, values in self.story_features.items()}
 
 
@@ -117,6 +102,7 @@ def keyword_spans(terms: Terms, salience: np.ndarray, claims: Claims) -> list[tu
     tokens, words, at = terms.tokens, terms.tokens.words, terms.first
     counts = terms.by_token(terms.counts)
     usable = (tokens.tags[at] == Tag.NOUN) & (words["letters"][at] > 1) & ~words["rank"][at]
+    usable &= ~words["points_back"][at] & (words["hedge"][at] != Hedge.NEGATION)
     if tokens.language == cjk.CJK:
         whole = cjk.inside_word(words, counts, tokens.left == Tag.NUMBER)
         usable &= whole[at] | ~words["pair"][at]

@@ -16,19 +16,11 @@ from storyseg.corpus.load import load_corpus
 from storyseg.corpus.reference import in_sentences
 from storyseg.outputs import write_atomic
 from storyseg.titles.claims import Claims
-from storyseg.titles.ranker import (
-    ARRAYS,
-    CANDIDATE_FEATURES,
-    FEATURES,
-    MIXED_CASE,
-    SHORTLIST,
-    Features,
-    Network,
-    Shortlist,
-)
+from storyseg.titles.lexicon import COUNTED
+from storyseg.titles.ranker import ARRAYS, MIXED_CASE, SHORTLIST, Features, Network, Shortlist
 from storyseg.titles.tagger import Tagger, Tokens, batches, sums
 from storyseg.titles.tags import UNKNOWN, Tag
-from storyseg.titles.terms import TERM_FEATURES, Terms
+from storyseg.titles.terms import Terms
 from storyseg.training.job import Job, settings_from
 from storyseg.training.loop import Loop
 from storyseg.training.run import run_script
@@ -92,8 +84,8 @@ def _examples(read: Sequence[Batch], tagger: Tagger, shares: np.ndarray) -> Iter
         yield Example(terms, titles, hits, terms.features(hits[terms.first]), weight)
 
 
-def _rows(features: Features, names: Sequence[str]) -> np.ndarray:
-    return np.array([features[name] for name in names], np.float32).T
+def _rows(features: Features) -> np.ndarray:
+    return np.array(list(features.values()), np.float32).T
 
 
 def _fit(
@@ -122,7 +114,7 @@ def _drawer(weights: np.ndarray, random: np.random.Generator) -> Callable[[int],
 
 
 def fit_terms(examples: Sequence[Example], settings: Settings, random: np.random.Generator) -> Network:
-    rows = np.concatenate([_rows(example.features, TERM_FEATURES) for example in examples])
+    rows = np.concatenate([_rows(example.features) for example in examples])
     hits = np.concatenate([example.hits[example.terms.first] for example in examples]).astype(np.float32)
     draw = _drawer(np.concatenate([example.weight[example.terms.story] for example in examples]), random)
 
@@ -130,7 +122,7 @@ def fit_terms(examples: Sequence[Example], settings: Settings, random: np.random
         at = draw(2048)
         return nn.functional.binary_cross_entropy_with_logits(score(rows[at]), torch.from_numpy(hits[at]))
 
-    return _fit(TERM_FEATURES, rows[draw(50000)], loss, settings)
+    return _fit(tuple(examples[0].features), rows[draw(50000)], loss, settings)
 
 
 def rewards(example: Example, found: Shortlist) -> np.ndarray:
@@ -165,11 +157,8 @@ def fit_candidates(
     tables = []
     for example in examples:
         found = Shortlist(example.terms, terms.probability(example.features), Claims.of(example.terms.tokens))
-        rows = np.c_[
-            _rows(found.features(), CANDIDATE_FEATURES),
-            rewards(example, found),
-            np.ones(len(found.story)),
-        ]
+        features = found.features()
+        rows = np.c_[_rows(features), rewards(example, found), np.ones(len(found.story))]
         table = np.zeros((len(example.weight), SHORTLIST, rows.shape[1]), np.float32)
         table[found.story, np.arange(len(rows)) - np.searchsorted(found.story, found.story)] = rows
         tables.append(table)
@@ -183,7 +172,7 @@ def fit_candidates(
         return (chances.exp() * (0.03 * chances - reward)).sum(1).mean()
 
     sample = table[draw(5000)]
-    return _fit(CANDIDATE_FEATURES, sample[sample[..., -1] > 0][:, :-2], loss, settings)
+    return _fit(tuple(features), sample[sample[..., -1] > 0][:, :-2], loss, settings)
 
 
 def fit(read: Sequence[Batch], shares: np.ndarray, settings: Settings, seed: int, output: Path) -> None:
@@ -200,14 +189,13 @@ def fit(read: Sequence[Batch], shares: np.ndarray, settings: Settings, seed: int
     random = np.random.default_rng(seed)
     examples = list(_examples(read, Tagger(lexicons.values()), shares))
     terms = fit_terms(examples, settings, random)
-    for name, scorer in {
-        "terms": terms,
-        "candidates": fit_candidates(examples, terms, settings, random),
-    }.items():
+    features = {"lexicon": tuple(COUNTED)}
+    for name, scorer in ("terms", terms), ("candidates", fit_candidates(examples, terms, settings, random)):
+        features[name] = scorer.features
         arrays |= {f"{name}.hidden": scorer.hidden, f"{name}.output": scorer.output}
     write_arrays(output / ARRAYS, arrays)
     write_atomic(output / MIXED_CASE, json.dumps(sorted(mixed_case), ensure_ascii=False) + "\n")
-    write_manifest(output, "titles", asdict(settings) | {"languages": list(lexicons), "features": FEATURES})
+    write_manifest(output, "titles", asdict(settings) | {"languages": list(lexicons), "features": features})
 
 
 def train(job: Job) -> None:

@@ -142,7 +142,7 @@ def count_lexicon(batches: Sequence[Batch], size: int) -> tuple[Lexicon, list[st
     return lexicon, usual
 
 
-def _verb_form(word: str, words: Container[str]) -> VerbForm:
+def _verb_form(word: str, words: Container[str]) -> int:
     """A word may be a verb if the text has it with -ing or -ed: "linking" shows that "links" may be one."""
 
     def inflects(base: str) -> bool:
@@ -168,8 +168,8 @@ def _usual_tags(
     heads = (total["determined_head"] + 1) / (total["determined"] + 3)
     listed = (spelt <= Tag.NUMBER) & ~((spelt == Tag.ADVERB) & (nominal > 0.2) & (heads > 0.25))
     modifier = (heads < 0.12) & (columns["head"] < 0.4) & (total["determined"] > 0.05 * total["uses"])
-    rules: list[tuple[np.ndarray, np.ndarray | Tag]] = [
-        (listed, spelt),
+    rules: list[tuple[np.ndarray, np.ndarray | int]] = [
+        (listed, spelt.astype(int)),
         ((columns["capital"] > 0.6) & ~modifier, Tag.NOUN),
         ((spelt == Tag.PARTICIPLE) & ((heads < 0.5) | (nominal < 0.25)), Tag.PARTICIPLE),
         ((spelt == Tag.GERUND) & (verb > 0.3), Tag.GERUND),
