@@ -63,7 +63,7 @@ def test_titles_are_learnt(tmp_path, monkeypatch):
     )
     unseen = [article() for _ in range(10)]
     stories = [[Sentence(line + ".") for line in item["text"][:-1].split(". ")] for item in unseen]
-    assert [title.lower().split()[-1] for title, _ in name_stories(stories, ranker)] == [
+    assert [title.lower().split(";")[0].split()[-1] for title, _ in name_stories(stories, ranker)] == [
         item["title"] for item in unseen
     ]
 
