@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from environment import NAMES, peer_command
+from peer import sentences_of
 
 import storyseg
 from storyseg.corpus.reference import heading, in_sentences, make_reference
@@ -46,7 +47,7 @@ def peer_scores(peer: str, row: str, split: str, most_words: float = np.inf) -> 
     if not all((folder / peer / settings[-1] / f"{file.stem}.json").exists() for file in files):
         folder.mkdir(parents=True, exist_ok=True)
         for file, text in zip(files, texts, strict=True):
-            file.write_text(text, encoding="utf-8")
+            file.write_text("\n".join(sentences_of(text)) if peer == "wordllama" else text, encoding="utf-8")
         extra = ["--dtype", "bfloat16", "--penalties", *PENALTIES]
         extra += ["--encoder", MULTILINGUAL] * (row in OTHER_LANGUAGES)
         subprocess.run([*peer_command(peer, folder / peer, files), *extra], check=True)
@@ -68,7 +69,7 @@ def scores_of(system: str, row: str) -> list[Score]:
         tuning = peer_scores(system, row, "dev", TUNING_WORDS)
         best = max(tuning, key=lambda penalty: sum(tuning[penalty], Score()).within_50.f1)
         return peer_scores(system, row, options.split)[best]
-    run = row in NEWS or (system == "wordllama" and row not in OTHER_LANGUAGES)
+    run = row in NEWS or (system.startswith("wordllama") and row not in OTHER_LANGUAGES)
     return peer_scores(system, row, options.split)[""] if run else []
 
 

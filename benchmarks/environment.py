@@ -9,11 +9,14 @@ from storyseg.papers.terms import STOP_WORDS
 
 HERE = Path(__file__).parent
 ENVIRONMENT = HERE.parent / ".venv-peers"
+# WordLlama is more accurate with one sentence per line, and faster with a programme on one line.
+ONE_LINE = "wordllama-one-line"
 NAMES = {
     "ruptures": "ruptures on MiniLM",
     "nltk": "NLTK TextTiling",
     "chonkie": "chonkie",
     "wordllama": "WordLlama",
+    ONE_LINE: "WordLlama, one line",
 }
 
 
@@ -31,7 +34,7 @@ def peer_command(peer: str, output: Path, files: list[Path]) -> list[object]:
     return [
         peer_python(),
         HERE / "peer.py",
-        peer,
+        peer.partition("-")[0],
         output,
         *files,
         "--stop-words",

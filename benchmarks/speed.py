@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from environment import NAMES, peer_command
+from environment import NAMES, ONE_LINE, peer_command
 from peer import sentences_of
 from processes import Run, run_command
 
@@ -22,9 +22,7 @@ OURS = {
     "untitled": ["--model", "base", "--titles", "none"],
     "large": ["--model", "large"],
 }
-# WordLlama cuts only between lines where there are some. Given one line it is faster, and less accurate.
-ONE_LINE = "wordllama-one-line"
-LABELS = NAMES | {"untitled": "base, `--titles none`", ONE_LINE: "WordLlama, one line"}
+LABELS = NAMES | {"untitled": "base, `--titles none`"}
 QUICK = ("base", "untitled", "wordllama", ONE_LINE)  # the others would take minutes over two million words
 BATCH = (
     "cnn",
@@ -67,7 +65,7 @@ def write_inputs(data: Path, folder: Path) -> dict[str, list[Path]]:
 def measure(system: str, files: list[Path]) -> Run:
     with TemporaryDirectory() as scratch:
         if system == ONE_LINE:
-            system, files = "wordllama", [file.with_suffix(".text") for file in files]
+            files = [file.with_suffix(".text") for file in files]
         if system not in OURS:
             return run_command(*peer_command(system, Path(scratch), files))
         output = ["--output-dir", scratch] if len(files) > 1 else ["-o", Path(scratch, "result.json")]
@@ -79,7 +77,7 @@ def measure(system: str, files: list[Path]) -> Run:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("systems", nargs="*", default=[*OURS, *NAMES, ONE_LINE])
+    parser.add_argument("systems", nargs="*", default=[*OURS, *NAMES])
     options = parser.parse_args()
     print("| input | system | seconds | MB | throughput against WordLlama |\n| --- | --- | --- | --- | --- |")
     with TemporaryDirectory() as scratch:

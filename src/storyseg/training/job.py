@@ -12,7 +12,6 @@ from storyseg.errors import ModelError
 
 T = TypeVar("T")
 Count = Annotated[int, msgspec.Meta(gt=0)]
-Weight = Annotated[float, msgspec.Meta(ge=0)]
 Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
