@@ -135,10 +135,15 @@ class Outputs:
 def file_identity(path: str | os.PathLike[str]) -> tuple[int, int] | None:
     """Return what every name of a regular file has in common, or None if there is no such file."""
     try:
-        state = os.fstat(sys.stdin.fileno()) if str(path) == "-" else Path(os.path.realpath(path)).stat()
+        state = os.fstat(sys.stdin.fileno()) if str(path) == "-" else _readable(Path(path)).stat()
     except (OSError, ValueError, AttributeError):  # the last two: a NUL in the name, or no standard input
         return None
     return (state.st_dev, state.st_ino) if stat.S_ISREG(state.st_mode) else None
+
+
+def _readable(path: Path) -> Path:
+    """Return a path by which to find what writing to `path` replaces, as in `missing/../file`."""
+    return Path(os.path.realpath(path)) if ".." in path.parts else path  # resolving is slow
 
 
 def digest(data: bytes) -> str:
@@ -148,7 +153,7 @@ def digest(data: bytes) -> str:
 def content_digest(path: Path) -> str | None:
     """Return the digest of a file, or None where there is nothing to lose: no file, a device, no bytes."""
     with _reporting(path):
-        target = path if path.exists() else Path(os.path.realpath(path))
+        target = path if path.exists() else _readable(path)
         if target.is_dir():
             raise OutputError(f"{path}: cannot be written: it is a folder")
         if not (target.is_file() and target.stat().st_size):
@@ -160,7 +165,8 @@ def content_digest(path: Path) -> str | None:
 def read_record(path: Path) -> Record | None:
     """Return the record of the file at `path`, if storyseg has written one of that name."""
     try:
-        fields = json.loads(_record_path(path).read_bytes())
+        target = Path(os.path.realpath(path)) if path.is_symlink() else _readable(path)
+        fields = json.loads(_record_path(target).read_bytes())
         origin = Origin(**{name: fields[name] for name in Origin._fields if name in fields})
         return Record(fields["written"], fields["replaced"], origin, fields.get("way", ""))
     except (OSError, ValueError, TypeError, KeyError):
@@ -168,7 +174,7 @@ def read_record(path: Path) -> Record | None:
 
 
 def write_record(path: Path, record: Record) -> None:
-    target, source, way = _record_path(path), record.origin.source, ""
+    target, source, way = _record_path(Path(os.path.realpath(path))), record.origin.source, ""
     with suppress(ValueError):  # no source, or one on another drive
         way = os.path.relpath(source and os.path.realpath(source), target.parent.parent)
     fields = {"written": record.written, "replaced": record.replaced, "way": way, **record.origin._asdict()}
@@ -187,9 +193,8 @@ def _is_made_from(path: Path, source: str | Path) -> bool:
     return file_identity(source) in set(map(file_identity, recorded_sources(path))) - {None}
 
 
-def _record_path(path: Path) -> Path:
+def _record_path(target: Path) -> Path:
     """The name is a digest, so that no search for results finds a record."""
-    target = Path(os.path.realpath(path))
     return target.parent / RECORDS / digest(os.fsencode(target.name))
 
 

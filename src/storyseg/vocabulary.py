@@ -68,7 +68,7 @@ def lengths(items: Sequence[Any]) -> np.ndarray:
 def edges(sizes: np.ndarray) -> np.ndarray:
     """Return where each of some consecutive runs starts, and last where they all end."""
     bounds = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=bounds[1:])
+    np.add.accumulate(sizes, dtype=np.int64, out=bounds[1:])
     return bounds
 
 
@@ -143,7 +143,8 @@ class Vocabulary:
         recent words. Only the rest go through `add`.
         """
         data = text.encode(errors="surrogatepass") + b" " + bytes(_KEY_BYTES)
-        stops = np.flatnonzero(np.frombuffer(data, np.uint8) == ord(" "))
+        codes = np.frombuffer(data, np.uint8)
+        stops = np.flatnonzero(codes == ord(" "))
         starts = np.append(0, stops[:-1] + 1)
         sizes = stops - starts
         eight_bytes = np.ndarray(len(data) - 7, "<i8", data, strides=(1,))
@@ -153,12 +154,10 @@ class Vocabulary:
         with self._lock:
             known_low, known_high, ids = self._recent.take(slots.view(np.int64), axis=0).T
             missed = np.flatnonzero((known_low != low) | (known_high != high) | (sizes > _KEY_BYTES))
-            bounds = zip(starts[missed].tolist(), stops[missed].tolist(), strict=True)
-            ids[missed] = self.add(
-                [data[start:stop].decode(errors="surrogatepass") for start, stop in bounds]
-            )
+            letters = codes.take(ranges(starts[missed], sizes[missed] + 1))  # each word with its space
+            ids[missed] = self.add(letters.tobytes().decode(errors="surrogatepass").split(" ")[:-1])
             short = missed[sizes[missed] <= _KEY_BYTES]
-            self._recent[slots[short]] = np.c_[low[short], high[short], ids[short]]
+            self._recent[slots[short]] = np.array([low[short], high[short], ids[short]]).T
         return ids.astype(np.intp)
 
     def table(self, column: Column, ids: np.ndarray) -> np.ndarray:

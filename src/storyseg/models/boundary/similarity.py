@@ -5,33 +5,38 @@ Everything is derived from a band of the similarity matrix: `band[d, i]` is the 
 """
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 
 WINDOWS = np.array([1, 2, 3, 5, 10, 20, 40])
 REACH = 2 * int(WINDOWS[-1])
 NEIGHBOURS = 16
 CHAIN_SPANS = (4, 15, REACH - 1)
+# The windows on the left of a gap, on its right, one sentence later, and on both sides; and where they end.
+_LENGTHS = np.array([WINDOWS, WINDOWS, WINDOWS, 2 * WINDOWS])
+_SHIFTS = np.array([0 * WINDOWS, WINDOWS, WINDOWS + 1, WINDOWS])
 _TRIANGLE = np.tri(REACH, dtype=np.float32)
 _BLOCK = 48
 _MAX_REPEATS = 20
 
 
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / (np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-6)
+def unit(vectors: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    return np.divide(vectors, np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-6, out=out)
 
 
 def vector_band(vectors: np.ndarray) -> np.ndarray:
     count, width = vectors.shape
     blocks = -(-count // _BLOCK)
     padded = np.zeros((blocks * _BLOCK + REACH, width), np.float32)
-    padded[:count] = unit(vectors)
+    unit(vectors, out=padded[:count])
     row, item = padded.strides
-    ahead = as_strided(padded, (blocks, _BLOCK + REACH, width), (_BLOCK * row, row, item))
+    ahead = _view(padded, (blocks, _BLOCK + REACH, width), (_BLOCK * row, row, item))
     cosines = ahead[:, :_BLOCK] @ ahead.transpose(0, 2, 1)
     block, row, item = cosines.strides
-    return as_strided(cosines, (REACH, blocks, _BLOCK), (item, block, row + item)).reshape(REACH, -1)[
-        :, :count
-    ]
+    return _view(cosines, (REACH, blocks, _BLOCK), (item, block, row + item)).reshape(REACH, -1)[:, :count]
+
+
+def _view(array: np.ndarray, shape: tuple[int, ...], strides: tuple[int, ...]) -> np.ndarray:
+    """As `as_strided`, but quicker, and checked against the array's bounds."""
+    return np.ndarray(shape, array.dtype, array, strides=strides)
 
 
 def term_band(terms: np.ndarray, rarity: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -41,55 +46,50 @@ def term_band(terms: np.ndarray, rarity: np.ndarray) -> tuple[np.ndarray, np.nda
     the language and rare in this programme.
     """
     count = len(terms)
-    rows, columns = np.nonzero(terms)
-    keys = np.sort(terms[rows, columns].astype(np.int64) * (count + REACH) + rows)
-    keys = keys[np.diff(keys, prepend=-1) > 0]
+    places = np.flatnonzero(terms.astype(bool))  # several times faster than a search among integers
+    keys = np.sort(terms.take(places).astype(np.int64) * (count + REACH) + places // terms.shape[1])
+    keys = keys[_steps(keys, -1) > 0]
     term, sentence = np.divmod(keys, count + REACH)  # keys of different terms lie over REACH apart
-    run = np.cumsum(np.diff(term, prepend=-1) > 0) - 1
-    weights = rarity[term] * np.log((count + 20) / (np.bincount(run)[run] + 1))
+    run = np.cumsum(_steps(term, -1) > 0) - 1
+    weights = rarity[term] * np.log((count + 20) / (np.bincount(run) + 1))[run]
     weights /= np.sqrt(np.bincount(sentence, weights**2, count))[sentence] + 1e-6
-    earlier, cells, products = np.arange(len(keys)), [], []
-    ended = np.append(keys, np.iinfo(np.int64).max)
-    for lag in range(_MAX_REPEATS):
-        distance = ended[earlier + lag] - keys[earlier]
-        near = distance < REACH
-        earlier = earlier[near]
-        cells.append(distance[near] * count + sentence[earlier])
-        products.append(weights[earlier] * weights[earlier + lag])
-        if not len(earlier):
-            break
-    band = np.bincount(np.concatenate(cells), np.concatenate(products), REACH * count)
-    since, until = np.diff(keys, prepend=-REACH), np.diff(ended)
-    chains = [
-        np.bincount(sentence, weights**2 * chosen, count)
-        for span in CHAIN_SPANS
-        for chosen in (
-            since <= span,
-            until <= span,
-            (since > 40) & (until <= span),
-            (until > 40) & (since <= span),
-        )
-    ]
+    # Pair each use of a term with itself and with its next uses within reach.
+    repeats = np.searchsorted(keys, keys + REACH) - np.arange(len(keys))
+    lag, earlier = np.divmod(np.flatnonzero(np.arange(_MAX_REPEATS)[:, None] < repeats), len(keys))
+    later = earlier + lag
+    cells = (keys[later] - keys[earlier]) * count + sentence[earlier]
+    band = np.bincount(cells, weights[earlier] * weights[later], REACH * count)
+    since = _steps(keys, -REACH)
+    until, squares = np.append(since, REACH)[1:], weights**2
+    spans = np.array(CHAIN_SPANS)[:, None]
+    goes_back, goes_on = since <= spans, until <= spans
+    kinds = np.stack([goes_back, goes_on, (since > 40) & goes_on, (until > 40) & goes_back], axis=1)
+    chains = [np.bincount(sentence, chosen, count) for span in kinds * squares for chosen in span]
     return band.reshape(REACH, count).astype(np.float32), np.array(chains, np.float32)
 
 
+def _steps(values: np.ndarray, before: int) -> np.ndarray:
+    """Return `np.diff(values, prepend=before)`, whose checks take longer than its work."""
+    return values - np.concatenate([[before], values])[:-1]
+
+
 def _skewed(rows: np.ndarray) -> np.ndarray:
-    """Move row `d` to the right by `d`, on a canvas that is REACH wider."""
-    canvas = np.zeros((len(rows), rows.shape[1] + REACH), np.float32)
-    row, item = canvas.strides
-    as_strided(canvas, rows.shape, (row + item, item))[:] = rows
-    return canvas
+    """Return a view with row `d` moved to the right by `d`. Each row must end with that many zeros."""
+    height, width = rows.shape
+    return rows.ravel()[:-height].reshape(height, width - 1)
 
 
-def _running(rows: np.ndarray) -> np.ndarray:
+def _running(rows: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
     """Cumulative sums down the rows; as a product this is several times faster than `cumsum`."""
-    return _TRIANGLE[: len(rows), : len(rows)] @ rows
+    return np.matmul(_TRIANGLE[: len(rows), : len(rows)], rows, out=out)
 
 
 def neighbours(band: np.ndarray) -> np.ndarray:
     """Return each sentence's cosines with those before and after it, its own left at zero."""
-    near = band[: NEIGHBOURS + 1]
-    return np.vstack([_skewed(near)[:0:-1, : band.shape[1]], 0 * near[:1], near[1:]])
+    count = band.shape[1]
+    near = np.zeros((NEIGHBOURS + 1, count + NEIGHBOURS + 1), np.float32)
+    near[1:, :count] = band[1 : NEIGHBOURS + 1]
+    return np.concatenate([_skewed(near)[:0:-1, :count], near[:, :count]])
 
 
 def window_cosines(band: np.ndarray) -> np.ndarray:
@@ -99,24 +99,21 @@ def window_cosines(band: np.ndarray) -> np.ndarray:
     the right, and the sentence with what follows it.
     """
     count = band.shape[1]
-    band, given = np.zeros((REACH, 1 + count + REACH // 2), np.float32), band
-    band[:, 1 : count + 1] = given  # sentence i is now column i + 1
-    ahead = _running(band) - band[0]
-    behind = _running(_skewed(band[: REACH // 2 + 1]))[:, : band.shape[1]] - band[0]
+    width = 1 + count + REACH // 2
+    padded, sums = np.zeros((2, REACH, width + REACH + 1), np.float32)  # with room to be skewed
+    padded[:, 1 : count + 1] = band  # sentence i is now column i + 1
+    _running(padded[:, :width], out=sums[:, :width])
+    sums -= padded[0]
+    ahead = sums[WINDOWS]
+    behind = _running(_skewed(padded[: REACH // 2 + 1]))[WINDOWS, 1 : count + 1] - band[0]
+    sums *= 2
+    sums += padded[0]
     # squares[k, e] is the squared length of the sum of the k + 1 sentences that end at column e.
-    squares = _running(_skewed(2 * ahead + band[0]))
-
-    def ending(lengths: np.ndarray, shifts: np.ndarray) -> np.ndarray:
-        return np.array([squares[k - 1, s : s + count] for k, s in zip(lengths, shifts, strict=True)])
-
-    left, right = ending(WINDOWS, 0 * WINDOWS), ending(WINDOWS, WINDOWS)
-    across = (ending(2 * WINDOWS, WINDOWS) - left - right) / 2
-    left, right, later = (np.sqrt(np.maximum(x, 0.25)) for x in (left, right, ending(WINDOWS, WINDOWS + 1)))
-    return np.vstack(
-        [
-            across / (left * right),
-            behind[WINDOWS, 1 : count + 1] / left,
-            ahead[WINDOWS, :count] / right,
-            ahead[WINDOWS, 1 : count + 1] / later,
-        ]
+    squares = _running(_skewed(sums))
+    row, item = squares.strides
+    sides = _view(squares, (REACH, REACH, count), (row, item, item))[_LENGTHS - 1, _SHIFTS]
+    across = (sides[3] - sides[0] - sides[1]) / 2
+    left, right, later = np.sqrt(np.maximum(sides[:3], 0.25))
+    return np.concatenate(
+        [across / (left * right), behind / left, ahead[:, :count] / right, ahead[:, 1 : count + 1] / later]
     )
