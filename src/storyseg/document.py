@@ -210,13 +210,11 @@ class Document(Sequence[Sentence]):
             rows["end"] = np.maximum(self.times_at(stops, self.sentences_at(stops - 1)), rows["start"])
         return pieces
 
-    def to_dicts(self) -> list[dict[str, Any]]:
-        """Return the sentences as the JSON result has them. A key at its default may be left out."""
-        columns = map(self.column, ("start", "end", "speaker", "probability"))
-        sentences = [
-            {"text": text, "start": start, "end": end, "speaker": speaker, "probability": probability}
-            for text, start, end, speaker, probability in zip(self.texts, *columns, strict=True)
-        ]
+    def stated_fields(self) -> Iterator[tuple[str, list[int] | None, list[Any]]]:
+        """Yield each key of a sentence in the JSON result, who has it (None for all), and their values."""
+        yield "text", None, self.texts
+        for field in ("start", "end", "speaker", "probability"):
+            yield field, None, self.column(field)
         rows = self.rows
         for field, known in (
             ("pause", ~np.isnan(rows["pause"])),
@@ -224,8 +222,16 @@ class Document(Sequence[Sentence]):
             ("certainty", rows["certainty"] != 1),
             ("span", rows["span"][:, 0] >= 0),
         ):
-            for index, value in zip(np.flatnonzero(known).tolist(), rows[field][known].tolist(), strict=True):
-                sentences[index][field] = _OPENINGS[value].name.lower() if field == "opens" else value
+            if values := rows[field][known].tolist():
+                values = [_OPENINGS[level].name.lower() for level in values] if field == "opens" else values
+                yield field, None if len(values) == len(rows) else np.flatnonzero(known).tolist(), values
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        """Return the sentences as the JSON result has them. A key at its default may be left out."""
+        sentences: list[dict[str, Any]] = [{} for _ in self.range]
+        for field, holders, values in self.stated_fields():
+            for index, value in zip(holders or range(len(self)), values, strict=True):
+                sentences[index][field] = value
         return sentences
 
     @cached_property

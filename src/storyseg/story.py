@@ -95,9 +95,10 @@ class Story:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the story as the JSON result has it."""
-        return {**self._heading(), "sentences": self.sentences.to_dicts()}
+        return {**self.heading(), "sentences": self.sentences.to_dicts()}
 
-    def _heading(self) -> dict[str, Any]:
+    def heading(self) -> dict[str, Any]:
+        """Return `to_dict` without the sentences."""
         span = self.span
         optional = {"url": self.url, "image": self.image, "extra": dict(self.extra)}
         return {
@@ -185,7 +186,16 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the JSON result, as plain lists and dictionaries."""
-        timecode, sentences = self.timecode, self.document.to_dicts()
+        sentences = self.document.to_dicts()
+        stories = [
+            {**story.heading(), "sentences": sentences[first : first + len(story.sentences)]}
+            for story, first in zip(self.stories, self.starts, strict=True)
+        ]
+        return {**self.heading(), "stories": stories}
+
+    def heading(self) -> dict[str, Any]:
+        """Return `to_dict` without the stories."""
+        timecode = self.timecode
         optional = {"id": self.id, "group": self.group, "extra": dict(self.extra)}
         return {
             "format_version": FORMAT_VERSION,
@@ -201,10 +211,6 @@ class Result:
             },
             "language": self.language,
             **{key: value for key, value in optional.items() if value},
-            "stories": [
-                {**story._heading(), "sentences": sentences[first : first + len(story.sentences)]}
-                for story, first in zip(self.stories, self.starts, strict=True)
-            ],
         }
 
     def table(self) -> list[list[str]]:

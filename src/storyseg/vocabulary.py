@@ -61,6 +61,12 @@ def locate_words(text: str) -> tuple[list[str], np.ndarray]:
     return [match[0] for match in matches], np.array([match.start() for match in matches])
 
 
+def code_points(text: str) -> np.ndarray:
+    if text.isascii():
+        return np.frombuffer(text.encode(), np.uint8)
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
 def lengths(items: Sequence[Any]) -> np.ndarray:
     return np.fromiter(map(len, items), np.int64, len(items))
 

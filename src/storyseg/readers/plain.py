@@ -48,13 +48,12 @@ def visible_places(text: str, without: Sequence[Span] = ()) -> "np.ndarray":
 def _visible(text: str, without: Sequence[Span] = ()) -> "np.ndarray":
     import numpy as np
 
-    if text.isascii():
-        codes = np.frombuffer(text.encode("ascii"), np.uint8)
-    else:
-        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+    from storyseg.vocabulary import code_points
+
+    codes = code_points(text)
     visible: np.ndarray = codes > ord(" ")
     if not text.isascii() or "\x7f" in text:
-        others = "".join(map(chr, np.flatnonzero(np.bincount(codes[codes > ord("~")])).tolist()))
+        others = "".join(map(chr, np.flatnonzero(np.bincount(codes[codes > ord("~")]) > 0).tolist()))
         for hidden in re.findall(rf"\s|{UNSEEN}", others):
             visible &= codes != ord(hidden)
     for begin, stop in without:

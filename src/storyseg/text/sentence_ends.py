@@ -2,6 +2,10 @@
 
 import re
 
+import numpy as np
+
+from storyseg.vocabulary import code_points
+
 _STOPS = ".?!…؟۔।॥։።፧။។"
 _WIDE_STOPS = "。？！｡"
 _CLOSERS = "\"'”’»)\\]」』）"
@@ -23,6 +27,9 @@ _SOMETIMES_LAST = frozenset(
     ph.d calif fla usw""".split()  # noqa: SIM905
 )
 _ABBREVIATIONS = _NEVER_LAST | _SOMETIMES_LAST
+_MAY_END_ABBREVIATION = np.zeros((32, 32, 32), bool)  # by the places of three letters in the alphabet
+for _word in _ABBREVIATIONS:
+    _MAY_END_ABBREVIATION[tuple(ord(letter) % 32 for letter in _word.rjust(3)[-3:])] = True
 _OPENERS = frozenset(
     """the a an this that these those there it he she they we i you but and so now well however
     meanwhile in what when why how if here his her our their let ok okay yeah yes thanks thank
@@ -38,8 +45,6 @@ _ARTICLE = re.compile(r"(?:^| )(?:(?<!i )am|beim|zu[mr]|vom|de[mnrs]|das) \d+$")
 def _ends_sentence(text: str, stop: int, end: int) -> bool:
     """Judge the full stop at `stop`, whose marks run to `end`."""
     before = text[max(stop - 12, 0) : stop].rpartition(" ")[2].lstrip("\"'“‘([").lower()
-    if len(before) > 2 and before.isalpha() and before not in _ABBREVIATIONS:  # nearly every case
-        return True
     if before in _NEVER_LAST:
         return False
     shortened = before in _SOMETIMES_LAST or (_INITIALS.fullmatch(before) and before.islower())
@@ -55,8 +60,17 @@ def _ends_sentence(text: str, stop: int, end: int) -> bool:
 
 def sentence_ends(text: str) -> list[int]:
     """Return the offset just past each sentence-final mark of single-spaced text."""
-    return [
-        match.end()
-        for match in _CANDIDATE.finditer(text)
-        if match[0] != "." or _ends_sentence(text, match.start(), match.end())
-    ]
+    codes = code_points(f"   {text}  ")
+    marks = [ord(mark) for mark in _STOPS + _WIDE_STOPS if mark in text]
+    stops = np.flatnonzero(np.isin(codes[3:], marks, kind="sort"))
+    # Most marks need no rule: three letters come before them, and a space and a letter after.
+    around = codes.take(stops + np.array([[0], [1], [2], [5]]))
+    letters = ((around | 32) >= ord("a")) & ((around | 32) <= ord("z"))
+    plain = letters.all(axis=0) & (codes[stops + 4] == ord(" ")) & ~_MAY_END_ABBREVIATION[*around[:3] % 32]
+    ends, done = (stops[plain] + 1).tolist(), 0
+    for stop in stops[~plain].tolist():
+        if stop >= done and (match := _CANDIDATE.match(text, stop)):
+            done = match.end()
+            if match[0] != "." or _ends_sentence(text, stop, done):
+                ends.append(done)
+    return sorted(ends)

@@ -1,29 +1,49 @@
 """The JSON result, the one format that keeps everything."""
 
 import json
+from collections.abc import Iterable, Iterator
+from itertools import islice, repeat
 from typing import Any
 
 import msgspec
 
-from storyseg.story import Result
+from storyseg.document import Document
+from storyseg.story import Result, Story
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+_encode_lines = msgspec.json.Encoder().encode_lines
 
 
 def render_json(result: Result) -> str:
     """Write one line per story's heading and one per sentence, so that a file is easy to edit and compare."""
-    header = result.to_dict()
-    stories = ",\n  ".join(map(_story, header.pop("stories")))
-    return f'{_encode(header)[:-1]}, "stories": [\n  {stories}\n]}}\n'
+    lines = _sentence_lines(result.document)
+    stories = ",\n  ".join(_story(story, list(islice(lines, len(story.sentences)))) for story in result)
+    return f'{_encode(result.heading())[:-1]}, "stories": [\n  {stories}\n]}}\n'
 
 
-def _story(story: dict[str, Any]) -> str:
-    sentences = story.pop("sentences")
+def _story(story: Story, lines: list[str]) -> str:
+    sentences = "\n    {" + "},\n    {".join(lines) + "}" if lines else ""
+    return f'{_encode(story.heading())[:-1]}, "sentences": [{sentences}]}}'
+
+
+def _sentence_lines(document: Document) -> Iterator[str]:
+    """Yield what stands between each sentence's braces. Encoding by column spares a dictionary for each."""
+    columns: list[Iterable[str]] = []
+    for field, holders, values in document.stated_fields():
+        key = f', "{field}": ' if columns else f'"{field}": '
+        if values.count(None) == len(values):
+            columns.append([key + "null"] * len(values))
+        elif holders is None:
+            columns += [repeat(key), _cells(field, values)]
+        else:
+            stated = {at: key + cell for at, cell in zip(holders, _cells(field, values), strict=True)}
+            columns.append(map(stated.get, range(len(document)), repeat("")))
+    return map("".join, zip(*columns, strict=False))
+
+
+def _cells(field: str, values: list[Any]) -> list[str]:
     try:
-        listed = msgspec.json.format(msgspec.json.encode(sentences), indent=0).decode()
+        lines = _encode_lines(values).decode()
     except UnicodeEncodeError:  # half of a surrogate pair, which only the slower encoder passes on
-        listed = _encode(sentences)
-    # A quotation mark inside a string is escaped, so what is replaced here is never a user's text.
-    lines = listed[1:].replace('}, {"text": ', '},\n    {"text": ')
-    opening = "[\n    " if sentences else "["
-    return f'{_encode(story)[:-1]}, "sentences": {opening}{lines}}}'
+        return list(map(_encode, values))
+    return (lines.replace(",", ", ") if field == "span" else lines).split("\n")[:-1]

@@ -50,12 +50,14 @@ class Lexicon:
         occurs = np.zeros(len(table), bool)
         occurs[tokens] = True
         used = np.flatnonzero(occurs)
-        rows = table.take(used, axis=0) * self.arrays["scales"].take(used)[:, None]
+        rows = table.take(used, axis=0).astype(np.float32)
+        rows *= self.arrays["scales"].take(used)[:, None]
         places = np.empty(len(table), np.intp)
         places[used] = np.arange(len(used))
         columns = tokens[order, : sizes.max()].T
+        longer = len(sizes) - np.bincount(sizes).cumsum()[:-1]  # how many sentences reach each position
         sums = np.zeros((len(tokens), table.shape[1]), np.float32)
-        for ids, live in zip(places.take(columns), np.count_nonzero(columns, axis=1).tolist(), strict=True):
+        for ids, live in zip(places.take(columns), longer.tolist(), strict=True):
             sums[:live] += rows.take(ids[:live], axis=0)
         return sums[np.argsort(order)]
 

@@ -4,14 +4,15 @@ A cue phrase is a run of one to three tokens near a sentence's start or end.
 """
 
 import re
-from functools import partial
+from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from tokenizers import Tokenizer
 from tokenizers.models import WordPiece
 
 from storyseg.document import Document
-from storyseg.vocabulary import ListColumn, Vocabulary, Words, edges
+from storyseg.vocabulary import MAX_SPELLINGS, ListColumn, lengths
 
 MAX_TOKENS = 64  # of a sentence: a longer one keeps its start and its end
 TAIL = 6
@@ -29,40 +30,30 @@ class WordPieces:
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
-        self._column = ListColumn(partial(_word_pieces, ListColumn(partial(_part_pieces, tokenizer))))
+        self._column = ListColumn(self._fill)
+        self._model = tokenizer.model if isinstance(tokenizer.model, WordPiece) else None
+        self._of_part = lru_cache(MAX_SPELLINGS)(self._split)
 
     def rows(self, document: Document) -> np.ndarray:
         """Return sentences x MAX_TOKENS ids, padded on the right."""
         tokens, starts = document.words.expand(self._column)
-        return clip_rows(np.append(tokens, np.int32(PADDING)), starts[:-1], np.diff(starts), MAX_TOKENS)
+        return clip_rows(np.append(tokens, PADDING), starts[:-1], np.diff(starts), MAX_TOKENS)
 
+    def _fill(self, spellings: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        pieces = list(map(self._of_spelling, spellings))
+        return np.fromiter(chain.from_iterable(pieces), np.intp), lengths(pieces)
 
-def _word_pieces(of_parts: ListColumn, spellings: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Spellings that differ only in case and marks share the pieces of their parts, as of "don" and "t"."""
-    words = [spelling.lower()[:_MAX_WORD] for spelling in spellings]
-    words = [word if word.isascii() and word.isalnum() else _MARKS.sub(" ", word).strip() for word in words]
-    vocabulary = Vocabulary.shared()
-    starts = edges(np.array([word.count(" ") + 1 for word in words], np.int64))
-    parts = vocabulary.add(" ".join(words).split(" ") if words else [])
-    pieces, starts = Words(vocabulary, parts, starts).expand(of_parts)
-    return pieces, np.diff(starts)
+    def _of_spelling(self, spelling: str) -> tuple[int, ...]:
+        """Spellings that differ only in case and marks share the pieces of their parts, as "don" and "t"."""
+        word = spelling.lower()[:_MAX_WORD].rstrip(".,?")  # which spares most words the search for marks
+        if word.isascii() and word.isalnum():
+            return self._of_part(word)
+        return sum(map(self._of_part, _MARKS.sub(" ", word).strip().split(" ")), ())
 
-
-def _part_pieces(tokenizer: Tokenizer, words: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    # WordPiece takes the longest token first, so a word that is a token need not be taken apart.
-    whole = tokenizer.token_to_id if isinstance(tokenizer.model, WordPiece) else lambda word: None
-    known = np.array(
-        [(word.isascii() and word.isalnum() and whole(word)) or PADDING for word in words], np.int32
-    )
-    others = np.flatnonzero(known == PADDING)
-    encoding = tokenizer.encode(
-        [words[at] for at in others.tolist()], is_pretokenized=True, add_special_tokens=False
-    )
-    sizes = np.ones(len(words), np.int64)
-    sizes[others] = np.bincount(np.array(encoding.word_ids, np.intp), minlength=len(others))
-    pieces = known.repeat(sizes)
-    pieces[pieces == PADDING] = encoding.ids
-    return pieces, sizes
+    def _split(self, part: str) -> tuple[int, ...]:
+        if self._model and part.isascii() and part.isalnum():  # five times faster, with nothing to normalise
+            return tuple([token.id for token in self._model.tokenize(part)])
+        return tuple(self.tokenizer.encode([part], is_pretokenized=True, add_special_tokens=False).ids)
 
 
 def clip_rows(flat: np.ndarray, starts: np.ndarray, sizes: np.ndarray, width: int) -> np.ndarray:
