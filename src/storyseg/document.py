@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise, repeat
+from itertools import pairwise
 from typing import Any, overload
 
 import numpy as np
@@ -15,6 +15,7 @@ from storyseg.vocabulary import (
     LazyPattern,
     Vocabulary,
     Words,
+    code_points,
     count_words,
     edges,
     is_spaced,
@@ -153,7 +154,8 @@ class Document(Sequence[Sentence]):
 
     @cached_property
     def _spaces(self) -> np.ndarray:
-        return np.fromiter(map(str.count, self.texts, repeat(" ")), np.int64, len(self))
+        spaces, starts = np.flatnonzero(code_points(self.text) == ord(" ")), self.offsets[:-1]
+        return spaces.searchsorted(starts + lengths(self.texts)) - spaces.searchsorted(starts)
 
     def column(self, field: str) -> list[Any]:
         """Return a field of every `Sentence`."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storyseg.vocabulary import Column, LazyPattern, Words, count_words, edges
+from storyseg.vocabulary import Column, LazyPattern, Words, count_words, edges, ranges
 
 UNDETERMINED = "und"  # as in ISO 639-2 and BCP 47
 _PASSAGES, _PASSAGE_SENTENCES = 12, 10
@@ -68,11 +68,12 @@ def detect_language(sentences: Sequence[str], words: Words) -> Language:
     step = max(len(sentences) // _PASSAGES, _PASSAGE_SENTENCES)
     firsts = np.arange(0, len(sentences), step)
     stops = np.minimum(firsts + _PASSAGE_SENTENCES, len(sentences))
-    passages = [" ".join(sentences[first:stop]) for first, stop in np.c_[firsts, stops].tolist()]
+    passages = [" ".join(sentences[first:stop]) for first, stop in zip(firsts, stops, strict=True)]
     sizes = np.array(list(map(count_words, passages)))
     latin = np.array([len(text.encode(errors="replace")) < 1.2 * len(text) for text in passages], bool)
-    english_before = edges(words.get(_IS_ENGLISH))[words.starts]
-    english = latin & (english_before[stops] - english_before[firsts] >= _ENGLISH_SHARE * sizes)
+    counts = words.starts[stops] - words.starts[firsts]
+    sampled = Words(words.vocabulary, words.ids[ranges(words.starts[firsts], counts)], edges(counts))
+    english = latin & (np.diff(edges(sampled.get(_IS_ENGLISH))[sampled.starts]) >= _ENGLISH_SHARE * sizes)
     if passages and sizes[english].sum() >= 0.8 * sizes.sum():
         return Language("en", True)
     votes = Counter[str]()

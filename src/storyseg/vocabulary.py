@@ -43,7 +43,12 @@ WORD = LazyPattern(rf"[{UNSPACED}][{WIDE_MARKS}”’]*|[^\s{UNSPACED}]+")
 
 def is_spaced(text: str) -> bool:
     """Tell whether spaces alone part the words of a text."""
-    return text.isascii() or not HAS_UNSPACED.search(text)
+    if text.isascii():
+        return True
+    if len(text) > 1000:  # the search is slow, so it is spared the ASCII characters
+        codes = np.frombuffer(text.encode(errors="replace"), np.uint8)
+        text = codes[codes > 127].tobytes().decode()
+    return not HAS_UNSPACED.search(text)
 
 
 def count_words(text: str) -> int:

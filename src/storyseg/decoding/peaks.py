@@ -25,17 +25,18 @@ class PeakRule:
         that two sure starts close together both stay.
         """
         at = np.cumsum(words) - words
-        left = np.r_[0, probabilities[1:]].astype(float)
+        left = probabilities.astype(float)
+        left[0] = 0
         reach = np.clip(self.reach * words.sum() / (left.sum() + 1), self.min_reach, self.max_reach)
         order = np.argsort(-left, kind="stable")[: np.count_nonzero(left > _FAINTEST_PEAK)]
         lows, highs = np.searchsorted(at, at[order] - reach), np.searchsorted(at, at[order] + reach, "right")
         masses = np.zeros(len(left))
         for peak, low, high in zip(order.tolist(), lows.tolist(), highs.tolist(), strict=True):
-            if (own := left[peak]) > _FAINTEST_PEAK:
-                left[peak] = 0
-                around = left[low:high].sum()
+            if (own := left.item(peak)) > _FAINTEST_PEAK:
+                left[peak], near = 0, left[low:high]
+                around = float(near.sum())
                 masses[peak] = min(own + around, 1)
-                left[low:high] *= max(1 - (1 - own) / (around + 1e-9), 0)
+                near *= max(1 - (1 - own) / (around + 1e-9), 0.0)
         return masses + left
 
     def gains(self, masses: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
