@@ -72,6 +72,7 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> None:
     gc.set_threshold(50_000)  # imports and sentences make many objects, and next to no cycles
+    bytes(2**24)  # once so large a block is freed, glibc keeps freed arrays' memory for the next ones
     status = run(sys.argv[1:])
     try:
         if sys.stdout:

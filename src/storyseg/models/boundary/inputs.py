@@ -48,7 +48,7 @@ def network_inputs(reading: Reading, rarity: np.ndarray) -> dict[str, np.ndarray
         "cues": reading.cues,
         "evidence": reading.evidence,
         "context": np.vstack([*windows, chains, from_start, from_start[:, ::-1]]).T,
-        "band": np.array(near).transpose(2, 1, 0),
+        "band": np.stack(near, axis=1).transpose(2, 0, 1),
     }
 
 

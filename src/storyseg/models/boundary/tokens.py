@@ -67,14 +67,14 @@ def clip_rows(flat: np.ndarray, starts: np.ndarray, sizes: np.ndarray, width: in
 def phrase_keys(tokens: np.ndarray) -> np.ndarray:
     """Return a hash of each phrase of each row, and 0 where the sentence has ended."""
     count, sizes = len(tokens), np.count_nonzero(tokens, axis=1)
-    edged = np.zeros((count, PHRASE_TOKENS + 2), np.uint32)
-    edged[:, 1:-1] = clip_rows(tokens.ravel(), np.arange(count) * tokens.shape[1], sizes, PHRASE_TOKENS)
-    edged[:, 0] = edged[np.arange(count), np.minimum(sizes, PHRASE_TOKENS) + 1] = _EDGE
+    edged = np.zeros((PHRASE_TOKENS + 2, count), np.uint32)  # a row per position, as long rows are quicker
+    edged[1:-1] = clip_rows(tokens.ravel(), np.arange(count) * tokens.shape[1], sizes, PHRASE_TOKENS).T
+    edged[0] = edged[np.minimum(sizes, PHRASE_TOKENS) + 1, np.arange(count)] = _EDGE
     present = edged != PADDING
     ones = edged * _MIX
-    twos = (_spread(ones[:, :-1]) + edged[:, 1:]) * _MIX
-    threes = (_spread(twos[:, :-1]) + edged[:, 2:]) * _MIX
-    return np.hstack([ones[:, 1:-1] * present[:, 2:], twos * present[:, 1:], threes * present[:, 2:]])
+    twos = (_spread(ones[:-1]) + edged[1:]) * _MIX
+    threes = (_spread(twos[:-1]) + edged[2:]) * _MIX
+    return np.concatenate([ones[1:-1] * present[2:], twos * present[1:], threes * present[2:]]).T
 
 
 def _spread(keys: np.ndarray) -> np.ndarray:
@@ -90,10 +90,10 @@ class CueIndex:
 
     def __init__(self, keys: np.ndarray) -> None:
         self._keys = np.r_[np.uint32(0), keys]
-        self._numbers = np.zeros(2**_SLOT_BITS, np.int32)
+        self._numbers = np.zeros(2**_SLOT_BITS, np.min_scalar_type(len(keys)))
         self._numbers[slots(keys)] = np.arange(1, len(keys) + 1)
 
     def find(self, tokens: np.ndarray) -> np.ndarray:
-        keys = phrase_keys(tokens)
+        keys = phrase_keys(tokens).T
         numbers = self._numbers.take(slots(keys))
-        return numbers * (self._keys.take(numbers) == keys)
+        return (numbers * (self._keys.take(numbers) == keys)).T.astype(np.int32, order="C")
