@@ -68,7 +68,7 @@ def detect_language(sentences: Sequence[str], words: Words) -> Language:
     step = max(len(sentences) // _PASSAGES, _PASSAGE_SENTENCES)
     firsts = np.arange(0, len(sentences), step)
     stops = np.minimum(firsts + _PASSAGE_SENTENCES, len(sentences))
-    passages = [" ".join(sentences[first:stop]) for first, stop in zip(firsts, stops, strict=True)]
+    passages = [" ".join(sentences[first:stop]) for first, stop in np.c_[firsts, stops].tolist()]
     sizes = np.array(list(map(count_words, passages)))
     latin = np.array([len(text.encode(errors="replace")) < 1.2 * len(text) for text in passages], bool)
     counts = words.starts[stops] - words.starts[firsts]

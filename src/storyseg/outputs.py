@@ -135,15 +135,16 @@ class Outputs:
 def file_identity(path: str | os.PathLike[str]) -> tuple[int, int] | None:
     """Return what every name of a regular file has in common, or None if there is no such file."""
     try:
-        state = os.fstat(sys.stdin.fileno()) if str(path) == "-" else _readable(Path(path)).stat()
+        state = os.fstat(sys.stdin.fileno()) if str(path) == "-" else _target(Path(path)).stat()
     except (OSError, ValueError, AttributeError):  # the last two: a NUL in the name, or no standard input
         return None
     return (state.st_dev, state.st_ino) if stat.S_ISREG(state.st_mode) else None
 
 
-def _readable(path: Path) -> Path:
-    """Return a path by which to find what writing to `path` replaces, as in `missing/../file`."""
-    return Path(os.path.realpath(path)) if ".." in path.parts else path  # resolving is slow
+def _target(path: Path) -> Path:
+    """Return a path to the file that writing to `path` replaces. Resolving is slow, and seldom needed."""
+    is_direct = os.path.isdir(path.parent) and not os.path.islink(path)  # noqa: PTH114
+    return path if is_direct else Path(os.path.realpath(path))
 
 
 def digest(data: bytes) -> str:
@@ -153,7 +154,7 @@ def digest(data: bytes) -> str:
 def content_digest(path: Path) -> str | None:
     """Return the digest of a file, or None where there is nothing to lose: no file, a device, no bytes."""
     with _reporting(path):
-        target = path if path.exists() else _readable(path)
+        target = path if path.exists() else _target(path)
         if target.is_dir():
             raise OutputError(f"{path}: cannot be written: it is a folder")
         if not (target.is_file() and target.stat().st_size):
@@ -165,8 +166,7 @@ def content_digest(path: Path) -> str | None:
 def read_record(path: Path) -> Record | None:
     """Return the record of the file at `path`, if storyseg has written one of that name."""
     try:
-        target = Path(os.path.realpath(path)) if path.is_symlink() else _readable(path)
-        fields = json.loads(_record_path(target).read_bytes())
+        fields = json.loads(_record_path(_target(path)).read_bytes())
         origin = Origin(**{name: fields[name] for name in Origin._fields if name in fields})
         return Record(fields["written"], fields["replaced"], origin, fields.get("way", ""))
     except (OSError, ValueError, TypeError, KeyError):

@@ -95,9 +95,9 @@ class Story:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the story as the JSON result has it."""
-        return {**self.heading(), "sentences": self.sentences.to_dicts()}
+        return {**self.head_dict(), "sentences": self.sentences.to_dicts()}
 
-    def heading(self) -> dict[str, Any]:
+    def head_dict(self) -> dict[str, Any]:
         """Return `to_dict` without the sentences."""
         span = self.span
         optional = {"url": self.url, "image": self.image, "extra": dict(self.extra)}
@@ -188,12 +188,12 @@ class Result:
         """Return the JSON result, as plain lists and dictionaries."""
         sentences = self.document.to_dicts()
         stories = [
-            {**story.heading(), "sentences": sentences[first : first + len(story.sentences)]}
+            {**story.head_dict(), "sentences": sentences[first : first + len(story.sentences)]}
             for story, first in zip(self.stories, self.starts, strict=True)
         ]
-        return {**self.heading(), "stories": stories}
+        return {**self.head_dict(), "stories": stories}
 
-    def heading(self) -> dict[str, Any]:
+    def head_dict(self) -> dict[str, Any]:
         """Return `to_dict` without the stories."""
         timecode = self.timecode
         optional = {"id": self.id, "group": self.group, "extra": dict(self.extra)}

@@ -1,8 +1,9 @@
 import random
 
+import numpy as np
 import pytest
 
-from storyseg.text import predicted_starts
+from storyseg.text import predicted_starts, sentence_ends
 from storyseg.text.sentences import split_sentences
 from storyseg.transcript import Cue, Opening, Transcript
 from storyseg.vocabulary import count_words, locate_words
@@ -93,3 +94,28 @@ def test_words_are_counted_and_located(text, count):
 def test_starts_never_go_back_when_speakers_overlap():
     cues = (Cue("Aaaa. Bbb.", 0, 10, "Ann"), Cue("Yes.", 2, 3, "Bob"))
     assert [(s.start, s.end) for s in split_sentences(Transcript(cues))] == [(0, 5), (2, 10), (2, 3)]
+
+
+def test_the_short_cut_for_plain_marks_agrees_with_the_rules(monkeypatch):
+    pick = random.Random(0).choices
+    parts = [
+        "Mrs",
+        "PROF",
+        "approx",
+        "ph.d",
+        "etc",
+        "no",
+        "rain",
+        "The",
+        "é",
+        "7",
+        '"',
+        ")",
+        "?",
+        "。",
+        "...",
+    ]
+    texts = ["".join(pick([*parts, ". ", ". ", ". ", " "], k=12)) for _ in range(2000)]
+    quick = list(map(sentence_ends.sentence_ends, texts))
+    monkeypatch.setattr(sentence_ends, "_MAY_END_ABBREVIATION", np.ones((32, 32, 32), bool))
+    assert list(map(sentence_ends.sentence_ends, texts)) == quick

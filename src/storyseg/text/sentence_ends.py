@@ -61,7 +61,7 @@ def _ends_sentence(text: str, stop: int, end: int) -> bool:
 def sentence_ends(text: str) -> list[int]:
     """Return the offset just past each sentence-final mark of single-spaced text."""
     codes = code_points(f"   {text}  ")
-    marks = [ord(mark) for mark in _STOPS + _WIDE_STOPS if mark in text]
+    marks = np.array([ord(mark) for mark in _STOPS + _WIDE_STOPS if mark in text], codes.dtype)
     stops = np.flatnonzero(np.isin(codes[3:], marks, kind="sort"))
     # Most marks need no rule: three letters come before them, and a space and a letter after.
     around = codes.take(stops + np.array([[0], [1], [2], [5]]))

@@ -18,12 +18,12 @@ def render_json(result: Result) -> str:
     """Write one line per story's heading and one per sentence, so that a file is easy to edit and compare."""
     lines = _sentence_lines(result.document)
     stories = ",\n  ".join(_story(story, list(islice(lines, len(story.sentences)))) for story in result)
-    return f'{_encode(result.heading())[:-1]}, "stories": [\n  {stories}\n]}}\n'
+    return f'{_encode(result.head_dict())[:-1]}, "stories": [\n  {stories}\n]}}\n'
 
 
 def _story(story: Story, lines: list[str]) -> str:
     sentences = "\n    {" + "},\n    {".join(lines) + "}" if lines else ""
-    return f'{_encode(story.heading())[:-1]}, "sentences": [{sentences}]}}'
+    return f'{_encode(story.head_dict())[:-1]}, "sentences": [{sentences}]}}'
 
 
 def _sentence_lines(document: Document) -> Iterator[str]:

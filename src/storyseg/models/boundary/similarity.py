@@ -55,7 +55,9 @@ def term_band(terms: np.ndarray, rarity: np.ndarray) -> tuple[np.ndarray, np.nda
     weights /= np.sqrt(np.bincount(sentence, weights**2, count))[sentence] + 1e-6
     # Pair each use of a term with itself and with its next uses within reach.
     repeats = np.searchsorted(keys, keys + REACH) - np.arange(len(keys))
-    lag, earlier = np.divmod(np.flatnonzero(np.arange(_MAX_REPEATS)[:, None] < repeats), len(keys))
+    pairs = np.flatnonzero(np.arange(_MAX_REPEATS)[:, None] < repeats)
+    lag = pairs // len(keys)  # several times faster than `divmod`
+    earlier = pairs - lag * len(keys)
     later = earlier + lag
     cells = (keys[later] - keys[earlier]) * count + sentence[earlier]
     band = np.bincount(cells, weights[earlier] * weights[later], REACH * count)

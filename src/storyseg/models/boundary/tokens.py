@@ -12,13 +12,14 @@ from tokenizers import Tokenizer
 from tokenizers.models import WordPiece
 
 from storyseg.document import Document
-from storyseg.vocabulary import MAX_SPELLINGS, ListColumn, lengths
+from storyseg.vocabulary import ListColumn, lengths
 
 MAX_TOKENS = 64  # of a sentence: a longer one keeps its start and its end
 TAIL = 6
 PADDING = 0  # a special token in every vocabulary, so no word has it
 PHRASE_TOKENS = 20  # of a sentence, in which cue phrases are looked for
 _MAX_WORD = 400
+_CACHED_PARTS, _MAX_CACHED_WORD = 2**16, 30
 _MARKS = re.compile(r"[!-/:-@\[-`{-¿\u2000-\u206f\u3001-\u303f\uff01-\uff0f\uff1a-\uff20\u060c\u061f\u0964]+")
 _SLOT_BITS = 18
 _EDGE = 2**20  # stands before the first token and after the last
@@ -32,7 +33,7 @@ class WordPieces:
         self.tokenizer = tokenizer
         self._column = ListColumn(self._fill)
         self._model = tokenizer.model if isinstance(tokenizer.model, WordPiece) else None
-        self._of_part = lru_cache(MAX_SPELLINGS)(self._split)
+        self._of_part = lru_cache(_CACHED_PARTS)(self._split)
 
     def rows(self, document: Document) -> np.ndarray:
         """Return sentences x MAX_TOKENS ids, padded on the right."""
@@ -46,9 +47,10 @@ class WordPieces:
     def _of_spelling(self, spelling: str) -> tuple[int, ...]:
         """Spellings that differ only in case and marks share the pieces of their parts, as "don" and "t"."""
         word = spelling.lower()[:_MAX_WORD].rstrip(".,?")  # which spares most words the search for marks
+        of_part = self._of_part if len(word) <= _MAX_CACHED_WORD else self._split
         if word.isascii() and word.isalnum():
-            return self._of_part(word)
-        return sum(map(self._of_part, _MARKS.sub(" ", word).strip().split(" ")), ())
+            return of_part(word)
+        return sum(map(of_part, _MARKS.sub(" ", word).strip().split(" ")), ())
 
     def _split(self, part: str) -> tuple[int, ...]:
         if self._model and part.isascii() and part.isalnum():  # five times faster, with nothing to normalise
