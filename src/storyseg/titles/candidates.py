@@ -53,7 +53,7 @@ def whole_sentences(tokens: Tokens, claims: Claims, news: np.ndarray) -> tuple[n
     """
     first, last = tokens.sentence_firsts, tokens.sentence_lasts
     sentence = tokens.sentence[first]
-    asks = tokens.words["asks"][last] & (claims.hedge[sentence] < Hedge.DENIAL)
+    asks = tokens.words.take(last)["asks"] & (claims.hedge[sentence] < Hedge.DENIAL)
     kept = np.flatnonzero((asks | (claims.leads & claims.stands)[sentence]) & claims.whole[sentence])
     first, sentence, question = first[kept], sentence[kept], asks[kept]
     paired = claims.needs_next[sentence] & ~question
@@ -98,9 +98,11 @@ def _before_afterthought(tokens: Tokens, first: np.ndarray, last: np.ndarray) ->
     That part has no hedge, nor a mark that could set off a source, unless around a name: ", City, by a goal".
     """
     words, tags = tokens.words, tokens.tags
-    segment = _latest(~tokens.linked)  # the start of each token's run between marks
     starts = np.flatnonzero(before(words["comma"]) & tokens.is_any("after who where"))
     cut = np.append(starts, len(tokens) - 1)[np.searchsorted(starts, first)]  # the first in each sentence
+    if not (cut < last).any():
+        return last
+    segment = _latest(~tokens.linked)  # the start of each token's run between marks
     in_name = _latest(~(tokens.names & tokens.proper)) < segment
     resumes = before(in_name) & tokens.is_any("by at on to for with")
     marked = ~in_name & ~resumes[segment] & ~np.isin(segment, cut)
@@ -236,11 +238,12 @@ class _Chunks:
         suspect[self._inside] = tokens.may_predicate(np.flatnonzero(self._inside))
         suspect[last] &= ~self._ends_in_plural()
         # A verb whose subject is elsewhere: "to [face] charges", "either [backs] Peru or".
-        form = tokens.words["verb form"][first]
+        word = tokens.words.take(first)
+        form = word["verb form"]
         subjectless = _BEFORE_BARE_VERB(left) & (form != VerbForm.NONE)
-        in_s = (form == VerbForm.FINITE) & tokens.words["plural"][first]
+        in_s = (form == VerbForm.FINITE) & word["plural"]
         subjectless |= in_s & (last > first) & ~DETERMINERS(left)
-        subjectless &= ~tokens.words["known"][first] | (tokens.words["verb"][first] > 0.1)
+        subjectless &= ~word["known"] | (word["verb"] > 0.1)
         return has_noun & ~self._has(suspect) & ~(subjectless & ~tokens.names[first])
 
     def _ends_in_plural(self) -> np.ndarray:
@@ -307,7 +310,7 @@ def _hedges_near(tokens: Tokens, claims: Claims, first: np.ndarray, last: np.nda
 
 def _has_false_start(tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarray:
     """A word or a pair of words comes again at once: "the the editor", "what is the what is the editor"."""
-    stems = tokens.words["stem"].copy()
+    stems = tokens.words["stem"]
     earlier = before(stems)
     again = stems == earlier
     for _ in range(2):

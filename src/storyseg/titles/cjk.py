@@ -1,6 +1,6 @@
 """Chinese and Japanese, which are read without a dictionary, in overlapping pairs of characters."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 
 import numpy as np
@@ -78,7 +78,7 @@ def amend(words: np.ndarray, tokens: Sequence[str], cores: Sequence[str]) -> Non
     words["mark_before"][no_pause] = words["mark_after"][no_pause] = False
 
 
-def inside_word(words: np.ndarray, counts: np.ndarray, after_number: np.ndarray) -> np.ndarray:
+def inside_word(words: Mapping[str, np.ndarray], counts: np.ndarray, after_number: np.ndarray) -> np.ndarray:
     """Return the pairs whose characters belong together, given how often its story has each.
 
     A pair that is rarer than those beside it straddles two words, as 风登 does in 台风登陆.

@@ -56,7 +56,7 @@ class Claims:
         # It names a source: "critics [say]" and "they [suspect]" do, but "a [suspect] fled" does not.
         sourced = strongest(attributing[~(_NOMINAL(tokens.tags[attributing]) & tokens.english)]) > Hedge.NONE
         asks = tokens.any_in_sentences(words["asks"])
-        points_back, short = words["points_back"][first], size <= _SHORT
+        points_back, short = words.take(first)["points_back"], size <= _SHORT
 
         denies = hedge == Hedge.DENIAL  # "The story is a hoax."
         pronoun = tokens.tags[first] == Tag.PRONOUN
@@ -100,7 +100,7 @@ def _is_held_up(tokens: Tokens, sentence: int) -> bool:
     if tokens.english and tokens.is_any("he she they his her their", reply)[0]:
         return False
     verbless = tokens.english and not VERBAL(tags[reply]).any()  # "In a film, anyway."
-    return bool(verbless or letters[reply].sum() > size or tokens.words["points_back"][reply].any())
+    return bool(verbless or letters[reply].sum() > size or tokens.words.take(reply)["points_back"].any())
 
 
 def _sure_edges(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
@@ -111,5 +111,5 @@ def _sure_edges(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     sure[: len(certainty)] = certainty == 1
     if tokens.language != cjk.CJK:  # a small letter shows that the stop was an abbreviation's: "approx. ten"
         cased = tokens.cased[first]
-        sure[1:-1] &= ~(tokens.words["lower"][first] & (cased | before(cased)))[1:]
+        sure[1:-1] &= ~(tokens.words.take(first)["lower"] & (cased | before(cased)))[1:]
     return sure[:-1], sure[1:]

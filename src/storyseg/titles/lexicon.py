@@ -1,10 +1,9 @@
 """What is known about a word out of context: from its letters, and from counts made in training."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from itertools import repeat
 from zlib import crc32
 
@@ -37,6 +36,7 @@ COUNTED = {
     "usual tag": -1,
     "verb form": VerbForm.BASE,
 }
+_UNCOUNTED = np.array(list(COUNTED.values()), np.float32)
 WORD = np.dtype(
     [
         ("key", np.uint32),  # the hash by which the lexicon knows it
@@ -68,6 +68,7 @@ WORD = np.dtype(
 )
 _LONGEST_WORD = 40
 _MARKS = "\"'“”‘’„«»‹›()[]{}<>.,;:!?¿¡…–—*_`|/\\~=^-،؛؟।。，、；：！？「」『』（）【】《》〈〉 \n"
+_ANY_WORD = "any word"  # no spelling has a space inside it
 _QUESTION_MARKS = frozenset("?？؟")
 _QUOTES = frozenset("\"'“”‘’„«»‹›「」『』")
 _COLLECTIVES = frozenset(["police", "people", "children", "men", "women", "staff", "media", "data", "crew"])
@@ -90,14 +91,13 @@ class Lexicon:
     def describe(self, spellings: Sequence[str]) -> np.ndarray:
         """Return a WORD per spelling, which may have punctuation around it."""
         words = _spell(spellings, self.language)
-        for name, value in COUNTED.items():
-            words[name] = value
+        counted = np.tile(_UNCOUNTED, (len(words), 1))
         if len(self):
             nearest = np.minimum(self.hashes.searchsorted(words["key"]), len(self) - 1)
-            words["known"] = self.hashes[nearest] == words["key"]
-            known = words["known"].nonzero()[0]
-            for name, values in zip(COUNTED, self.table[nearest[known]].astype(np.float32).T, strict=True):
-                words[name][known] = values
+            words["known"] = known = self.hashes[nearest] == words["key"]
+            counted[known] = self.table.take(nearest[known], axis=0)
+        for name, values in zip(COUNTED, counted.T, strict=True):
+            words[name] = values
         learnt = words["known"] & (words["tag"] >= Tag.ADVERB)
         words["prior tag"] = np.where(learnt, words["usual tag"], words["tag"])
         return words
@@ -115,11 +115,15 @@ def key_of(core: str) -> str:
 
 
 def hashes_of(texts: Sequence[str]) -> np.ndarray:
-    return np.array([crc32(text.encode("utf-8", "replace")) for text in texts], np.uint32)
+    return _hashes([text.encode("utf-8", "replace") for text in texts])
+
+
+def _hashes(encoded: Sequence[bytes]) -> np.ndarray:
+    return np.fromiter(map(crc32, encoded), np.uint32, len(encoded))
 
 
 def _each(test: Callable[[str], bool], texts: Sequence[str]) -> np.ndarray:
-    return np.fromiter(map(test, texts), bool, len(texts))
+    return np.frombuffer(bytearray(map(test, texts)), bool)
 
 
 def _spell(spellings: Sequence[str], language: str) -> np.ndarray:
@@ -129,7 +133,7 @@ def _spell(spellings: Sequence[str], language: str) -> np.ndarray:
     _read_case(words, cores)
     words["letters"] = np.minimum(lengths(cores), 255)
 
-    tag_of, keys = function_words(language), list(map(key_of, cores))
+    tag_of, keys = function_words(language), key_of(" ".join(cores)).split(" ")
     tags = list(map(tag_of.get, keys))
     for at in [at for at, key in enumerate(keys) if key[-2:] == "'s" and key not in tag_of]:
         keys[at], words["possessive"][at] = keys[at].removesuffix("'s"), True
@@ -137,10 +141,11 @@ def _spell(spellings: Sequence[str], language: str) -> np.ndarray:
     guesses = [_guess_tag(key, language) if tag is None else tag for key, tag in zip(keys, tags, strict=True)]
     words["tag"] = np.frombuffer(bytes(guesses), np.uint8)
     words["rank"] = _each(RANKS.__contains__, keys)
-    words["plural"] = [key[-1:] == "s" or key in _COLLECTIVES for key in keys]
+    words["plural"] = bytearray([key[-1:] == "s" or key in _COLLECTIVES for key in keys])
     if language == "ar":
         words["definite"] = [key.startswith(("ال", "وال", "بال", "لل")) for key in keys]
-    words["key"], stems = hashes_of(keys), _stem_hashes(keys, language)
+    encoded = " ".join(keys).encode("utf-8", "replace").split(b" ")
+    words["key"], stems = _hashes(encoded), _stem_hashes(encoded, language)
     words["stem"] = np.where(words["tag"] > Tag.NUMBER, stems, words["key"])
 
     if language == cjk.CJK:
@@ -152,11 +157,9 @@ def _spell(spellings: Sequence[str], language: str) -> np.ndarray:
     return words
 
 
-def _stem_hashes(keys: list[str], language: str) -> np.ndarray:
+def _stem_hashes(keys: list[bytes], language: str) -> np.ndarray:
     """Each call makes its own stemmer, since none is safe in threads."""
-    encoded = [key.encode("utf-8", "replace") for key in keys]
-    stems = Stemmer(language, 0).stemWords(encoded) if language in LANGUAGES else encoded
-    return np.fromiter(map(crc32, stems), np.uint32, len(stems))
+    return _hashes(Stemmer(language, 0).stemWords(keys) if language in LANGUAGES else keys)
 
 
 @cache
@@ -165,7 +168,7 @@ def _hedges(language: str) -> tuple[dict[int, int], set[str]]:
     hedges, pointers = dict[int, int](), set[str]()
     for code in [language] if language in LANGUAGES else LANGUAGES:
         for name in ("SOURCE", "ALLEGATION", "CONDITION", "NEGATION", "DENIAL"):
-            stems = _stem_hashes(listed(code, name).split(), language)
+            stems = _stem_hashes(listed(code, name).encode().split(), language)
             hedges |= dict.fromkeys(stems.tolist(), getattr(Hedge, name))
         pointers.update(listed(code, "POINTER").split())
     return hedges, pointers
@@ -182,22 +185,23 @@ def _read_case(words: np.ndarray, cores: Sequence[str]) -> None:
 
 def _read_marks(words: np.ndarray, spellings: Sequence[str]) -> list[str]:
     """Note the marks around each word, and return the words without them."""
-    cores, by_marks = list(spellings), defaultdict(list)  # many words have the same few marks
-    for at in np.flatnonzero(~_each(str.isalnum, spellings)).tolist():
-        word = spellings[at]
-        cores[at] = core = bare(word)
-        before, _, after = word.partition(core) if core else ("", "", word)
-        if after in ("'", "’") and core.endswith(("s", "S")) and not before:
-            words["possessive"][at] = True
-        elif before or after not in ("", "."):
-            by_marks[before, after].append(at)
-    for (before, after), rows in by_marks.items():
-        words["mark_before"][rows] = bool(before)
-        words["mark_after"][rows] = after not in ("", ".")
-        words["comma"][rows] = after == ","
-        words["asks"][rows] = not _QUESTION_MARKS.isdisjoint(after)
-        words["quote"][rows] = not _QUOTES.isdisjoint(before + after)
+    cores = [word if word.isalnum() else bare(word) for word in spellings]
+    shapes = map(str.replace, spellings, cores, repeat(_ANY_WORD), repeat(1))  # many words have the same few
+    marks = np.frombuffer(b"".join(map(_marks_of, shapes)), bool).reshape(-1, 6).T
+    words["mark_before"], words["mark_after"], words["comma"], words["asks"], words["quote"] = marks[:5]
+    for at in np.flatnonzero(marks[5]).tolist():
+        if cores[at].endswith(("s", "S")):  # the [farmers'] union
+            words["possessive"][at], words["mark_after"][at], words["quote"][at] = True, False, False
     return cores
+
+
+@lru_cache(1024)
+def _marks_of(shape: str) -> bytes:
+    """Return five fields of WORD, and whether the only mark is an apostrophe at the end."""
+    before, _, after = shape.partition(_ANY_WORD)
+    asks, quote = not _QUESTION_MARKS.isdisjoint(after), not _QUOTES.isdisjoint(before + after)
+    apostrophe = after in ("'", "’") and not before
+    return bytes([bool(before), after not in ("", "."), after == ",", asks, quote, apostrophe])
 
 
 def _guess_tag(key: str, language: str) -> int:

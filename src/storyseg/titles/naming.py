@@ -96,7 +96,7 @@ class Wording:
         return " ".join(texts)
 
     def _recased(self, at: int, text: str) -> str:
-        tokens, word, text = self.tokens, self.tokens.words[at], text.lower()
+        tokens, word, text = self.tokens, self.tokens.words.row(at), text.lower()
         stem = bare(text).removesuffix("'s").removesuffix("’s")
         if word["known"]:
             in_name = tokens.names[at - 1] or tokens.names[at + 1]  # "the minister", but "Minister Lee"

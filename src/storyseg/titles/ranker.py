@@ -129,7 +129,7 @@ class Shortlist:
         """Return the second network's inputs."""
         tokens, first, last, weight = self._tokens, self._first, self._last, self._weight
         tags, words, left, right = tokens.tags, tokens.words, tokens.left[first], tokens.right[last]
-        content = tags >= Tag.NUMBER
+        content, opening, closing = tags >= Tag.NUMBER, words.take(first), words.take(last)
         in_story = np.bincount(self.terms.story, self._salience, len(tokens.firsts))
         best_overlap = self.overlap[np.searchsorted(self.story, self.story)]
 
@@ -154,15 +154,15 @@ class Shortlist:
             "names": count(tokens.names),
             "prepositions": count(PREPOSITIONS(tags)),
             "quoted": words["quote"][first].astype(int) + words["quote"][last],
-            "position": np.log(tokens.position[first] + 2),
+            "position": np.log(tokens.position(first) + 2),
             "salience first": weight[first],
             "salience last": weight[last],
-            "cue 1 before": words["cue"][first - 1],
-            "cue 2 before": words["cue"][first - 2] * ~tokens.initial[first],
-            "verb first": words["verb"][first],
-            "verb last": words["verb"][last],
-            "head first": words["head"][first],
-            "head last": words["head"][last],
+            "cue 1 before": words.take(first - 1)["cue"],
+            "cue 2 before": words.take(first - 2)["cue"] * ~tokens.initial[first],
+            "verb first": opening["verb"],
+            "verb last": closing["verb"],
+            "head first": opening["head"],
+            "head last": closing["head"],
             "opens sentence": tokens.initial[first],
             "ends sentence": tokens.ends[last + 1],
             "after determiner": DETERMINERS(left),

@@ -9,14 +9,14 @@ import numpy as np
 
 from storyseg.document import Document, concatenate
 from storyseg.titles import cjk
-from storyseg.titles.lexicon import Lexicon, VerbForm, hashes_of
+from storyseg.titles.lexicon import WORD, Lexicon, VerbForm, hashes_of
 from storyseg.titles.tags import LANGUAGES, UNKNOWN, Tag, TagSet
 from storyseg.vocabulary import Column, edges, lengths, ranges
 
 END = "\n"  # the token that stands before the first sentence and after each
 _BATCH = 60  # stories that are compared with each other
 _PER_TOKEN = (
-    *("ids", "words", "_keys", "story", "position", "sentence", "ends", "initial", "linked"),
+    *("ids", "story", "sentence", "ends", "initial", "linked"),
     *("capital", "cased", "names", "proper", "tags", "left", "right"),
 )
 
@@ -46,6 +46,23 @@ def sums(values: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
     return running[last] - running[first - 1]
 
 
+class Fields(dict[str, np.ndarray]):
+    """The fields of some rows of a table. Each is gathered at its first use, since few are needed for all."""
+
+    def __init__(self, table: np.ndarray, rows: np.ndarray) -> None:
+        self._table, self._rows = table, rows
+
+    def __missing__(self, name: str) -> np.ndarray:
+        self[name] = values = self._table[name][self._rows]
+        return values
+
+    def row(self, at: int) -> np.void:
+        return self._table[self._rows[at]]
+
+    def take(self, at: np.ndarray | slice) -> "Fields":
+        return Fields(self._table, self._rows[at])
+
+
 class Tokens:
     """The tagged tokens of some stories in one language.
 
@@ -57,9 +74,8 @@ class Tokens:
         sentence_firsts: Each sentence's first token.
         sentence_lasts: Its last, before the END.
         ids: Each token's index in `spellings`. This array and those below have an element per token.
-        words: Its `lexicon.WORD`.
+        words: The fields of its `lexicon.WORD`.
         story: Its story.
-        position: Its place in that story.
         sentence: Its sentence in `text`.
         ends: Whether it is an END.
         initial: Whether it opens a sentence.
@@ -84,18 +100,16 @@ class Tokens:
         self.ends[sentence_edges - 1] = True
         self.ids = np.full(len(self.ends), words.vocabulary.add([END])[0])
         self.ids[~self.ends] = words.ids
-        self.words = words.vocabulary.table(column, self.ids).take(self.ids)
-        self._keys = self.words["key"].copy()  # side by side, they are compared faster
+        self.words = Fields(words.vocabulary.table(column, self.ids).view(WORD), self.ids)
 
         story_edges = sentence_edges[edges(lengths(stories))]
         self.firsts, self.sizes = story_edges[:-1], story_edges[1:] - story_edges[:-1]
         self.sentence_firsts, self.sentence_lasts = sentence_edges[:-1], sentence_edges[1:] - 2
         self.story, self.sentence = _numbered(story_edges), _numbered(sentence_edges)
-        self.position = np.arange(len(self)) - self.firsts[self.story]
         self.initial = before(self.ends)
         marked = self.words["mark_before"] | before(self.words["mark_after"])
         self.linked = ~(self.ends | self.initial | marked)
-        self.capital = self.words["has_capital"].copy()
+        self.capital = self.words["has_capital"]
         lettered = (self.words["tag"] != Tag.NUMBER) & ~self.ends
         excess = self.words["upper"] - np.float32(0.55) * lettered  # of words in capitals
         shouting = np.add.reduceat(excess, self.sentence_firsts) > 0
@@ -107,15 +121,20 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def position(self, at: np.ndarray) -> np.ndarray:
+        """Return the place of some tokens in their stories."""
+        return at - self.firsts[self.story[at]]
+
     def openings(self, size: int) -> tuple["Tokens", np.ndarray]:
         """Return the sentences that start in each story's first `size` tokens, and their indices here."""
-        kept = self.position[self.sentence_firsts] < size
+        kept = self.position(self.sentence_firsts) < size
         if kept.all():
             return self, np.arange(len(self))
         sizes = (self.sentence_lasts - self.sentence_firsts + 2)[kept]
         at, part = np.concatenate([[0], ranges(self.sentence_firsts[kept], sizes)]), copy(self)
         for name in _PER_TOKEN:
             setattr(part, name, getattr(self, name).take(at))
+        part.words = self.words.take(at)
         part.firsts, sentence_edges = np.searchsorted(at, self.firsts), edges(sizes) + 1
         part.sentence_firsts, part.sentence_lasts = sentence_edges[:-1], sentence_edges[1:] - 2
         return part, at
@@ -145,7 +164,7 @@ class Tokens:
 
     def is_any(self, listed: str, at: np.ndarray | slice = slice(None)) -> np.ndarray:
         """Tell which tokens, of all or of those `at`, are one of a few lower-case words."""
-        return (self._keys[at] == _keys_of(listed)).any(axis=0)
+        return (self.words["key"][at] == _keys_of(listed)).any(axis=0)
 
     def any_in_sentences(self, flags: np.ndarray) -> np.ndarray:
         found = np.zeros(len(self.sentence_firsts), bool)
@@ -171,10 +190,15 @@ class Tagger:
     def __init__(self, lexicons: Iterable[Lexicon] = ()) -> None:
         self._lexicons = {language: Lexicon(language) for language in (*LANGUAGES, cjk.CJK, UNKNOWN)}
         self._lexicons |= {lexicon.language: lexicon for lexicon in lexicons}
-        self._columns = {language: Column(lexicon.describe) for language, lexicon in self._lexicons.items()}
+        self._columns = {language: _column(lexicon) for language, lexicon in self._lexicons.items()}
 
     def tag(self, stories: Sequence[Document], language: str) -> Tokens:
         return Tokens(stories, self._lexicons[language], self._columns[language])
+
+
+def _column(lexicon: Lexicon) -> Column:
+    """Each WORD is stored as bytes, which are copied many times faster than fields."""
+    return Column(lambda spellings: lexicon.describe(spellings).view((np.void, WORD.itemsize)))
 
 
 def batches(stories: Sequence[Document]) -> Iterator[tuple[str, list[Document]]]:
@@ -227,7 +251,7 @@ def _tag_verbs(tokens: Tokens, tags: np.ndarray) -> None:
     """Decide by its neighbours whether each word that may be a verb is one."""
     at = np.flatnonzero(tags > Tag.NOUN)
     left, right = (side[at] for side in tokens.neighbours(tags))
-    tag, verb = tags[at], tokens.words["verb"][at]
+    tag, verb = tags[at], tokens.words.take(at)["verb"]
     acts = _BEFORE_VERB(left)  # they [plan]
     acts |= _OBJECT(right) & ~_BEFORE_NOUN(left)  # [plan] the route
     acts |= (left == Tag.TO) & (verb > 0.35)  # to [plan]

@@ -283,8 +283,8 @@ RANKS = frozenset(
 @cache
 def listed(language: str, name: str) -> str:
     """Return the words of one list, if the language has it."""
-    found = re.search(rf"\b{name} ([^A-Z]*)", _LISTS.get(language, ""))
-    return found[1] if found else ""
+    rest = _LISTS.get(language, "").partition(f" {name} ")[2]
+    return re.split("[A-Z]", rest, maxsplit=1)[0]
 
 
 @cache

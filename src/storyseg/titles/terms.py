@@ -8,7 +8,7 @@ from storyseg.titles.tagger import Tokens, before
 from storyseg.titles.tags import Hedge, Tag, TagSet
 
 MOST_KEYWORDS = 5
-_LONGEST_HAN = 5  # pairs of a keyword
+_LONGEST, _LONGEST_HAN = 4, 5  # words and pairs of a keyword
 _OPENING = 60  # tokens
 PRONOUNS = TagSet("PRONOUN PERSON")
 _MODIFIES = TagSet("ADJECTIVE NOUN GERUND")
@@ -27,15 +27,16 @@ class Terms:
 
     def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens
-        self.uses = np.flatnonzero(tokens.tags >= Tag.NUMBER)
-        stories = len(tokens.firsts)
-        # In the order of these keys, a stem's terms stand together, story by story.
-        keys = tokens.words["stem"][self.uses].astype(np.int64) * (stories + 1) + tokens.story[self.uses]
-        self._keys, self.term_of = np.unique(keys, return_inverse=True)
-        self.first = np.full(len(self._keys), len(tokens))
-        np.minimum.at(self.first, self.term_of, self.uses)
+        uses, stories = np.flatnonzero(tokens.tags >= Tag.NUMBER), len(tokens.firsts)
+        # In this order a stem's uses stand together, story by story. One key sorts faster than `argsort`.
+        ordered = np.sort(tokens.words["stem"][uses].astype(np.int64) << 31 | uses)
+        self.uses = ordered & (2**31 - 1)
+        keys = (ordered >> 31) * (stories + 1) + tokens.story[self.uses]
+        starts = np.flatnonzero(keys != np.append(-1, keys[:-1]))
+        self._keys, self.first = keys[starts], self.uses[starts]
+        sizes = np.append(starts[1:], len(keys)) - starts
+        self.term_of, self.counts = np.arange(len(starts)).repeat(sizes), sizes.astype(np.float32)
         self.story = tokens.story[self.first]
-        self.counts = self._total(None)
         pronouns = np.add.reduceat(PRONOUNS(tokens.tags), tokens.firsts, dtype=np.intp)
         self.story_features = {
             "pronoun share": pronouns / (tokens.sizes + 10),
@@ -44,9 +45,9 @@ class Terms:
             "no lexicon": np.full(stories, not tokens.has_lexicon),
         }
 
-    def _total(self, values: np.ndarray | None) -> np.ndarray:
-        """Add up a value of each use, by term."""
-        return np.bincount(self.term_of, values, len(self.first)).astype(np.float32)
+    def _total(self, flags: np.ndarray) -> np.ndarray:
+        """Count each term's flagged uses."""
+        return np.bincount(self.term_of.compress(flags), minlength=len(self.first)).astype(np.float32)
 
     def by_token(self, values: np.ndarray) -> np.ndarray:
         """Give each token its term's value, and a function word 0."""
@@ -66,9 +67,9 @@ class Terms:
         opening = tokens.sentence[tokens.firsts][self.story]
         return {
             "count": np.log(self.counts),
-            "first position": np.log(tokens.position[first] + 3, dtype=np.float32),
+            "first position": np.log(tokens.position(first) + 3, dtype=np.float32),
             "first sentence": np.log1p(tokens.sentence[first] - opening, dtype=np.float32),
-            "count in opening": np.sqrt(self._total(tokens.position[uses] < _OPENING)),
+            "count in opening": np.sqrt(self._total(tokens.position(uses) < _OPENING)),
             "share of other stories": elsewhere / (len(tokens.firsts) + 1),
             "other stories": np.log1p(elsewhere),
             "in previous story": self._keys == before(self._keys) + 1,
@@ -76,8 +77,8 @@ class Terms:
             "title rate": np.log((titled + 0.3) / (seen + 6)),
             "capital": word["capital"],
             "unknown": ~word["known"],
-            "cue 1 before": tokens.words["cue"][first - 1],
-            "cue 2 before": tokens.words["cue"][first - 2],
+            "cue 1 before": tokens.words.take(first - 1)["cue"],
+            "cue 2 before": tokens.words.take(first - 2)["cue"],
             "share as name": self._total(tokens.names[uses]) / self.counts,
             "share as noun": self._total(tokens.tags[uses] == Tag.NOUN) / self.counts,
             "tagged verb": tags == Tag.VERB,
@@ -100,38 +101,44 @@ def keyword_spans(terms: Terms, salience: np.ndarray, claims: Claims) -> list[tu
     A keyword is a salient noun with the rest of the name or compound that it is part of.
     """
     tokens, words, at = terms.tokens, terms.tokens.words, terms.first
-    counts = terms.by_token(terms.counts)
-    usable = (tokens.tags[at] == Tag.NOUN) & (words["letters"][at] > 1) & ~words["rank"][at]
-    usable &= ~words["points_back"][at] & (words["hedge"][at] != Hedge.NEGATION)
+    counts, word = terms.by_token(terms.counts), words.take(at)
+    usable = (tokens.tags[at] == Tag.NOUN) & (word["letters"] > 1) & ~word["rank"]
+    usable &= ~word["points_back"] & (word["hedge"] != Hedge.NEGATION)
     if tokens.language == cjk.CJK:
         whole = cjk.inside_word(words, counts, tokens.left == Tag.NUMBER)
-        usable &= whole[at] | ~words["pair"][at]
+        usable &= whole[at] | ~word["pair"]
+    # A title favours the opening; keywords should speak for the whole story.
+    kept = np.flatnonzero(usable)
+    scores = np.log(salience[kept] + 1e-9) + 0.7 * np.log(terms.counts[kept])
+    at = at[kept[best_in_each(terms.story[kept], scores, MOST_KEYWORDS + 3)]]
+    if tokens.language == cjk.CJK:
         hedged = ((claims.hedge > Hedge.NONE) | ~claims.stands)[tokens.sentence]  # a run may be a clause
-        continues, longest = whole & before(whole) & (words["katakana"] | ~hedged), 10
+        continues = whole & before(whole) & (words["katakana"] | ~hedged)
+        longest = np.where(words["pair"][at] & ~words["katakana"][at], _LONGEST_HAN, 10)
     else:
+        near, longest = np.zeros(len(tokens), bool), np.array(_LONGEST)
+        near.put(at[:, None] + np.arange(1 - _LONGEST, _LONGEST + 1), True, mode="clip")  # no others matter
         in_name = tokens.names & before(tokens.names & ~words["rank"])
-        continues, longest = (in_name | _in_compound(tokens, counts)) & ~before(words["possessive"]), 4
+        continues = near & (in_name | _in_compound(tokens, counts, near)) & ~before(words["possessive"])
         joined = np.flatnonzero(continues)
         continues[joined] = ~tokens.may_predicate(joined) if tokens.english else tokens.proper[joined]
         denied = claims.hedge[tokens.sentence[joined]] >= Hedge.NEGATION  # no gas [explosion]
         continues[joined] &= ~denied | tokens.proper[joined] | (words["capital"][joined] > 0.85)
     starts = np.flatnonzero(~(continues & tokens.linked))
-    # A title favours the opening; keywords should speak for the whole story.
-    scores = np.log(salience[usable] + 1e-9) + 0.7 * np.log(terms.counts[usable])
-    at = at[usable][best_in_each(terms.story[usable], scores, MOST_KEYWORDS + 3)]
     following = np.searchsorted(starts, at, side="right")
     first, last = starts[following - 1], starts[following] - 1
-    fits = last - first < np.where(words["pair"][at] & ~words["katakana"][at], _LONGEST_HAN, longest)
+    fits = last - first < longest
     first, last = np.where(fits, first, at), np.where(fits, last, at)
     return list(zip(tokens.story[at].tolist(), first.tolist(), last.tolist(), strict=True))
 
 
-def _in_compound(tokens: Tokens, counts: np.ndarray) -> np.ndarray:
-    """Return the nouns that, in their story, go with the word before them more often than not."""
+def _in_compound(tokens: Tokens, counts: np.ndarray, asked: np.ndarray) -> np.ndarray:
+    """Return the `asked` nouns that, in their story, go with the word before them more often than not."""
     at = np.flatnonzero((tokens.tags == Tag.NOUN) & _MODIFIES(tokens.left) & (counts > 1))
     stems = tokens.words["stem"]
     bigram = (stems[at] + 3 * stems[at - 1].astype(np.int64)) * len(tokens.firsts) + tokens.story[at]
-    _, which, together = np.unique(bigram, return_inverse=True, return_counts=True)
+    every, bigram, at = np.sort(bigram), bigram[asked[at]], at[asked[at]]
+    together = every.searchsorted(bigram, side="right") - every.searchsorted(bigram)
     found = np.zeros(len(tokens), bool)
-    found[at] = (together[which] > 1) & (2 * together[which] > np.minimum(counts[at], counts[at - 1]))
+    found[at] = (together > 1) & (2 * together > np.minimum(counts[at], counts[at - 1]))
     return found
