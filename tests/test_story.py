@@ -26,6 +26,15 @@ def test_to_dict_is_the_json_result(result):
     assert [story.to_dict() for story in result] == written["stories"]
 
 
+def test_a_long_text_is_the_same_in_blocks(monkeypatch, result):
+    monkeypatch.setattr("storyseg.document.BLOCK", 5)
+    monkeypatch.setattr("storyseg.writers.json.BLOCK", 7)
+    assert (
+        json.loads(storyseg.convert(storyseg.segment(text=prose(0), stories=4), format="json"))
+        == result.to_dict()
+    )
+
+
 def test_a_notebook_gets_a_table_in_which_text_stays_text():
     title = '<script>alert("&")</script>'
     page, cells, parser = Result((Story(title, 0, 65),))._repr_html_(), [], HTMLParser()

@@ -37,6 +37,7 @@ ROW = np.dtype(
     ]
 )
 _UNKNOWN = np.array([(np.nan, np.nan, 0, np.nan, np.nan, Opening.SENTENCE, 1.0, (-1, -1))], ROW)
+BLOCK = 2000  # sentences that are worked on at once, where that bounds the memory for a long text
 _OPENINGS = tuple(Opening)
 _JOINS_WITHOUT_SPACE = LazyPattern(f"[{UNSPACED}{WIDE_MARKS}]{{2}}")
 
@@ -137,7 +138,8 @@ class Document(Sequence[Sentence]):
             starts = all_words.starts[self.range.start : self.range.stop + 1]
             return Words(all_words.vocabulary, all_words.ids[starts[0] : starts[-1]], starts - starts[0])
         vocabulary = Vocabulary.shared()
-        ids = vocabulary.add_text(" ".join(self.texts)) if self else np.zeros(0, np.intp)
+        blocks = (" ".join(self.texts[first : first + BLOCK]) for first in range(0, len(self), BLOCK))
+        ids = np.concatenate([np.zeros(0, np.intp), *map(vocabulary.add_text, blocks)])
         return Words(vocabulary, ids, edges(self._spaces + 1))
 
     @cached_property

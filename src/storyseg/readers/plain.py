@@ -42,7 +42,7 @@ def parse_prose(
 
 def visible_places(text: str, without: Sequence[Span] = ()) -> "np.ndarray":
     """Return the offset of each character that a cue can hold, spaces apart, outside the given spans."""
-    return _visible(text, without).nonzero()[0]
+    return _visible(text, without).nonzero()[0].astype("int32" if len(text) < 2**31 else "int64")
 
 
 def _visible(text: str, without: Sequence[Span] = ()) -> "np.ndarray":

@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
 from typing import Any
 
 import msgspec
 
-from storyseg.document import Document
+from storyseg.document import BLOCK, Document
 from storyseg.story import Result, Story
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
@@ -16,9 +16,12 @@ _encode_lines = msgspec.json.Encoder().encode_lines
 
 def render_json(result: Result) -> str:
     """Write one line per story's heading and one per sentence, so that a file is easy to edit and compare."""
-    lines = _sentence_lines(result.document)
-    stories = ",\n  ".join(_story(story, list(islice(lines, len(story.sentences)))) for story in result)
-    return f'{_encode(result.head_dict())[:-1]}, "stories": [\n  {stories}\n]}}\n'
+    blocks = (result.document[first : first + BLOCK] for first in range(0, len(result.document), BLOCK))
+    lines = chain.from_iterable(map(_sentence_lines, blocks))
+    pieces = [_encode(result.head_dict())[:-1], ', "stories": [']
+    for index, story in enumerate(result):
+        pieces += [",\n  " if index else "\n  ", _story(story, list(islice(lines, len(story.sentences))))]
+    return "".join([*pieces, "\n]}\n"])
 
 
 def _story(story: Story, lines: list[str]) -> str:
