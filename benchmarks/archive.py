@@ -60,7 +60,7 @@ class Bench:
         yield row("the same again, all unchanged", self.segment(folder, "two", "--jobs", 2))
         hours = self.sized(250)
         run = self.segment(self.folder(hours, HOUR_WORDS), "hours", "--jobs", 2)
-        speed = f"{round(hours * HOUR_WORDS / run.seconds, -4):,.0f} words a second"
+        speed = f"{round(hours * HOUR_WORDS / run.seconds, -4):,.0f} words per second"
         yield row(f"{hours} transcripts of {HOUR_WORDS:,} words, 2 cores", run, speed)
 
     def long(self) -> Iterator[Row]:
@@ -103,7 +103,7 @@ class Bench:
             f"{count:,} empty tasks on Dask, 2 workers",
             f"{seconds:.1f}",
             "",
-            f"{cost * 1000:.1f} ms a task",
+            f"{cost * 1000:.1f} ms per task",
         )
         yield (
             f"**estimate:** {ARCHIVE_HOURS:,} recordings of an hour, each core at {speed:g} times real time",
