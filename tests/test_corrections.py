@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 import pytest
-from archive_samples import invent, prose
+from archive_samples import CueWordModel, invent, prose, srt
 from saved_stories import SAVED
 
 import storyseg
@@ -73,6 +73,8 @@ def test_spans_survive_saving_and_a_new_division():
         (lambda stories: stories[3].update(edited=["start"]), [[], [], [], ["start"]]),
         (lambda stories: stories[0].update(keywords=["mine"]), [["keywords"], [], [], []]),
         (lambda stories: stories[0]["sentences"][3].update(text="Mine."), [["text"], [], [], []]),
+        (lambda stories: stories[0]["sentences"][3].update(speaker="Zed"), [["text"], [], [], []]),
+        (lambda stories: stories.pop(1), [["end", "kind", "start", "title"]] * 3),
         (merge_first_two, [["end"], [], []]),
         (lambda s: s[1]["sentences"].insert(0, s[0]["sentences"].pop()), [["end"], ["start"], [], []]),
         (
@@ -112,11 +114,29 @@ def test_a_change_made_in_python_or_a_link_added_by_a_script_stays():
     assert (again[0].title, again[-1].url, again[-1].toc) == ("Mine", "https://example.org/", False)
 
 
+def test_a_link_is_not_taken_for_approval_of_every_story():
+    save(storyseg.segment(text=prose(0), stories=4), lambda stories: stories[3].update(url="https://a.org/"))
+    save(storyseg.segment(FILE))
+    assert not storyseg.read_stories(FILE).edited
+
+
+def test_times_follow_the_sentences_that_were_moved_unless_they_were_set_too():
+    def correct(stories):
+        merge_first_two(stories)
+        stories[1]["sentences"].insert(0, stories[0]["sentences"].pop())
+        stories[2]["start"] = 95.5
+
+    save(storyseg.segment(text=srt(chain(*invent(0))), model=CueWordModel()), correct)  # 32 s per story
+    for result in (storyseg.read_stories(FILE), storyseg.segment(FILE)):
+        assert [(story.start, story.end) for story in result] == [(0, 60), (60, 96), (95.5, 128)]
+
+
 def test_a_result_without_checksums_is_known_to_be_edited_by_its_record(caplog):
     Outputs().write(FILE, SAVED.read_text("utf-8").replace('"edited": true', '"edited": false'))
     assert not storyseg.segment(FILE).edited and "found afresh" in caplog.text
     FILE.write_text(FILE.read_text("utf-8").replace("Frost overnight", "Mine"), "utf-8")
     assert storyseg.segment(FILE)[-1].title == "Mine"
+    assert json.loads(storyseg.convert(FILE, format="json"))["edited"]
 
 
 def test_a_limit_that_would_undo_a_correction_is_refused_unless_edits_are_discarded():

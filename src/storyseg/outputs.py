@@ -64,10 +64,13 @@ class Outputs:
     def protect_named(self, names: Iterable[str], result: Path, output: Path) -> None:
         """Add the files that a saved result names, which may be by their path from here or from beside it.
 
-        A file that was itself made from that result only shares such a name.
+        A result may have been copied far from them, so `output` counts as one if it has its name and holds no
+        stories of ours. A file that was itself made from that result only shares such a name.
         """
         if file_identity(output) and not _is_made_from(output, result):
-            self.protect(Path(home, name) for name in names for home in ("", result.parent))
+            for name in names:
+                namesake = Path(name).name == output.name and not recorded_sources(output)
+                self.protect([name, result.parent / name, output if namesake else None])
 
     def check(self, path: Path, origin: Origin | None = None) -> None:
         """Raise `OutputError` if `path` must not or cannot be written. Call it before any long work."""

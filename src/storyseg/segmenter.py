@@ -17,7 +17,6 @@ from storyseg.document import Document
 from storyseg.errors import InputError, LimitError, ModelError, about
 from storyseg.files import read_bytes, read_stdin
 from storyseg.models.registry import check_model, load_model
-from storyseg.outputs import digest, read_record
 from storyseg.readers.assemble import finish
 from storyseg.readers.chapters.container import is_recording
 from storyseg.readers.transcripts import check_options, parse_transcript, read_transcript
@@ -164,7 +163,7 @@ class Segmenter:
             stories=tuple(_with_corrections(s, corrected.get(s.sentences.range)).sealed() for s in result),
             source=saved.source or name,
             model=result.model or scorer.name,
-            edited=bool(corrected),
+            edited=any(story.edited for story in corrected.values()),
             media=str(recording.path) if recording else saved.media,
             timecode=transcript.timecode,
             language=document.language.code,
@@ -177,14 +176,10 @@ class Segmenter:
             return Recording(path, self.audio_track)
         data = read_stdin() if str(path) == "-" else read_bytes(path)
         transcript = read_transcript(data, input_name(path), format=self.input_format, encoding=self.encoding)
-        if isinstance(transcript, SavedTranscript) and transcript.result.language is None:
-            from storyseg.readers.result import all_edited
+        if isinstance(transcript, SavedTranscript):
+            from storyseg.readers.result import with_recorded_edits
 
-            # A result without checksums cannot tell what was changed, but its record tells whether.
-            if (record := read_record(path)) and digest(data) not in (record.written, record.replaced):
-                return replace(
-                    transcript, result=replace(transcript.result, stories=all_edited(transcript.result))
-                )
+            return replace(transcript, result=with_recorded_edits(transcript.result, path))
         return transcript
 
     def hear(

@@ -79,15 +79,19 @@ class Story:
         known = spans[spans[:, 0] >= 0]
         return (int(known[0, 0]), int(known[-1, 1])) if len(known) else None
 
-    def checksums(self) -> dict[Editable, str]:
-        """Sum up each editable field, so that a change made in a text editor can be told."""
-        texts = self.sentences.texts
+    def checksums(self) -> dict[str, str]:
+        """Sum up each editable field and the outer sentences, so that a change in an editor can be told."""
+        texts, speakers = self.sentences.texts, self.sentences.column("speaker")
         start, end = (None if time is None else float(time) for time in (self.start, self.end))
-        edges = (start, *texts[:1]), (end, *texts[-1:])
-        values = (self.title, self.kind, *edges, self.summary, tuple(self.keywords), self.text)
-        spelt = (value if isinstance(value, str) else ascii(value) for value in values)
+        words = self.text + "\n".join(filter(None, speakers))
+        values = (self.title, self.kind, start, end, self.summary, tuple(self.keywords), words)
+        spelt = (
+            value if isinstance(value, str) else ascii(value) for value in (*values, texts[:1], texts[-1:])
+        )
         sums = (zlib.crc32(text.encode(errors="replace")) >> 8 for text in spelt)
-        return {name: f"{number:06x}" for name, number in zip(EDITABLE, sums, strict=True)}
+        return {
+            name: f"{number:06x}" for name, number in zip((*EDITABLE, "first", "last"), sums, strict=True)
+        }
 
     def sealed(self) -> "Story":
         """Return the story with the checksum of its fields as they now stand."""
@@ -210,6 +214,7 @@ class Result:
                 "drop_frame": timecode.drop_frame,
             },
             "language": self.language,
+            "count": len(self.stories),
             **{key: value for key, value in optional.items() if value},
         }
 

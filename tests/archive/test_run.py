@@ -117,13 +117,14 @@ def test_a_damaged_model_ends_the_run_at_once():
 
 
 @pytest.mark.parametrize(("format", "name"), [("json", "p0.json"), ("markdown", "p0.md"), ("csv", "p0.csv")])
-def test_an_edited_result_is_never_replaced(format, name):
+def test_an_edited_result_is_never_replaced(format, name, caplog):
     again(format=format)
     edited = (OUT / name).read_bytes().replace(b"e", b"E", 1)
     (OUT / name).write_bytes(edited)
     Path("in/p0.txt").write_text(prose(9))
     assert again(format=format, stories=2) == Summary(written=5, kept=1)
     assert (OUT / name).read_bytes() == edited
+    assert "although in/p0.txt has changed" in caplog.text
 
 
 def test_an_edit_saved_during_the_work_is_kept(monkeypatch):

@@ -104,6 +104,22 @@ def test_a_source_is_known_from_any_working_folder(monkeypatch):
     assert changes_nothing("convert results/ep.json -f vtt -o t/ep.srt --force")
 
 
+def test_a_source_is_known_by_its_name_from_a_copy_of_its_result(monkeypatch):
+    Path("far").mkdir()
+    Path("far/ep.json").write_bytes(Path("ep.json").read_bytes())
+    monkeypatch.chdir("far")
+    before = Path("../t/ep.srt").read_bytes()
+    assert storyseg("convert ep.json -f vtt -o ../t/ep.srt --force") == 1
+    assert Path("../t/ep.srt").read_bytes() == before
+
+
+def test_a_transcript_under_the_name_of_a_former_output_is_an_input():
+    assert storyseg("segment t/ep.srt -o t/more.txt") == storyseg("segment t --output-dir out") == 0
+    assert not Path("out/more.json").exists()
+    Path("t/more.txt").write_text(prose(3))
+    assert storyseg("segment t --output-dir out") == 0 and Path("out/more.json").exists()
+
+
 def test_corrections_do_not_give_way_to_those_of_another_programme():
     assert storyseg("segment t/notes.txt -o notes.json") == 0
     for path in (Path("ep.json"), Path("notes.json")):

@@ -14,7 +14,7 @@ from storyseg.archive.names import Namer, Pair, directory_entry, result_head
 from storyseg.archive.work import Task
 from storyseg.errors import NotTranscriptError, StorysegError
 from storyseg.files import read_bytes
-from storyseg.outputs import RECORDS, file_identity, read_record
+from storyseg.outputs import RECORDS, content_digest, file_identity, read_record
 from storyseg.readers.chapters.container import MEDIA_SUFFIXES
 from storyseg.readers.transcripts import read_transcript
 
@@ -142,7 +142,10 @@ def _walk(root: Path, seen: set[str], exclude: Sequence[str], made: Plan) -> Ite
 def _is_our_result(path: Path) -> bool:
     """Stories have an origin on record. A saved transcript, a clip or a copy with chapters is an input."""
     record = read_record(path)
-    return bool(record and record.origin.source)
+    if not (record and record.origin.source):
+        return False
+    # A file that `-o` named, and that has been changed since, may now be a transcript.
+    return bool(record.origin.recipe) or content_digest(path) in (record.written, record.replaced)
 
 
 def _is_input(path: Path) -> bool:

@@ -141,7 +141,7 @@ def work(job: Job, task: Task) -> Outcome:
     except _Fatal as fatal:
         raise fatal.args[0] from None
     except EditedError:
-        return Outcome("kept", f"{task.output}: kept, as it has been edited; --force makes it afresh")
+        return Outcome("kept", _why_kept(job, task))
     except StorysegError as error:
         if isinstance(error, NotTranscriptError) and not (task.named or task.audio):
             return Outcome("ignored")
@@ -179,6 +179,13 @@ def _work(job: Job, task: Task) -> Outcome:
     origin = origin._replace(corrected=result.edited and job.format == "json")
     outputs.write(output, job.render(result, output.parent), origin)
     return Outcome("written")
+
+
+def _why_kept(job: Job, task: Task) -> str:
+    record = read_record(job.locate(task.output))
+    stale = record and record.origin.content not in ("", content_identity(job.locate(task.source)))
+    warning = f", although {task.source} has changed since" if stale else ""
+    return f"{task.output}: kept, as it has been edited{warning}; --force makes it afresh"
 
 
 def content_identity(path: Path) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -11,10 +12,11 @@ from msgspec import Meta, Struct
 
 from storyseg.document import Document
 from storyseg.errors import InputError
+from storyseg.outputs import content_digest, read_record
 from storyseg.readers.assemble import finish
 from storyseg.readers.documents import parse_json
 from storyseg.readers.times import MAX_SECONDS
-from storyseg.story import FORMAT_VERSION, KINDS, Editable, Kind, Result, SavedTranscript, Story
+from storyseg.story import EDITABLE, FORMAT_VERSION, KINDS, Editable, Kind, Result, SavedTranscript, Story
 from storyseg.transcript import Cue, Opening, Timecode
 
 _Seconds = Annotated[float, Meta(ge=-MAX_SECONDS, le=MAX_SECONDS)]
@@ -73,6 +75,7 @@ class _Result(Struct):
     media: str | None = None
     timecode: _Timecode | None = None
     language: str | None = None
+    count: int | None = None
     id: str | int | None = None
     group: str | None = None
     extra: Any = None
@@ -170,28 +173,43 @@ def _story(saved: _Story, sentences: Document) -> Story:
 
 def _with_edits(stories: list[Story], saved: _Result) -> tuple[Story, ...]:
     """Note the fields that a person set: those that are listed, and those that their checksum gives away."""
-    tracked = any(story.checksum for story in saved.stories)
-    edits = []
+    tracked, noted = any(story.checksum for story in saved.stories), []
     for story, written in zip(stories, saved.stories, strict=True):
         edited = set(_EVERYTHING if written.edited is True else written.edited or ())
         if written.checksum:
-            sums = enumerate(story.checksums().items())
-            changed = {
-                name for at, (name, part) in sums if not written.checksum.startswith(part, at * len(part))
-            }
-            edited |= changed - {"text", "keywords"} if changed & {"start", "end"} else changed  # they follow
+            story = _with_changes(story, written.checksum)
         elif tracked and written.edited is None:  # typed in among those that storyseg wrote
             edited |= _EVERYTHING
         elif edited and not story.text.startswith(story.title):  # the page's stand-in is the first words
             edited.add("title")
-        edits.append(frozenset(edited))
-    if saved.edited and not any(edits):  # it does not say what was changed, or it was approved as it stood
-        return all_edited(stories)
-    return tuple(replace(story, edited=edited).sealed() for story, edited in zip(stories, edits, strict=True))
+        noted.append(replace(story, edited=story.edited | edited).sealed())
+    # It was approved as it stood, a story was deleted, or it does not say what was changed.
+    if (saved.edited or saved.count not in (None, len(noted))) and not any(story.edited for story in noted):
+        return _all_edited(noted)
+    return tuple(noted)
 
 
-def all_edited(stories: Iterable[Story]) -> tuple[Story, ...]:
-    """Mark stories as set by a person throughout."""
+def _with_changes(story: Story, checksum: str) -> Story:
+    """Compare a story with its checksum. Where sentences were moved, times that were left follow them."""
+    sums = enumerate(story.checksums().items())
+    changed = {name for at, (name, part) in sums if not checksum.startswith(part, at * len(part))}
+    for sentence, time in (("first", "start"), ("last", "end")):
+        if sentence in changed:
+            if time not in changed and story.sentences.timed:
+                story = replace(story, **{time: getattr(Story.of(story.sentences), time)})
+            changed = (changed | {time}) - {"text", "keywords"}  # which change with the sentences
+    return replace(story, edited=frozenset(name for name in EDITABLE if name in changed))
+
+
+def with_recorded_edits(result: Result, path: Path) -> Result:
+    """A result of the first release cannot tell what was changed in it, but its record tells whether."""
+    if result.language is None and not result.edited and (record := read_record(path)):
+        changed = content_digest(path) not in (record.written, record.replaced)
+        return replace(result, stories=_all_edited(result), edited=True) if changed else result
+    return result
+
+
+def _all_edited(stories: Iterable[Story]) -> tuple[Story, ...]:
     return tuple(
         replace(s, edited=_EVERYTHING | ({"summary"} if s.summary else set())).sealed() for s in stories
     )

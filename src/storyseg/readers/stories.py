@@ -12,7 +12,7 @@ from storyseg.files import decode, read_stdin, read_text
 from storyseg.readers.chapters.container import is_container, media_chapters
 from storyseg.readers.copied import copied_spans, without
 from storyseg.readers.documents import parse_json, parse_xml
-from storyseg.readers.result import parse_result, result_from_dict
+from storyseg.readers.result import parse_result, result_from_dict, with_recorded_edits
 from storyseg.readers.times import parse_fps
 from storyseg.story import Result
 
@@ -41,7 +41,8 @@ def read_stories(
         return parse_stories(decode(read_stdin(), "standard input", encoding), "standard input", rate)
     path = Path(path)
     if not is_container(path):
-        return parse_stories(read_text(path, encoding), str(path), rate)
+        result = parse_stories(read_text(path, encoding), str(path), rate)
+        return with_recorded_edits(result, path) if result.document else result
     return _complete(Result(tuple(media_chapters(path)), str(path), media=str(path)), str(path))
 
 
