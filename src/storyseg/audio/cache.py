@@ -42,7 +42,7 @@ def remembered(key: object, kind: type[T], compute: Callable[[], T]) -> T:
     path = entry("transcripts", key).with_suffix(".json")
     try:
         return msgspec.json.decode(path.read_bytes(), type=kind)
-    except (OSError, ValueError, msgspec.DecodeError):
+    except (OSError, ValueError):
         data = msgspec.json.encode(compute(), enc_hook=float)  # the hook is for NumPy's numbers
     try:
         path.parent.mkdir(0o700, parents=True, exist_ok=True)  # transcripts may be private

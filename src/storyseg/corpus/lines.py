@@ -71,7 +71,7 @@ def read_lines(path: Path) -> Iterator[Result]:
             raise InputError(f"{path}: line {number}: not UTF-8 text") from error
         except RecursionError as error:
             raise InputError(f"{path}: line {number}: nested too deeply") from error
-        except (ValueError, msgspec.ValidationError) as error:
+        except ValueError as error:
             raise InputError(f"{path}: line {number}: {error}") from error
 
 

@@ -94,7 +94,7 @@ def result_from_dict(data: Any, name: str) -> Result:
     try:
         saved = msgspec.convert(data, _Result)
         stories = _stories(saved)
-    except (msgspec.ValidationError, ValueError) as error:
+    except ValueError as error:
         raise InputError(f"{name}: {_in_plain_words(str(error))}") from error
     clock = saved.timecode
     rate = Fraction(str(clock.fps)) if clock and clock.fps else None
