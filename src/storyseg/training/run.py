@@ -20,7 +20,7 @@ from storyseg.errors import InputError, ModelError, OutputError, StorysegError, 
 from storyseg.files import read_text
 from storyseg.models.boundary.model import TOKENIZER
 from storyseg.models.registry import ARCHITECTURES, TRAINED, UNTRAINED, model_path
-from storyseg.outputs import Origin, Outputs, content_digest, read_record
+from storyseg.outputs import Origin, Outputs, read_record
 from storyseg.training.job import Job, settings_from
 from storyseg.weights.folder import MANIFEST
 
@@ -197,8 +197,8 @@ def _install(model: Path, folder: Path, outputs: Outputs) -> None:
     (folder / MANIFEST).unlink(missing_ok=True)
     for file in files:
         record = read_record(file)
-        if record and record.origin == _ORIGIN and record.written == content_digest(file):
-            file.unlink()
+        if record and record.origin == _ORIGIN:
+            outputs.withdraw(file)
     for file in sorted(files_under(model), key=lambda file: file.name == MANIFEST):
         outputs.write(folder / file.relative_to(model), file.read_bytes(), _ORIGIN)
 
