@@ -12,6 +12,7 @@ from storyseg.document import Document
 from storyseg.papers.common import cached
 from storyseg.papers.terms import Terms
 from storyseg.transcript import Recording
+from storyseg.vocabulary import edges, lengths
 
 WIDTHS = {"statistics": 2 * 12 + 1 + 4 * BANDS, "sentence": BANDS + 2, "gap": BANDS + 2}  # of each fusion
 GAP_FRAMES = 100  # the paper's G
@@ -32,10 +33,10 @@ def share_frames(fusion: str, document: Document, frames: np.ndarray) -> list[np
     A gap is the frames around the end of the sentence before, as in equation 11; its text says otherwise.
     """
     times = np.r_[document.rows["start"][0] - 1, document.rows["end"]]
-    edges = np.clip(np.maximum.accumulate(times * FRAMES_PER_SECOND).round(), 0, len(frames)).astype(int)
+    cuts = np.clip(np.maximum.accumulate(times * FRAMES_PER_SECOND).round(), 0, len(frames)).astype(int)
     if fusion == "gap":
-        return [frames[max(edge - GAP_FRAMES, 0) : edge + GAP_FRAMES] for edge in edges[:-1]]
-    chunks = [frames[start:stop][-LONGEST_CHUNK:] for start, stop in pairwise(edges)]
+        return [frames[max(cut - GAP_FRAMES, 0) : cut + GAP_FRAMES] for cut in cuts[:-1]]
+    chunks = [frames[start:stop][-LONGEST_CHUNK:] for start, stop in pairwise(cuts)]
     if fusion == "sentence":
         return chunks
     return [statistics(chunk, before) for before, chunk in pairwise([frames[:0], *chunks])]
@@ -87,10 +88,10 @@ class Sequences:
     @classmethod
     def of_arrays(cls, arrays: list[np.ndarray], mean: Any = 0, deviation: Any = 1) -> "Sequences":
         """Lay arrays of steps end to end, and standardise them."""
-        values, lengths = np.concatenate(arrays, dtype=np.float32), np.array(list(map(len, arrays)))
+        values, sizes = np.concatenate(arrays, dtype=np.float32), lengths(arrays)
         values -= mean
         values /= deviation
-        return cls(values, np.cumsum(lengths) - lengths, lengths)
+        return cls(values, edges(sizes)[:-1], sizes)
 
     def __len__(self) -> int:
         return len(self.lengths)

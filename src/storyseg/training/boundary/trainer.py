@@ -41,6 +41,7 @@ from storyseg.training.boundary.network import (
 from storyseg.training.boundary.recipe import Recipe, Source, corpus_name
 from storyseg.training.job import Job, settings_from
 from storyseg.training.loop import Loop, has_fast_bfloat16
+from storyseg.vocabulary import edges, lengths
 from storyseg.weights.folder import ModelFolder
 
 log = logging.getLogger(__name__)
@@ -169,7 +170,7 @@ def _batches(subsets: Subsets, models: Sequence[ModelFolder], recipe: Recipe, jo
         if lexicon.encoder:
             cache = _cache(folder.settings["encoder"], recipe, job)
             vectors = cached_vectors(lexicon.encoder, all_sentences(subsets), cache)
-            encoded = np.split(vectors, np.cumsum(list(map(len, documents)))[:-1])
+            encoded = np.split(vectors, edges(lengths(documents))[1:-1])
         readings = map(lexicon.read, documents, encoded)
         halved = [reading._replace(vectors=reading.vectors.astype(np.float16)) for reading in readings]
         together = Reading(*map(np.concatenate, zip(*halved, strict=True)))
