@@ -1,35 +1,24 @@
 """The JSON of recognisers and caption services: one table of where each keeps its segments."""
 
-import logging
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import msgspec
 
-from storyseg.errors import InputError, NotTranscriptError
-from storyseg.readers.assemble import assemble
-from storyseg.readers.documents import parse_json
 from storyseg.readers.parallel import SAME_MOMENT
-from storyseg.readers.records import Entry, Record, are_records, entries_of, keys_of, name_of, passages_of
+from storyseg.readers.records import Entry, Record, are_records, entries_of, keys_of, name_of
 from storyseg.readers.times import seconds
 from storyseg.readers.timing import speaking_time
-from storyseg.transcript import Transcript
-
-log = logging.getLogger(__name__)
 
 Records = list[Record]
 Entries = list[Entry]
 Shape = Callable[[Records, Any], Entries]  # reads a list, given the object around it; nothing if no speech
 
-NO_SPEECH = 0.6  # Whisper's own threshold for `no_speech_prob`
-WRAPPER_LEVELS = 6  # of objects around a transcript; Google's batch operation has five
-_NEXT_DOCUMENT = re.compile(r"\}(?=\s*\n\{)")
-_FILE_NAME = re.compile(r"[!-~]+\.[A-Za-z]{2,5}|https?://\S+")
 _ALTERNATIVES = ("alternatives", "nBest", "NBest")
-_FEED_KEYS = {"guid", "enclosure", "enclosureUrl", "pubDate", "published", "datePublished"}
+FEED_KEYS = {"guid", "enclosure", "enclosureUrl", "pubDate", "published", "datePublished"}
 # The keys under which a catalogue keeps timed text that is about the speech.
 _ABOUT = re.compile("descri|annotation|comment|chapter|summar|abstract|(?<!sub)title|topic|highlight|^ocr")
 
@@ -73,7 +62,7 @@ def _times_of(record: Record) -> Record:
 def _is_speech(record: Record) -> bool:
     """Without a time, a `value` is a field of a catalogue record, and a feed item's text is its notes."""
     keys = keys_of(tuple(record))
-    catalogued = (keys.text or "").lower() == "value" or not _FEED_KEYS.isdisjoint(record)
+    catalogued = (keys.text or "").lower() == "value" or not FEED_KEYS.isdisjoint(record)
     return bool(keys.words or (keys.text and (keys.start or not catalogued)))
 
 
@@ -271,7 +260,7 @@ def _listed(messages: Records, _: Any) -> Entries:
         return entries_of(_best([one["channel"] | {"channel": one["channel_index"][0]} for one in streamed]))
     if any("RecognitionStatus" in one for one in final):
         return _as_given([_azure_sdk({"DisplayText": ""} | one | one.get("NBest", [{}])[0]) for one in final])
-    if len(final) == 1 and not keys_of(tuple(final[0])).start and (inner := _known_shape(final[0])):
+    if len(final) == 1 and not keys_of(tuple(final[0])).start and (inner := known_shape(final[0])):
         return inner
     return _as_given(final or [{}])
 
@@ -304,52 +293,7 @@ SHAPES: dict[str, Shape] = {
 }
 
 
-def parse_json_transcript(text: str, name: str) -> Transcript:
-    if text.lstrip().startswith("{") and _NEXT_DOCUMENT.search(text):  # one document after another
-        text = f"[{_NEXT_DOCUMENT.sub('},', text)}]"
-    data = parse_json(text, name)
-    if isinstance(data, dict) and "stories" in data:
-        from storyseg.readers.result import saved_transcript
-
-        return saved_transcript(data, name)
-    try:
-        entries = _without_loops(_find_speech(data, name), name)
-        del data  # or the garbage collector would walk through it again and again
-        return assemble(passages_of(entries), name)
-    except ValueError as error:
-        raise InputError(f"{name}: damaged JSON transcript: {error}") from error
-    except (AttributeError, LookupError, TypeError, OverflowError) as error:
-        fault = "a field is missing or of the wrong type"
-        raise InputError(f"{name}: damaged JSON transcript: {fault}") from error
-
-
-def _find_speech(data: Any, name: str) -> Entries:
-    """Try the known shapes, then what may be wrapped around them, and last a text without times."""
-    if isinstance(data, list):
-        data = [item for item in data if item is not None]  # Google's Node client gives [response, null]
-        if data and isinstance(data[0], list):
-            data = _only(data, name)
-    if entries := _known_shape(data) or _wrapped(data, name):
-        return entries
-    fields = data if isinstance(data, dict) else {}
-    whole = fields["text"] if "text" in fields and _FEED_KEYS.isdisjoint(fields) else fields.get("transcript")
-    if isinstance(whole, str) and not _FILE_NAME.fullmatch(whole):
-        return [Entry(whole)]
-    raise NotTranscriptError(f"{name}: is JSON of an unknown shape, with no transcript in it")
-
-
-def _without_loops(entries: Entries, name: str) -> Entries:
-    """Leave out a segment that repeats the one before where Whisper itself heard no speech."""
-    kept = entries[:1]
-    for entry in entries[1:]:
-        if entry.no_speech <= NO_SPEECH or entry.text != kept[-1].text:
-            kept.append(entry)
-    if len(kept) < len(entries):
-        log.warning("%s: left out %d segments that loop over silence", name, len(entries) - len(kept))
-    return kept
-
-
-def _known_shape(data: Any) -> Entries:
+def known_shape(data: Any) -> Entries:
     for path, read in SHAPES.items():
         value = data
         for key in filter(None, path.split(".")):
@@ -359,45 +303,19 @@ def _known_shape(data: Any) -> Entries:
     return []
 
 
-def _wrapped(data: Any, name: str) -> Entries:
-    """Find the transcript nearest the top of a job's status, an operation or another service's answer."""
-    if isinstance(data, dict) and isinstance(data.get("text"), str):
-        return []
-    objects = [item for item in (data if isinstance(data, list) else [data]) if isinstance(item, dict)]
-    for _ in range(WRAPPER_LEVELS):
-        if found := list(filter(None, map(_sure_transcript, objects))):
-            return _only(found, name)
-        objects = [inner for outer in objects for inner in _objects_in(outer)]
-    return []
-
-
-def _objects_in(data: Record) -> Iterator[Record]:
-    for value in data.values():
-        if isinstance(value, dict):
-            yield value
-        elif are_records(value) and len(value) == 1:
-            yield value[0]
-
-
-def _sure_transcript(data: Record) -> Entries:
+def sure_transcript(data: Record) -> Entries:
     """Inside an unknown object, trust only a recogniser's alternatives, or words with starts and ends."""
     results: Any = next((data[key] for key, read in SHAPES.items() if read is _results and key in data), None)
     if isinstance(results, dict):
         results = results.get("items", results.get("channels"))
     if are_records(results) and "alternatives" in results[0]:
-        return _known_shape(data)
+        return known_shape(data)
     lists = [value for key, value in data.items() if are_records(value) and not _ABOUT.search(key.lower())]
     timed = [records for records in lists if _is_timed_speech(records[0])]
-    return (_known_shape(data) or _as_given(max(timed, key=len))) if timed else []
+    return (known_shape(data) or _as_given(max(timed, key=len))) if timed else []
 
 
 def _is_timed_speech(record: Record) -> bool:
     keys = keys_of(tuple(record | _times_of(record)))
     spoken = keys.words or (keys.text and isinstance(record[keys.text], str))
     return bool(spoken and keys.start and (keys.end or keys.duration))
-
-
-def _only(transcripts: list[list[Any]], name: str) -> list[Any]:
-    if any(other != transcripts[0] for other in transcripts[1:]):
-        raise InputError(f"{name}: holds {len(transcripts)} transcripts: save each in a file of its own")
-    return transcripts[0]

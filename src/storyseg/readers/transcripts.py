@@ -47,7 +47,7 @@ INPUT_FORMATS = {
     "ctm": InputFormat("nist.parse_nist"),
     "stm": InputFormat("nist.parse_nist"),
     # Documents, which are read whole.
-    "json": InputFormat("json_shapes.parse_json_transcript", _JSON),
+    "json": InputFormat("json_transcript.parse_json_transcript", _JSON),
     "scc": InputFormat("scc.parse_scc", r"Scenarist_SCC|[0-9:;]{11}\s+(?:[0-9a-f]{4} ){2}"),
     "tdt": InputFormat("tdt.parse_tdt", r"<DOC(?:SET\b|>)"),
     "html": InputFormat("pages.parse_page", _HTML),
