@@ -185,9 +185,11 @@ def _captions_or_words(entries: Sequence[Entry]) -> list[Passage]:
 
 
 def _segment(entry: Entry) -> Passage:
-    text, marks = _align(entry.text, entry.words) if entry.words else (entry.text, ())
-    speaker = entry.speaker
-    if entry.words and not entry.text.strip():
+    text, speaker = entry.text, entry.speaker
+    marks: Sequence[Mark] = ()
+    if entry.words and text.strip():
+        text, marks = _align(text, entry.words)
+    elif entry.words:
         joined = _join_words(entry.words)
         text, marks, speaker = joined.text, joined.marks, speaker or joined.speaker
     if not marks:
