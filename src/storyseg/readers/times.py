@@ -188,10 +188,10 @@ def _spelt_seconds(text: str, unit: float, timecode: Timecode) -> float | None:
     return None
 
 
-def required_seconds(value: Any, place: str, timecode: Timecode | None = None) -> float:
+def required_seconds(value: Any, place: str) -> float:
     """Read a time that a person may have typed. One that is missing, negative or like `1:75` is refused."""
     text = str(value).strip()
     if text[:1] not in "+-" and not re.match(r"[0-9]+(?::[0-9]+)?:[6-9][0-9]", text):
         with suppress(ValueError):
-            return seconds(text, timecode=timecode) or 0.0
+            return seconds(text) or 0.0
     raise InputError(f"{place}: {value!r:.40} is not a time, such as 75.5 or 1:15.5")
