@@ -250,8 +250,8 @@ class _Tally:
 
 
 def _is_full_name(label: str) -> bool:
-    """Say whether a label needs no second use to be a name. One word may be a headline's subject."""
-    return (" " in label and not label.isupper()) or _is_role(label)
+    """Say whether a label is written as a full name. One word may be a headline's subject."""
+    return " " in label and not label.isupper()
 
 
 def judge_stream(head: str, *, prose: bool) -> Judge:
