@@ -9,14 +9,13 @@ from storyseg.readers.labels import judge_captions, lift_names, lift_screen_name
 from storyseg.readers.passage import Passage, retime
 from storyseg.readers.repeats import RepeatFilter
 from storyseg.readers.speech import Speech
-from storyseg.readers.times import DAY, MAX_SECONDS, label_seconds
+from storyseg.readers.times import DAY, MAX_SECONDS, TIMELINE_HOURS, label_seconds
 from storyseg.readers.timing import follows_speech, settle_times
 from storyseg.transcript import Cue, Timecode, Transcript
 
 log = logging.getLogger(__name__)
 
 HOUR = 3600
-TIMELINE_HOURS = (1, 10)  # at which editors and broadcasters start a programme
 LEAD_IN = 30  # seconds by which a programme's first caption may come before its start
 LATEST_FIRST_CAPTION = 900  # seconds past any hour of timecode
 LATEST_FIRST_SUBTITLE = 60  # seconds past a timeline's hour, where the times might also be offsets

@@ -25,6 +25,7 @@ from storyseg.transcript import Timecode
 DAY = 86400.0
 MAX_SECONDS = 1e10  # above any clock, even one that counts from 1970
 NTSC = Fraction(30000, 1001)
+TIMELINE_HOURS = (1, 10)  # at which editors and broadcasters start a programme
 
 _SPOKEN_UNITS = {
     **dict.fromkeys(("hour", "stunde", "heure", "hora"), 3600),

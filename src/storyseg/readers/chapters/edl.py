@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from storyseg.errors import InputError
 from storyseg.readers.chapters import kind_of
-from storyseg.readers.times import TIMECODE, Clock, parse_fps, split_timecode
+from storyseg.readers.times import TIMECODE, TIMELINE_HOURS, Clock, parse_fps, split_timecode
 from storyseg.story import Result, Story
 from storyseg.transcript import Timecode
 
@@ -61,7 +61,7 @@ class Timeline(NamedTuple):
             return cls(clock, fps, 3600 * (hour + 1))
         if past >= LATEST_FIRST_EVENT and late == "zero":
             return cls(clock, fps, 0)
-        if past >= LATEST_FIRST_EVENT and late == "first" and hour not in (0, 1, 10):
+        if past >= LATEST_FIRST_EVENT and late == "first" and hour not in (0, *TIMELINE_HOURS):
             return cls(clock, fps, first + frames / clock.rate)
         return cls(clock, fps, 3600 * hour)
 
