@@ -203,7 +203,6 @@ def tdt_unit(line):
     )
 
 
-# In these, each sentence starts at the time of its first word.
 def highlighted():
     """Each word's showing of its line, and a showing with no underline in each gap."""
     for line in LINES:
@@ -228,6 +227,7 @@ def teams_entry(line):
     return {"text": line.text, "speakerId": "7f@2c", "speakerDisplayName": line.speaker} | times
 
 
+# In these, each sentence starts at the time of its first word.
 TIMED = {
     "srt_highlighted": srt(highlighted()),
     "srt_colons": each(lambda s: f"1\n{clock(s.start, ':')} --> {clock(s.end, ':')}\n{s.text}\n"),

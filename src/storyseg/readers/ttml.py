@@ -102,9 +102,8 @@ class _Document:
     def time(self, value: str | None) -> float | None:
         if value is None or not (value := value.strip()):
             return None
-        if value[0] == "-" and _TIMECODE.fullmatch(
-            value[1:]
-        ):  # how iTunes Timed Text undoes a timeline's hour
+        # A negative timecode is how iTunes Timed Text undoes a timeline's hour.
+        if value[0] == "-" and _TIMECODE.fullmatch(value[1:]):
             return -(self.time(value[1:]) or 0.0)
         if value[-1] in "tf":
             return seconds(value[:-1], 1 / (self.ticks if value[-1] == "t" else float(self.fps)))

@@ -115,11 +115,11 @@ def media_chapters(path: Path) -> list[Story]:
                 tags = more.pop(0) | tags
             start, end = (round(max(time - zero, 0.0), 3) for time in span)
             title = tags.get("title", "")
+            if title == tags.get("id3_name"):  # FFmpeg's stand-in for a missing ID3 title
+                title = ""
             stories.append(
                 Story(
-                    ""
-                    if title == tags.get("id3_name")
-                    else title,  # FFmpeg's stand-in for a missing ID3 title
+                    title,
                     start,
                     end,
                     kind=kind_of(tags.get("kind")),
