@@ -110,14 +110,16 @@ class Shortlist:
         story = tokens.story[first]
         wording = sums(tokens.words["stem"], first, last) * len(tokens.firsts) + story
         _, kept, repeats = np.unique(wording, return_index=True, return_counts=True)
-        overlap = sums(self._weight, first[kept], last[kept]) / (last[kept] - first[kept] + 5)
+        total_salience = sums(self._weight, first[kept], last[kept])
+        overlap = total_salience / (last[kept] - first[kept] + 5)
         best = best_in_each(story[kept], overlap + statement[kept], SHORTLIST)
         self.overlap, self._repeats, kept = overlap[best], repeats[best], kept[best]
+        self._total_salience = total_salience[best]
 
         self._first, self._last = first, last = first[kept], last[kept]
         self.first, self.last, self.story = at[first], at[last], story[kept]
         self.statement, self.question = statement[kept], question[kept]
-        self.list_worth = sums(self._weight, first, last) / (last - first + 1) * joinable[kept]
+        self.list_worth = self._total_salience / (last - first + 1) * joinable[kept]
         self.in_lead = claims.leads[tokens.sentence[first]] & scripted[self.story]
         ranked = (sums(tokens.words["rank"], first, last) > 0) & tokens.names[last]
         named = sums(tokens.names, first, last) > last - first
@@ -147,7 +149,7 @@ class Shortlist:
             "hedged": self._claims.hedge[tokens.sentence[first]] > Hedge.NONE,
             "overlap": self.overlap,
             "overlap to best": np.minimum(self.overlap / (best_overlap + 1e-6), 3),
-            "share of salience": sums(weight, first, last) / (in_story[self.story] + 0.1),
+            "share of salience": self._total_salience / (in_story[self.story] + 0.1),
             "dull words": count(content & (weight < 0.04)),
             "repeats": np.log(self._repeats),
             "content words": count(content),
