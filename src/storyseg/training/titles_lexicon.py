@@ -8,6 +8,7 @@ import numpy as np
 
 from storyseg.document import Document
 from storyseg.story import slices
+from storyseg.titles.candidates import DETERMINERS
 from storyseg.titles.lexicon import COUNTED, Lexicon, VerbForm, bare, hashes_of, key_of
 from storyseg.titles.tagger import Tagger, Tokens, after, before
 from storyseg.titles.tags import Tag, TagSet
@@ -25,7 +26,6 @@ _IRREGULAR_PASTS = frozenset(
     upheld upset went wept withdrew withheld woke won wore wound wrote""".split()  # noqa: SIM905
 )
 _TAGGED = ("en", "de")  # languages whose articles and pronouns show a word's part of speech
-_DETERMINER = TagSet("ARTICLE DETERMINER")
 _SUBJECT = TagSet("PRONOUN PERSON MODAL")
 _PREPOSITION = TagSet("PREPOSITION OF")
 _OBJECT = TagSet("ARTICLE DETERMINER PRONOUN")
@@ -69,7 +69,7 @@ def _evidence(batch: Batch, mixed: Counter[str], spellings: set[str]) -> dict[st
     titled = np.array([bool(title) for title in batch.titles])[tokens.story]
     hit = in_title(tokens, batch.tag_titles()) & (tags >= Tag.NUMBER)
     cased = tokens.linked & tokens.cased
-    determined = _DETERMINER(left)
+    determined = DETERMINERS(left)
     marks = {
         "uses": np.ones(len(tokens)),
         "stories": once,
