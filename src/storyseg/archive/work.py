@@ -140,8 +140,6 @@ def work(job: Job, task: Task) -> Outcome:
         return _work(job, task)
     except _Fatal as fatal:
         raise fatal.args[0] from None
-    except EditedError:
-        return Outcome("kept", _why_kept(job, task))
     except StorysegError as error:
         if isinstance(error, NotTranscriptError) and not (task.named or task.audio):
             return Outcome("ignored")
@@ -168,24 +166,30 @@ def _work(job: Job, task: Task) -> Outcome:
         made_alike = (record.origin.content, record.origin.recipe) == (origin.content, origin.recipe)
         if origin.content and made_alike and record.written == present:
             return Outcome("unchanged")
-        outputs.check(output, origin._replace(corrected=True))  # spares the work for a file that was edited
+    try:
+        if record and present:  # spares the work for a file that was edited
+            outputs.check(output, origin._replace(corrected=True))
+        _write(job, task, outputs, origin)
+    except EditedError:
+        stale = record and record.origin.content not in ("", origin.content)
+        warning = f", although {task.source} has changed since" if stale else ""
+        return Outcome(
+            "kept", f"{task.output}: kept, as it has been edited{warning}; --force makes it afresh"
+        )
+    return Outcome("written")
+
+
+def _write(job: Job, task: Task, outputs: Outputs, origin: Origin) -> None:
     try:
         segmenter = own_segmenter(job)
         _ = segmenter.scorer
     except StorysegError as error:
         raise _Fatal(error) from error
     result = job.segment(segmenter, task.source, task.audio)
-    outputs.protect_named(result.files, source, output)
+    output = job.locate(task.output)
+    outputs.protect_named(result.files, job.locate(task.source), output)
     origin = origin._replace(corrected=result.edited and job.format == "json")
     outputs.write(output, job.render(result, output.parent), origin)
-    return Outcome("written")
-
-
-def _why_kept(job: Job, task: Task) -> str:
-    record = read_record(job.locate(task.output))
-    stale = record and record.origin.content not in ("", content_identity(job.locate(task.source)))
-    warning = f", although {task.source} has changed since" if stale else ""
-    return f"{task.output}: kept, as it has been edited{warning}; --force makes it afresh"
 
 
 def content_identity(path: Path) -> str:
