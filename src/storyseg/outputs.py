@@ -40,6 +40,10 @@ class Record(NamedTuple):
     origin: Origin
     way: str = ""  # from the file's folder to its source, which holds when the two are moved together
 
+    def covers(self, content: str | None) -> bool:
+        """Tell whether storyseg left a file with this digest, even if it was killed while replacing it."""
+        return content in (self.written, self.replaced)
+
 
 class Outputs:
     """Writes the files of one command.
@@ -80,7 +84,7 @@ class Outputs:
                 target.stat()  # an impossible name fails here
             if target.exists():
                 self._refuse_input(path)
-                self._refuse_loss(path, origin or Origin())
+                self._refuse_loss(path, content_digest(path), origin or Origin())
                 return
             home = next(folder for folder in target.parents if folder.exists())
             if not (home.is_dir() and os.access(home, os.W_OK)):
@@ -103,7 +107,7 @@ class Outputs:
             # Judged only now, since a person may have saved the file while the work went on.
             written, present = content_digest(scratch), content_digest(path)
             if present != written:
-                self._refuse_loss(path, origin)
+                self._refuse_loss(path, present, origin)
             write_record(path, Record(written or "", present, origin))
 
     def withdraw(self, path: Path) -> bool:
@@ -121,15 +125,14 @@ class Outputs:
                 f"{path}: is an input or the source of one, and would be overwritten: name another file"
             )
 
-    def _refuse_loss(self, path: Path, origin: Origin) -> None:
-        present = content_digest(path)
+    def _refuse_loss(self, path: Path, present: str | None, origin: Origin) -> None:
         if present is None or self._force:
             return
         remedy = "name another file, or use --force to replace it"
         record = read_record(path)
         if record is None and not _says_edited(path):
             raise OutputError(f"{path}: exists, and storyseg has no record of writing it: {remedy}")
-        if record is None or present not in (record.written, record.replaced):
+        if record is None or not record.covers(present):
             raise EditedError(f"{path}: has been edited since storyseg wrote it: {remedy}")
         if record.origin.corrected and not (origin.corrected and _is_made_from(path, origin.source)):
             raise EditedError(f"{path}: holds a person's corrections: {remedy}")

@@ -145,7 +145,7 @@ def _is_our_result(path: Path) -> bool:
     if not (record and record.origin.source):
         return False
     # A file that `-o` named, and that has been changed since, may now be a transcript.
-    return bool(record.origin.recipe) or content_digest(path) in (record.written, record.replaced)
+    return bool(record.origin.recipe) or record.covers(content_digest(path))
 
 
 def _is_input(path: Path) -> bool:

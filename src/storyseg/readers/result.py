@@ -204,7 +204,7 @@ def _with_changes(story: Story, checksum: str) -> Story:
 def with_recorded_edits(result: Result, path: Path) -> Result:
     """A result of the first release cannot tell what was changed in it, but its record tells whether."""
     if result.language is None and not result.edited and (record := read_record(path)):
-        changed = content_digest(path) not in (record.written, record.replaced)
+        changed = not record.covers(content_digest(path))
         return replace(result, stories=_all_edited(result), edited=True) if changed else result
     return result
 
