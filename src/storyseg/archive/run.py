@@ -17,9 +17,10 @@ from storyseg.archive.work import Job, Outcome, Task, fingerprint, work
 from storyseg.errors import InputError, LimitError, OutputError
 from storyseg.outputs import sweep
 from storyseg.progress import progress
+from storyseg.readers.times import parse_fps
 from storyseg.segmenter import Options, Segmenter
 from storyseg.threads import cores, limited_threads
-from storyseg.writers.formats import FORMATS, choose_format, parse_fps
+from storyseg.writers.formats import FORMATS, choose_format
 
 BYTES_PER_WORKER = 300_000  # of transcripts: less is done sooner than another worker starts
 REPORT_SECONDS = 60

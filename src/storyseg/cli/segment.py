@@ -98,8 +98,9 @@ def segment(
     """
     from storyseg.archive.work import Job
     from storyseg.outputs import Origin, Outputs
+    from storyseg.readers.times import parse_fps
     from storyseg.segmenter import Segmenter
-    from storyseg.writers.formats import choose_format, parse_fps
+    from storyseg.writers.formats import choose_format
 
     several = len(inputs) > 1 or os.path.isdir(inputs[0])
     piped = Path("-") in inputs

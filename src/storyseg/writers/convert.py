@@ -10,8 +10,9 @@ from pathlib import Path
 from storyseg.errors import InputError, OutputError, StorysegError
 from storyseg.outputs import Origin, Outputs
 from storyseg.readers.stories import Stories, read_stories
+from storyseg.readers.times import parse_fps
 from storyseg.story import Result
-from storyseg.writers.formats import FORMATS, choose_format, format_for, parse_fps, render
+from storyseg.writers.formats import FORMATS, choose_format, format_for, render
 
 Rate = str | float | Fraction
 
