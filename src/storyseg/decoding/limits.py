@@ -71,7 +71,7 @@ class Limits:
         return cls(stories, low, high, detail)
 
 
-_ROUNDING = 1e-6
+ROUNDING = 1e-6  # by which a length may pass its limit, as times are floats
 
 
 @dataclass(frozen=True)
@@ -95,15 +95,15 @@ class Constraints:
         # Where times run backwards, each bound takes the reading under which it surely holds.
         if low := limits.min_length:
             starts, ends = extent(document, low.unit)
-            reach = _floor(ends) - low.amount + _ROUNDING
+            reach = _floor(ends) - low.amount + ROUNDING
             latest[1:] = np.minimum(latest[1:], np.searchsorted(_ceiling(starts), reach, side="right") - 1)
             if latest[-1] < 0:
                 whole = Length(round(float(ends[-1] - starts[0]), 3), low.unit)
                 raise LimitError(f"the whole input, {whole}, is shorter than the minimum length, {low}")
         if high := limits.max_length:
             starts, ends = extent(document, high.unit)
-            earliest[1:] = np.searchsorted(_floor(starts), _ceiling(ends) - high.amount - _ROUNDING)
-            if (sizes := ends - starts).max() > high.amount + _ROUNDING:
+            earliest[1:] = np.searchsorted(_floor(starts), _ceiling(ends) - high.amount - ROUNDING)
+            if (sizes := ends - starts).max() > high.amount + ROUNDING:
                 size = Length(round(float(sizes.max()), 3), high.unit)
                 raise LimitError(
                     f"sentence {sizes.argmax() + 1}, {size}, is above the maximum length, {high}"

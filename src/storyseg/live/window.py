@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from storyseg.decoding.limits import Length, extent
+from storyseg.decoding.limits import ROUNDING, Length, extent
 from storyseg.document import Document
 from storyseg.errors import InputError, LimitError
 from storyseg.live.tail import Tail
@@ -20,7 +20,6 @@ PATIENCE = 0.8  # the share of the look-ahead that follows a possible boundary b
 GLIMPSE = 0.2  # the share that is enough where a boundary is unlikely, which spares most runs of the model
 UNLIKELY = 0.05
 LONGEST_STORY = 10_000  # words, so that memory stays bounded
-_ROUNDING = 1e-6
 _QUICKEST_WORD = 0.05  # seconds: keeps a look-ahead in time running when the stream's clock stands
 
 _Extents = dict[str, tuple[np.ndarray, np.ndarray]]
@@ -145,13 +144,13 @@ class SlidingWindow:
         low, high, start = self._limits.min_length, self._limits.max_length, self._starts[-1]
         for limit in filter(None, (high, Length(LONGEST_STORY, "words"))):
             starts, ends = extents[limit.unit]
-            if ends[at] - starts[start] > limit.amount + _ROUNDING:
+            if ends[at] - starts[start] > limit.amount + ROUNDING:
                 return True
         if not (wanted and low):
             return wanted
         starts, ends = extents[low.unit]
         sizes = [ends[at - 1] - starts[start], *([ends[-1] - starts[at]] if final else [])]
-        return min(sizes) >= low.amount - _ROUNDING
+        return min(sizes) >= low.amount - ROUNDING
 
     def _story(self, document: Document, stop: int, found: Result, low: int) -> Story:
         """Title the open story among its neighbours, so that the title says what sets it apart."""
