@@ -125,9 +125,8 @@ class Vocabulary:
         self.spellings: list[str] = []
         self._rows: dict[str, int] = defaultdict(count().__next__)
         self._characters = 0
-        self._recent = np.zeros(
-            (2**_SLOT_BITS, 3), np.int64
-        )  # the two halves of a spelling's key, and its row
+        # Per slot: the two halves of a spelling's key, and its row.
+        self._recent = np.zeros((2**_SLOT_BITS, 3), np.int64)
         self._cells: WeakKeyDictionary[Column | ListColumn, _Cells] = WeakKeyDictionary()
 
     @classmethod

@@ -95,9 +95,8 @@ def fingerprint(model: object) -> str:
         with opening(Path(model)):
             files += sorted(model_path(model).iterdir())
     for path in files:
-        if (
-            path.suffix in _PROGRAM_SUFFIXES and path.name != "weights.safetensors"
-        ):  # only training reads that
+        # Only training reads weights.safetensors.
+        if path.suffix in _PROGRAM_SUFFIXES and path.name != "weights.safetensors":
             with opening(path), path.open("rb") as file:
                 total.update(hashlib.file_digest(file, "sha256").digest())
     return total.hexdigest()
