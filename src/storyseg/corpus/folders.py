@@ -23,7 +23,7 @@ from storyseg.transcript import Cue, Opening, Transcript
 from storyseg.writers.formats import FORMATS
 from storyseg.writers.spelling import listed
 
-_WRITTEN = {suffix for each in FORMATS.values() for suffix in (each.suffix, *each.other_suffixes)}
+_WRITTEN = {suffix for each in FORMATS.values() for suffix in each.suffixes}
 _AMBIGUOUS = {".json", ".txt", ".vtt", ".xml", ".html", ".htm"}  # may hold a transcript or chapters
 _CHAPTERS = (".chapters.txt", ".cue", *_WRITTEN - _AMBIGUOUS)
 _RESULT = re.compile(r'\s*\{(?=.*?"stories"\s*:\s*\[)(?=.*?"sentences"\s*:)', re.DOTALL)

@@ -38,7 +38,7 @@ COMPARED = ("f1", "f1_within_10", "pk", "window_diff")
 
 _ORIGIN = Origin(recipe="evaluate")
 _UNSAFE = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.')
-_SUFFIXES = [".json", *(suffix for f in FORMATS.values() for suffix in (f.suffix, *f.other_suffixes))]
+_SUFFIXES = [".json", *(suffix for f in FORMATS.values() for suffix in f.suffixes)]
 
 
 def evaluate(

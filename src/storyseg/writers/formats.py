@@ -19,6 +19,10 @@ class Format(NamedTuple):
     needs_times: bool = False
     other_suffixes: tuple[str, ...] = ()
 
+    @property
+    def suffixes(self) -> tuple[str, ...]:
+        return (self.suffix, *self.other_suffixes)
+
 
 FORMATS = {
     "table": Format(".txt", "tables", "render_table"),
@@ -41,7 +45,7 @@ def format_for(path: Path) -> str:
     fits = [
         (len(suffix), name)
         for name, format in FORMATS.items()
-        for suffix in (format.suffix, *format.other_suffixes)
+        for suffix in format.suffixes
         if path.name.lower().endswith(suffix)
     ]
     if path.suffix and not fits:
