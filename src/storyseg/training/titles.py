@@ -58,7 +58,7 @@ def read_batches(path: Path, corpus: int, titled: bool, random: np.random.Genera
     for programme in programmes:
         labelled = in_sentences(programme)
         stories += [story.sentences for story in labelled]
-        titles += [_plain(story.title) if titled else "" for story in labelled]
+        titles += [plain_title(story.title) if titled else "" for story in labelled]
         if len(stories) >= wanted or len(labelled.starts) > 1 or programme is programmes[-1]:
             for language, batch in batches(stories):
                 yield Batch(language, batch, titles[: len(batch)], corpus)
@@ -66,7 +66,7 @@ def read_batches(path: Path, corpus: int, titled: bool, random: np.random.Genera
             stories, wanted = [], int(random.integers(1, 13 if titled else 60))
 
 
-def _plain(title: str) -> str:
+def plain_title(title: str) -> str:
     """Drop a series' name in brackets, and read an archive's `Category|Words-with-hyphens` as words."""
     if "|" in title and " " not in title:
         title = title.rpartition("|")[2].replace("-", " ")
