@@ -121,6 +121,14 @@ class Story:
         }
 
 
+@dataclass(frozen=True, slots=True)
+class AgendaItem:
+    """An item of the agenda that a programme was segmented by. One that never came up is not `found`."""
+
+    title: str
+    found: bool = True
+
+
 @dataclass(frozen=True)
 class Result:
     """The stories of one programme, in order. It can be iterated, indexed and sliced.
@@ -136,6 +144,7 @@ class Result:
         id: A programme's name in its corpus.
         group: The show that a programme of a corpus belongs to.
         extra: Whatever else a chapter file said of the programme, under that format's keys.
+        agenda: The items of its agenda, if it has one. A story's title that is among them is a person's.
     """
 
     stories: tuple[Story, ...]
@@ -148,6 +157,7 @@ class Result:
     id: str = ""
     group: str | None = None
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    agenda: tuple[AgendaItem, ...] = ()
 
     def __iter__(self) -> Iterator[Story]:
         return iter(self.stories)
@@ -188,6 +198,10 @@ class Result:
     def timed(self) -> bool:
         return all(story.start is not None for story in self.stories)
 
+    def on_agenda(self, story: Story) -> bool:
+        """Tell whether a story has its title from the agenda, so that no titler may replace it."""
+        return any(item.title == story.title for item in self.agenda)
+
     def to_dict(self) -> dict[str, Any]:
         """Return the JSON result, as plain lists and dictionaries."""
         sentences = self.document.to_dicts()
@@ -200,7 +214,8 @@ class Result:
     def head_dict(self) -> dict[str, Any]:
         """Return `to_dict` without the stories."""
         timecode = self.timecode
-        optional = {"id": self.id, "group": self.group, "extra": dict(self.extra)}
+        agenda = [{"title": item.title, "found": item.found} for item in self.agenda]
+        optional = {"id": self.id, "group": self.group, "extra": dict(self.extra), "agenda": agenda}
         return {
             "format_version": FORMAT_VERSION,
             "source": self.source,

@@ -16,7 +16,17 @@ from storyseg.outputs import content_digest, read_record
 from storyseg.readers.assemble import finish
 from storyseg.readers.documents import parse_json
 from storyseg.readers.times import MAX_SECONDS
-from storyseg.story import EDITABLE, FORMAT_VERSION, KINDS, Editable, Kind, Result, SavedTranscript, Story
+from storyseg.story import (
+    EDITABLE,
+    FORMAT_VERSION,
+    KINDS,
+    AgendaItem,
+    Editable,
+    Kind,
+    Result,
+    SavedTranscript,
+    Story,
+)
 from storyseg.transcript import Cue, Opening, Timecode
 
 _Seconds = Annotated[float, Meta(ge=-MAX_SECONDS, le=MAX_SECONDS)]
@@ -78,6 +88,7 @@ class _Result(Struct):
     count: int | None = None
     id: str | int | None = None
     group: str | None = None
+    agenda: tuple[AgendaItem, ...] | None = None
     extra: Any = None
 
 
@@ -108,6 +119,7 @@ def result_from_dict(data: Any, name: str) -> Result:
         language=saved.language or None,
         id=str(saved.id or ""),
         group=saved.group,
+        agenda=saved.agenda or (),
         extra=saved.extra if isinstance(saved.extra, dict) else {},
     )
 
