@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from storyseg.media.split import split
     from storyseg.models.registry import load_model
     from storyseg.readers.stories import read_stories
+    from storyseg.retitle import title
     from storyseg.segmenter import Segmenter, segment, segment_texts
     from storyseg.story import Result, Story
     from storyseg.training.run import train
@@ -49,6 +50,7 @@ else:
         "Document": "document",
         "segment_archive": "archive.run",
         "split": "media.split",
+        "title": "retitle",
         "train": "training.run",
     }
 
@@ -82,5 +84,6 @@ __all__ = [
     "segment_archive",
     "segment_texts",
     "split",
+    "title",
     "train",
 ]

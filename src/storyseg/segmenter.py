@@ -20,7 +20,7 @@ from storyseg.models.registry import check_model, load_model
 from storyseg.readers.assemble import finish
 from storyseg.readers.chapters.container import is_recording
 from storyseg.readers.transcripts import check_options, parse_transcript, read_transcript
-from storyseg.story import Result, SavedTranscript, Story
+from storyseg.story import HEADING, Result, SavedTranscript, Story
 from storyseg.text.sentences import split_sentences
 from storyseg.threads import cores
 from storyseg.titles.titler import Titler, load_titler
@@ -40,6 +40,7 @@ class Segmenter:
         model: `base`, `large`, a method that needs no training, a folder that `train` wrote, or what
             `load_model` returned.
         titles: `quick` for a phrase from each story, or `none` for neither titles nor keywords.
+        summaries: Give each story a summary: the titler's if it writes one, or else sentences of its own.
         stories: Make exactly this many stories.
         min_length: The shortest story: `90s`, `5m`, `1h`, `200w` (words) or `2000c` (characters).
         max_length: The longest story, in the same units.
@@ -54,6 +55,7 @@ class Segmenter:
     model: str | os.PathLike[str] | Scorer = "base"
     _: KW_ONLY
     titles: str | Titler = "quick"
+    summaries: bool = False
     stories: int | None = None
     min_length: str | Length | None = None
     max_length: str | Length | None = None
@@ -157,10 +159,12 @@ class Segmenter:
         saved = given.result if isinstance(given, SavedTranscript) else Result(())
         corrected = {} if self.discard_edits else _corrected_stories(saved, document, name)
         with about(name, LimitError):
-            result = self.title(self.divide(document, recording, kept=list(corrected)))
+            found = self.divide(document, recording, kept=list(corrected))
+            stories = tuple(_with_corrections(story, corrected.get(story.sentences.range)) for story in found)
+            result = self.title(replace(found, stories=stories))
         return replace(
             result,
-            stories=tuple(_with_corrections(s, corrected.get(s.sentences.range)).sealed() for s in result),
+            stories=tuple(story.sealed() for story in result),
             source=saved.source or name,
             model=result.model or scorer.name,
             edited=any(story.edited for story in corrected.values()),
@@ -206,11 +210,14 @@ class Segmenter:
         return decode(self.scorer.score(document, recording), constraints)
 
     def title(self, result: Result) -> Result:
-        """Return a result with new titles, keywords and summaries."""
-        stories = (
-            replace(story, title=heading.title, keywords=heading.keywords, summary=heading.summary)
+        """Return a result with new titles, keywords and any summaries, but for fields listed in `edited`."""
+        wanted = HEADING if self.summaries else HEADING - {"summary"}
+        if all(wanted <= story.edited for story in result):
+            return result
+        stories = [
+            replace(story, **{name: getattr(heading, name) for name in wanted - story.edited})
             for story, heading in zip(result, self.titler.headings(result.stories), strict=True)
-        )
+        ]
         return replace(result, stories=tuple(stories))
 
     def _parse(self, text: object, name: str) -> Transcript:
@@ -225,6 +232,7 @@ class Options(TypedDict, total=False):
 
     model: str | os.PathLike[str] | Scorer
     titles: str | Titler
+    summaries: bool
     stories: int | None
     min_length: str | Length | None
     max_length: str | Length | None

@@ -17,6 +17,7 @@ Kind = Literal["story", "teaser", "commercial", "other"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 Editable = Literal["title", "kind", "start", "end", "summary", "keywords", "text"]
 EDITABLE: tuple[Editable, ...] = get_args(Editable)
+HEADING: frozenset[Editable] = frozenset({"title", "keywords", "summary"})  # what a titler sets
 
 _NO_SENTENCES = Document.of(())
 
@@ -40,6 +41,7 @@ class Story:
         toc: False for a chapter that a player must not list.
         extra: Whatever else a chapter file said of it, under that format's keys.
         checksum: Of the fields as storyseg made them, by which a saved result shows later changes.
+        unsure: The fields that came from a file with no record of edits, so that a person may have set them.
     """
 
     title: str
@@ -56,6 +58,7 @@ class Story:
     toc: bool = True
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
     checksum: str = field(default="", compare=False, repr=False)
+    unsure: frozenset[Editable] = field(default=frozenset(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "sentences", Document.of(self.sentences))
@@ -117,6 +120,7 @@ class Story:
             **{key: value for key, value in optional.items() if value},
             **({} if self.toc else {"toc": False}),
             "edited": [name for name in EDITABLE if name in self.edited],
+            **({"unsure": sorted(self.unsure)} if self.unsure else {}),
             "checksum": self.checksum or self.sealed().checksum,
         }
 

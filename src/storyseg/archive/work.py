@@ -207,7 +207,7 @@ def _recipe(job: Job, source: Path, audio: Path | None) -> str:
     chosen = own_segmenter(job)
     method = chosen.model if chosen.model in UNTRAINED else None  # any other is known by its files
     parts: list[object] = [job.fingerprint, job.format, job.fps, method, chosen.limits, chosen.titles]
-    parts += [chosen.input_format, chosen.encoding, chosen.discard_edits]
+    parts += [chosen.input_format, chosen.encoding, chosen.discard_edits, chosen.summaries]
     if chosen.asr and (audio or is_recording(source)):
         from storyseg.audio.whisper import model_identity
 

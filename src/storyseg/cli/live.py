@@ -14,6 +14,7 @@ from storyseg.cli.options import (
     max_length_option,
     min_length_option,
     model_option,
+    summaries_option,
     titles_option,
 )
 from storyseg.errors import InputError
@@ -33,6 +34,7 @@ from storyseg.errors import InputError
 @max_length_option
 @detail_option
 @titles_option
+@summaries_option
 @input_format_option
 @encoding_option
 def live(
@@ -44,6 +46,7 @@ def live(
     max_length: str | None,
     detail: float,
     titles: str,
+    summaries: bool,
     input_format: str | None,
     encoding: str | None,
 ) -> None:
@@ -61,6 +64,7 @@ def live(
         max_length=max_length,
         detail=detail,
         titles=titles,
+        summaries=summaries,
         input_format=input_format,
     )
     source, story = Source(input, follow, encoding), None

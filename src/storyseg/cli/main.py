@@ -16,6 +16,7 @@ from storyseg.threads import use_one_blas_thread
 # Each imports what it needs only when it runs.
 _COMMANDS = (
     segment.segment,
+    stories.title,
     stories.convert,
     stories.embed,
     stories.split,

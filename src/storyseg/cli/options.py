@@ -25,6 +25,7 @@ output_option = click.option(
 )
 fps_option = click.option("--fps", metavar="RATE", help="The frame rate of timecodes, such as 25 or 29.97.")
 titles_option = click.option("--titles", default="quick", metavar="T", help="quick (the default) or none.")
+summaries_option = click.option("--summaries", is_flag=True, help="Give each story a sentence or two.")
 format_option = click.option("--format", "-f", metavar="F", help=", ".join(FORMATS) + ".")
 force_option = click.option(
     "--force", is_flag=True, help="Replace a file that storyseg did not write, or that has been changed."

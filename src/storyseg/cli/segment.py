@@ -23,6 +23,7 @@ from storyseg.cli.options import (
     min_length_option,
     model_option,
     output_option,
+    summaries_option,
     titles_option,
 )
 from storyseg.errors import OutputError, StorysegError
@@ -41,6 +42,7 @@ _JOINABLE = ("table", "csv")  # formats that can hold several programmes
 @click.option("--audio", type=PATH, metavar="FILE", help="The transcript's recording.")
 @model_option
 @titles_option
+@summaries_option
 @format_option
 @output_option
 @click.option("--output-dir", type=PATH, metavar="DIR", help="Write one file per input, by default as JSON.")

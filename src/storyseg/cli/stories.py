@@ -1,8 +1,10 @@
-"""The commands that take saved stories: `convert`, `embed` and `split`."""
+"""The commands that take saved stories: `convert`, `title`, `embed` and `split`."""
 
 import logging
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,8 +18,14 @@ from storyseg.cli.options import (
     input_format_option,
     is_standard_output,
     output_option,
+    summaries_option,
+    titles_option,
 )
 from storyseg.errors import OutputError
+from storyseg.writers.formats import choose_format
+
+if TYPE_CHECKING:
+    from storyseg.writers.convert import Conversion
 
 
 @click.command()
@@ -41,20 +49,68 @@ def convert(
 
     STORIES are JSON results, folders of them, or chapter files.
     """
+    from storyseg.writers.convert import Conversion
+
+    _write(Conversion(choose_format(format, output), fps, encoding), stories, output, output_dir, force)
+
+
+@click.command()
+@click.argument("stories", type=PATH, nargs=-1, required=True)
+@titles_option
+@summaries_option
+@click.option("--discard-edits", is_flag=True, help="Also replace the titles and summaries that were typed.")
+@format_option
+@output_option
+@click.option("--output-dir", type=PATH, metavar="DIR", help="Write one file for each of STORIES here.")
+@force_option
+@fps_option
+@encoding_option
+def title(
+    stories: tuple[Path, ...],
+    format: str | None,
+    output: Path | None,
+    output_dir: Path | None,
+    force: bool,
+    fps: str | None,
+    **options: Any,
+) -> None:
+    """Name saved stories again, by default as JSON. Boundaries and typed titles stay.
+
+    STORIES are JSON results, or folders of them.
+    """
+    from storyseg.retitle import retitle
+    from storyseg.segmenter import Segmenter
+    from storyseg.writers.convert import Conversion
+
+    format = choose_format(format or (None if output and output.suffix else "json"), output)
+    segmenter = Segmenter(**options)
+    conversion = Conversion(format, fps, segmenter.encoding, partial(retitle, segmenter))
+    _write(conversion, stories, output, output_dir, force)
+
+
+def _write(
+    conversion: "Conversion",
+    stories: Sequence[Path],
+    output: Path | None,
+    output_dir: Path | None,
+    force: bool,
+) -> None:
+    """Write to a folder, a file or standard output. One bad input among several stops no other."""
     from storyseg.outputs import Outputs
-    from storyseg.writers import convert as writer
-    from storyseg.writers.formats import choose_format
+    from storyseg.writers.convert import find_stories
 
     if output and output_dir:
         raise OutputError("give -o or --output-dir, not both")
-    format = choose_format(format, output)
+    conversion.skip_errors = True
     if output_dir:
-        raise SystemExit(bool(writer.convert_to_folder(stories, output_dir, force, format, fps, encoding)))
-    paths = writer.find_stories(stories)
-    if output and not is_standard_output(output):
-        writer.convert_to_file(paths, output, Outputs(paths, force), format, fps, encoding)
+        conversion.to_folder(stories, output_dir, force)
+    elif output and not is_standard_output(output):
+        paths = find_stories(stories)
+        conversion.to_file(paths, output, Outputs(paths, force))
     else:
-        emit(writer.convert(*paths, format=format, fps=fps, encoding=encoding))
+        emit(conversion.text(find_stories(stories)))
+    if conversion.failed:
+        raise SystemExit(1)
 
 
 @click.command()

@@ -31,6 +31,7 @@ class LiveSegmenter:
         max_length: The longest story.
         detail: Above 1 gives more stories, and below 1 fewer.
         titles: How stories are titled: `quick` or `none`.
+        summaries: Give each story a summary of one or two sentences.
         input_format: `srt`, `vtt`, `sbv`, `stamped`, `lrc` or `text`. By default the first lines decide.
     """
 
@@ -46,12 +47,18 @@ class LiveSegmenter:
         max_length: str | Length | None = None,
         detail: float = 1.0,
         titles: str | Titler = "quick",
+        summaries: bool = False,
         input_format: str | None = None,
     ) -> None:
         self._lookahead = Length.parse(f"{lookahead}w" if str(lookahead).isdecimal() else lookahead)
         self._format = input_format
         self._segmenter = Segmenter(
-            model, min_length=min_length, max_length=max_length, detail=detail, titles=titles
+            model,
+            min_length=min_length,
+            max_length=max_length,
+            detail=detail,
+            titles=titles,
+            summaries=summaries,
         )
         self._begin()
 

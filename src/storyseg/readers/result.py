@@ -15,9 +15,9 @@ from storyseg.errors import InputError
 from storyseg.outputs import content_digest, read_record
 from storyseg.readers.assemble import finish
 from storyseg.readers.documents import parse_json
+from storyseg.readers.edits import changed_parts, opening_words, untracked, with_changes
 from storyseg.readers.times import MAX_SECONDS
 from storyseg.story import (
-    EDITABLE,
     FORMAT_VERSION,
     KINDS,
     AgendaItem,
@@ -63,6 +63,8 @@ class _Story(Struct):
     toc: bool = True
     extra: Any = None
     edited: frozenset[Editable] | bool | None = None
+    unsure: frozenset[Editable] | None = None
+    automatic: dict[str, Any] | None = None
     checksum: str | None = None
     sentences: list[_Sentence] | None = None
 
@@ -187,44 +189,51 @@ def _with_edits(stories: list[Story], saved: _Result) -> tuple[Story, ...]:
     """Note the fields that a person set: those that are listed, and those that their checksum gives away."""
     tracked, noted = any(story.checksum for story in saved.stories), []
     for story, written in zip(stories, saved.stories, strict=True):
-        edited = set(_EVERYTHING if written.edited is True else written.edited or ())
+        listed = _EVERYTHING if written.edited is True else frozenset(written.edited or ())
+        story = replace(story, edited=listed, unsure=written.unsure or frozenset())
+        automatic = _set_by_page(story, written)
         if written.checksum:
-            story = _with_changes(story, written.checksum)
-        elif tracked and written.edited is None:  # typed in among those that storyseg wrote
-            edited |= _EVERYTHING
-        elif edited and not story.text.startswith(story.title):  # the page's stand-in is the first words
-            edited.add("title")
-        noted.append(replace(story, edited=story.edited | edited).sealed())
+            story = with_changes(story, written.checksum, automatic)
+        elif written.edited is None and not tracked:
+            story = untracked(story)
+        elif written.edited is None or listed:  # typed in among storyseg's own, or added on the review page
+            typed = untracked(story).unsure - automatic
+            story = replace(story, edited=(listed or _EVERYTHING) | typed)
+        noted.append(story.sealed())
     # It was approved as it stood, a story was deleted, or it does not say what was changed.
     if (saved.edited or saved.count not in (None, len(noted))) and not any(story.edited for story in noted):
         return _all_edited(noted)
     return tuple(noted)
 
 
-def _with_changes(story: Story, checksum: str) -> Story:
-    """Compare a story with its checksum. Where sentences were moved, times that were left follow them."""
-    sums = enumerate(story.checksums().items())
-    changed = {name for at, (name, part) in sums if not checksum.startswith(part, at * len(part))}
-    for sentence, time in (("first", "start"), ("last", "end")):
-        if sentence in changed:
-            if time not in changed and story.sentences.timed:
-                story = replace(story, **{time: getattr(Story.of(story.sentences), time)})
-            changed = (changed | {time}) - {"text", "keywords"}  # which change with the sentences
-    return replace(story, edited=frozenset(name for name in EDITABLE if name in changed))
+def _set_by_page(story: Story, written: _Story) -> set[str]:
+    """Return the fields that the review page changed by itself, and that are still as it left them."""
+    if written.automatic is not None:
+        values = {"title": story.title, "keywords": list(story.keywords), "summary": story.summary}
+        return {name for name, value in written.automatic.items() if values.get(name) == value}
+    # A page of 0.2.0 does not say. It titles a new story by its first words, and drops keywords that leave.
+    if not story.edited & {"start", "end"}:
+        return set()
+    if not written.checksum:
+        return {"title"} if story.title == opening_words(story) else set()
+    text = story.text.lower()
+    moved = changed_parts(story, written.checksum) & {"first", "last"}
+    return {"keywords"} if moved and all(keyword.lower() in text for keyword in story.keywords) else set()
 
 
 def with_recorded_edits(result: Result, path: Path) -> Result:
     """A result of the first release cannot tell what was changed in it, but its record tells whether."""
     if result.language is None and not result.edited and (record := read_record(path)):
-        changed = not record.covers(content_digest(path))
-        return replace(result, stories=_all_edited(result), edited=True) if changed else result
+        if not record.covers(content_digest(path)):
+            return replace(result, stories=_all_edited(result), edited=True)
+        if record.origin.recipe:  # it is as `segment` wrote it
+            return replace(result, stories=tuple(replace(story, unsure=frozenset()) for story in result))
     return result
 
 
 def _all_edited(stories: Iterable[Story]) -> tuple[Story, ...]:
-    return tuple(
-        replace(s, edited=_EVERYTHING | ({"summary"} if s.summary else set())).sealed() for s in stories
-    )
+    """A summary that is known to be storyseg's is left out, so that it goes when its story changes."""
+    return tuple(replace(s, edited=_EVERYTHING | (s.unsure & {"summary"})).sealed() for s in stories)
 
 
 def _in_plain_words(message: str) -> str:

@@ -12,6 +12,7 @@ from storyseg.files import decode, read_stdin, read_text
 from storyseg.readers.chapters.container import is_container, media_chapters
 from storyseg.readers.copied import copied_spans, without
 from storyseg.readers.documents import parse_json, parse_xml
+from storyseg.readers.edits import untracked
 from storyseg.readers.result import parse_result, result_from_dict, with_recorded_edits
 from storyseg.readers.times import parse_fps
 from storyseg.story import Result
@@ -109,7 +110,7 @@ def _complete(result: Result, name: str) -> Result:
         if (story.end or 0.0) <= (story.start or 0.0):
             story = replace(story, end=next_start if story.toc else None)
         next_start = story.start if story.toc else next_start
-        stories.append(story)
+        stories.append(untracked(story))
     if not stories:
         raise InputError(f"{name}: has no chapters")
     return replace(result, stories=tuple(reversed(stories)))

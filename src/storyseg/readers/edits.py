@@ -1,0 +1,42 @@
+"""Telling what a person changed in a story since storyseg wrote it."""
+
+import re
+from collections.abc import Set
+from dataclasses import replace
+
+from storyseg.story import EDITABLE, HEADING, Story
+
+_PLACEHOLDER_WORDS, _PLACEHOLDER_CHARACTERS = 7, 48
+
+
+def with_changes(story: Story, checksum: str, automatic: Set[str] = frozenset()) -> Story:
+    """Add to `edited` the fields that differ from the checksum, but for those that the review page set.
+
+    Where sentences were moved, times that were left follow them, and a summary that nobody wrote goes.
+    """
+    changed = changed_parts(story, checksum) - automatic
+    moved = changed & {"first", "last"}
+    for sentence, time in (("first", "start"), ("last", "end")):
+        if sentence in moved:
+            if time not in changed and story.sentences.timed:
+                story = replace(story, **{time: getattr(Story.of(story.sentences), time)})
+            changed = (changed | {time}) - {"text"}  # which changes with the sentences
+    edited = story.edited | {name for name in EDITABLE if name in changed}
+    return replace(story, edited=edited, summary=None if moved and "summary" not in edited else story.summary)
+
+
+def changed_parts(story: Story, checksum: str) -> set[str]:
+    """Return the keys of `Story.checksums` whose sums are not those in `checksum`."""
+    sums = enumerate(story.checksums().items())
+    return {name for at, (name, part) in sums if not checksum.startswith(part, at * len(part))}
+
+
+def untracked(story: Story) -> Story:
+    """Note that a story comes with no record of edits, so that all that is said of it may be a person's."""
+    return replace(story, unsure=frozenset(name for name in HEADING if getattr(story, name)))
+
+
+def opening_words(story: Story) -> str:
+    """Return the placeholder that the review page gives a new story for a title."""
+    words = story.sentences.texts[0].split(" ")[:_PLACEHOLDER_WORDS] if story.sentences else []
+    return re.sub(r"[\s.,;:，。、]+$", "", " ".join(words)[:_PLACEHOLDER_CHARACTERS]) or "Untitled"

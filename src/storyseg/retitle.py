@@ -1,0 +1,75 @@
+"""Naming the stories of a saved result again, around what a person typed."""
+
+import logging
+from dataclasses import replace
+from typing import Unpack
+
+from storyseg.errors import InputError
+from storyseg.readers.edits import opening_words, untracked, with_changes
+from storyseg.readers.stories import Stories, read_stories
+from storyseg.segmenter import Options, Segmenter
+from storyseg.story import HEADING, Editable, Result, Story
+
+log = logging.getLogger(__name__)
+
+
+def title(stories: Stories, **options: Unpack[Options]) -> Result:
+    """Name saved stories again. No boundary moves, and whatever a person typed stays.
+
+    Args:
+        stories: A result, or the path of a JSON result. The file is not changed.
+        **options: Those of `Segmenter` that bear on titles: `titles`, `summaries`, `encoding`, and
+            `discard_edits`, which also replaces the titles, keywords and summaries that a person typed.
+    """
+    segmenter = Segmenter(**options)
+    result = read_stories(stories, encoding=segmenter.encoding)
+    name = result.source or "the result" if isinstance(stories, Result) else str(stories)
+    return retitle(segmenter, result, name)
+
+
+def retitle(segmenter: Segmenter, result: Result, name: str) -> Result:
+    """Do the work of `title` with a titler that is already open. `name` stands for the result in messages."""
+    if not any(story.text.strip() for story in result):
+        raise InputError(
+            f"{name}: holds chapters without their words, so there is nothing to make titles from: "
+            "give a JSON result that `segment` wrote"
+        )
+    saved = [with_changes(story, story.checksum) if story.checksum else untracked(story) for story in result]
+    guarded = [replace(story, edited=_kept_fields(story, segmenter)) for story in saved]
+    _report(guarded, name)
+    titled = segmenter.title(replace(result, stories=tuple(guarded)))
+    stories = tuple(map(_with_own_record, titled, saved))
+    return replace(result, stories=stories, edited=any(story.edited for story in stories))
+
+
+def _kept_fields(story: Story, segmenter: Segmenter) -> frozenset[Editable]:
+    """Return the fields to leave alone: those that a person set, or may have."""
+    if not story.text.strip():
+        return story.edited | HEADING
+    kept = story.edited | story.unsure
+    if segmenter.discard_edits:
+        return kept - (HEADING if segmenter.summaries else {"title", "keywords"})
+    return kept - {"title"} if not story.title.strip() or _has_placeholder(story) else kept
+
+
+def _has_placeholder(story: Story) -> bool:
+    """Tell whether the first release's review page made this story, and nobody named it."""
+    added = "title" in story.unsure and story.confidence is None and not story.keywords
+    return added and "start" in story.edited and story.title == opening_words(story)
+
+
+def _with_own_record(titled: Story, saved: Story) -> Story:
+    """Record as edited only what was known to be. A field that was kept out of doubt stays in doubt."""
+    unsure = titled.edited & saved.unsure
+    return replace(titled, edited=titled.edited & saved.edited, unsure=unsure).sealed()
+
+
+def _report(stories: list[Story], name: str) -> None:
+    kept = [story for story in stories if "title" in story.edited and story.sentences]
+    if any("title" in story.unsure for story in kept):
+        log.warning(
+            "%s: does not record which titles were typed, so %d of %d stay: --discard-edits replaces them",
+            *(name, len(kept), len(stories)),
+        )
+    elif kept:
+        log.info("%s: %d of %d titles stay, as a person set or approved them", name, len(kept), len(stories))
