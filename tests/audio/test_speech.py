@@ -13,7 +13,6 @@ from saved_stories import ffmpeg, needs_ffmpeg
 from synthetic_sound import RATE, read_aloud, silence, tone, write_media
 
 from storyseg.audio import recognise, speech
-from storyseg.audio.cache import remembered
 from storyseg.audio.settings import AsrSettings
 from storyseg.audio.speech import hear
 from storyseg.audio.whisper import model_folder, threads
@@ -69,17 +68,6 @@ def test_the_cache_knows_a_copy_but_not_other_settings(news, tmp_path, monkeypat
     copy = Recording(shutil.copy(news[0].path, tmp_path / "copy.wav"))
     assert hear(copy, None, TINY) == first
     assert [cue.text for cue in hear(copy, None, AsrSettings(TINY.model, "de")).cues] == ["Neu."]
-
-
-def test_a_spoilt_or_unwritable_cache_costs_only_time(tmp_path, monkeypatch, caplog):
-    monkeypatch.setenv("STORYSEG_CACHE", str(tmp_path))
-    assert (remembered("key", int, lambda: 1), remembered("key", int, lambda: 2)) == (1, 1)
-    (kept,) = tmp_path.glob("transcripts/*")
-    kept.write_text("[1,")
-    assert remembered("key", int, lambda: 3) == 3
-    monkeypatch.setenv("STORYSEG_CACHE", str(kept))
-    assert remembered("key", int, lambda: 4) == 4
-    assert "nothing is cached" in caplog.text
 
 
 def test_an_untimed_transcript_keeps_its_words_speakers_and_openings(news):

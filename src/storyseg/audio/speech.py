@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from storyseg.audio.align import SpeechClock, borrow, fit_to_speech, missed_words, split_words
-from storyseg.audio.cache import content_hash, remembered
 from storyseg.audio.matching import match_words
 from storyseg.audio.settings import AsrSettings
 from storyseg.audio.voice import RATE, Voice, Window, find_voice, open_sentences, plan_windows
 from storyseg.audio.whisper import model_identity
+from storyseg.cache import content_hash, remembered
 from storyseg.errors import InputError
 from storyseg.transcript import Cue, Recording, Timecode, Transcript
 
@@ -66,7 +66,7 @@ class _Speech:
     def __init__(self, recording: Recording, settings: AsrSettings) -> None:
         self.recording, self.settings = recording, settings
         self.key = content_hash(recording.path), recording.track
-        self.voice = remembered(self.key, Voice, lambda: find_voice(recording))
+        self.voice = remembered("transcripts", self.key, Voice, lambda: find_voice(recording))
         if not self.voice.spans:
             raise self.refusal("has no speech, only silence, music or noise")
         self.clock = SpeechClock(self.voice.spans)
@@ -82,6 +82,7 @@ class _Speech:
 
         choices = model_identity(self.settings.model), self.settings.language, self.settings.device
         words, lost, changes = remembered(
+            "transcripts",
             [self.key, choices, windows],
             Recognition,
             lambda: recognise(self.recording, windows, self.settings),

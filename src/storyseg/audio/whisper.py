@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from storyseg.audio.cache import entry
+from storyseg.cache import entry
 from storyseg.errors import ModelError, needs_extra
 from storyseg.threads import cores
 from storyseg.weights.folder import opening

@@ -1,16 +1,13 @@
 """What several formats share: which stories are listed, and how times and users' text are spelt."""
 
 import logging
-import re
 from dataclasses import replace
 from itertools import accumulate
 
 from storyseg.document import concatenate
 from storyseg.errors import OutputError
 from storyseg.story import Result, Story
-
-# Control characters, overrides of the writing direction, and what XML cannot hold.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+from storyseg.text.printable import one_line
 
 
 def listed(result: Result, *, warn: bool = True) -> Result:
@@ -37,13 +34,6 @@ def listed(result: Result, *, warn: bool = True) -> Result:
                 stories[at], sentences=concatenate([one.sentences for one in group]), end=end
             )
     return replace(result, stories=tuple(stories))
-
-
-def one_line(text: str) -> str:
-    """Return text that can neither start a new line nor command a terminal."""
-    if text.isprintable() and "  " not in text:
-        return text.strip()
-    return " ".join(_UNPRINTABLE.sub(" ", text).split())
 
 
 def title_of(story: Story, number: int) -> str:

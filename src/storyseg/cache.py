@@ -37,15 +37,15 @@ def content_hash(path: Path) -> str:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error
 
 
-def remembered(key: object, kind: type[T], compute: Callable[[], T]) -> T:
+def remembered(folder: str, key: object, kind: type[T], compute: Callable[[], T]) -> T:
     """Return what `compute` gave for this key before, or run it and keep its result as JSON."""
-    path = entry("transcripts", key).with_suffix(".json")
+    path = entry(folder, key).with_suffix(".json")
     try:
         return msgspec.json.decode(path.read_bytes(), type=kind)
     except (OSError, ValueError):
         data = msgspec.json.encode(compute(), enc_hook=float)  # the hook is for NumPy's numbers
     try:
-        path.parent.mkdir(0o700, parents=True, exist_ok=True)  # transcripts may be private
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)  # what is kept may be private
         write_atomic(path, data)
     except (OSError, OutputError):
         logging.getLogger(__name__).warning("%s: cannot be written, so nothing is cached", path.parent)
