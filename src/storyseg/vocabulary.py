@@ -232,3 +232,8 @@ class Words:
         """Return the values of all the words, end to end, and where each sentence's start."""
         values, sizes = self.vocabulary.lists(column, self.ids)
         return values, edges(sizes)[self.starts]
+
+
+def letters_of(text: str) -> str:
+    """Return only the letters and digits, in lower case, by which two wordings can be compared."""
+    return "".join(filter(str.isalnum, text.casefold()))
