@@ -1,0 +1,262 @@
+"""The fixed titles of a programme's intro, outro and adverts.
+
+A label needs cue phrases, and they must account for the story: one that also holds news or talk on a
+subject keeps its title. Lengths are in words, and were chosen on the train and dev splits.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from storyseg.document import Document
+from storyseg.story import Result, Story
+from storyseg.titles.advertisers import Advertiser, find_advertisers, own_names
+from storyseg.titles.label_cues import cues_of, plain
+from storyseg.titles.titler import Heading, Titler
+from storyseg.vocabulary import LazyPattern
+
+OPENING = 2000  # characters at the start of a programme, in which it names itself and its hosts
+_CHARACTERS_PER_WORD = {"zh": 1.6, "ja": 2.2}
+_NAME, _SLOGAN, _SENTENCE = 6, 14, 20  # the most words that each adds to a cue
+_CONVERSATIONAL = 0.025  # the least share of personal words in talk
+_COLD_OPEN, _BRIEF_INTRO, _LONGEST_INTRO, _WORDS_PER_INTRO_CUE = 150, 250, 750, 110
+_LONGEST_OUTRO, _WORDS_PER_OUTRO_CUE, _OUTRO_HEAD = 350, 40, 0.2
+_LONGEST_ADVERT, _ONE_ADVERT, _LEAD_IN = 1200, 300, 100
+_ADVERT_MARGINS, _COMMERCIAL_MARGINS = 0.3, 0.5  # the share of a story that may lie outside its cues
+_MOST_NAMES = 3
+_NO_STORY = ("other", "teaser")
+
+
+class Place(NamedTuple):
+    """Where some consecutive stories lie in their programme.
+
+    Attributes:
+        opening: The programme's first `OPENING` characters, if it started before these stories.
+        ends: Whether the programme ends with them.
+    """
+
+    opening: str = ""
+    ends: bool = True
+
+
+WHOLE = Place()
+
+
+def labelled_headings(titler: Titler, result: Result, place: Place = WHOLE) -> list[Heading]:
+    """Return each story's label or heading. The titler gets a labelled story in its place, without words."""
+    labels = find_labels(result, place)
+    stories = [
+        replace(story, title=label, sentences=Document.of(())) if label else story
+        for story, label in zip(result, labels, strict=True)
+    ]
+    headings = zip(labels, titler.headings(stories), strict=True)
+    return [Heading(label) if label else heading for label, heading in headings]
+
+
+def find_labels(result: Result, place: Place = WHOLE) -> list[str]:
+    """Return each story's label, or an empty string for a story that needs a title of its own."""
+    labels = [""] * len(result)
+    if sum(bool(story.sentences) for story in result) < (2 if place == WHOLE else 1):
+        return labels
+    document = result.document
+    language = document.language.code
+    titles = cues_of(language).titles
+    programme = _Programme(place.opening or document.text[:OPENING], document.speakers, language)
+    content: dict[int, _Passage] = {}
+    for at, story in enumerate(result):
+        passage = _Passage(story, language)
+        opens = not (place.opening or content) and _greets_before_adverts(passage)
+        advertisers = None if opens else _advertisers(passage, programme)
+        if advertisers is not None:
+            names = titles.comma.join(advertiser.name for advertiser in advertisers[:_MOST_NAMES])
+            labels[at] = titles.sponsor + titles.colon + names if names else titles.sponsor
+        elif story.sentences:
+            content[at] = passage
+
+    for at in [] if place.opening else _intros(content):
+        labels[at] = titles.intro
+    for at in reversed(content) if place.ends else []:
+        if not labels[at] and _is_outro(content[at]):
+            labels[at] = titles.outro
+        if labels[at] or content[at].length > _NAME:  # a stray word may follow the outro
+            break
+    return ["" if "title" in story.edited else label for story, label in zip(result, labels, strict=True)]
+
+
+class _Programme:
+    """What a programme calls itself and its hosts, which is found only if it has an advert."""
+
+    def __init__(self, opening: str, speakers: Iterable[str | None], language: str) -> None:
+        self._known = opening, speakers, language
+
+    @cached_property
+    def names(self) -> set[str]:
+        return own_names(*self._known)
+
+
+class _Cue(NamedTuple):
+    """A phrase, and the words of its story before its start and its stop."""
+
+    start: float
+    stop: float
+    phrase: str
+
+
+class _Passage:
+    """A story's text as the cues are spelt. It is left empty if the story can have no label."""
+
+    def __init__(self, story: Story, language: str) -> None:
+        self.story, self.language, self.cues = story, language, cues_of(language)
+        self.length = int(story.sentences.word_counts.sum()) / _CHARACTERS_PER_WORD.get(language, 1)
+        ruled_out = self.length > _LONGEST_ADVERT or (story.kind == "story" and "kind" in story.edited)
+        self.text = "" if ruled_out else plain(story.sentences.text)
+        self._scale = self.length / max(len(self.text), 1)  # words per character
+
+    def find(self, pattern: LazyPattern) -> list[_Cue]:
+        matches = pattern.finditer(self.text)
+        return [_Cue(match.start() * self._scale, match.end() * self._scale, match[0]) for match in matches]
+
+    def gaps(self, cues: list[_Cue]) -> list[float]:
+        """Return the words before the first cue, between each two, and after the last."""
+        edges = [_Cue(0, 0, ""), *sorted(cues), _Cue(self.length, self.length, "")]
+        return [following.start - cue.stop for cue, following in pairwise(edges)]
+
+    def margins(self, cues: list[_Cue]) -> tuple[float, float]:
+        """Return the words before the first sentence that has a cue, and after the last."""
+        sentences = self.story.sentences
+        sizes = (len(plain(sentences.text[start:stop])) for start, stop in pairwise(sentences.offsets))
+        ends = [end * self._scale for end in accumulate(sizes, initial=0)]
+        first, last = min(cue.start for cue in cues), max(cue.stop for cue in cues)
+        start = max(first - _SENTENCE, *(end for end in ends if end <= first))
+        stop = min([last + _SENTENCE, *(end for end in ends if end >= last)])
+        return start, max(self.length - stop, 0)
+
+    def is_talk(self, start: float = 0) -> bool:
+        """Tell whether the story, from a word on, is conversation rather than news."""
+        pronouns = self.cues.personal.findall(self.text, int(start / self._scale))
+        return len(pronouns) >= _CONVERSATIONAL * (self.length - start)
+
+
+def _distinct(cues: list[_Cue]) -> int:
+    return len({cue.phrase for cue in cues})
+
+
+def _intros(content: dict[int, _Passage]) -> Iterator[int]:
+    """Yield the opening stories that are intros. Headlines, a cold open or a jingle may come before one."""
+    before, previous = 0.0, None
+    for at, passage in content.items():
+        if previous is None:
+            if _is_intro(passage):
+                yield at
+        elif any(cue.start <= _NAME for cue in passage.find(passage.cues.greeting)):
+            kind = content[previous].story.kind
+            if kind == "other" and before <= _COLD_OPEN / 2:  # a jingle may have any words
+                yield previous
+            if (kind in _NO_STORY or passage.length <= _BRIEF_INTRO) and _is_intro(passage):
+                yield at
+            return
+        before, previous = before + passage.length, at
+        if before > _COLD_OPEN:
+            return
+
+
+def _greets_before_adverts(passage: _Passage) -> bool:
+    """Tell whether a story is an intro that goes on to a sponsor, rather than an advert that says hello."""
+    disclosures = passage.find(passage.cues.disclosure)
+    return bool(disclosures) and disclosures[0].start > _SENTENCE and _is_intro(passage)
+
+
+def _is_intro(passage: _Passage) -> bool:
+    """Tell whether an opening story is no more than a greeting, or talk about the episode to come."""
+    cues, length = passage.cues, passage.length
+    if length > _LONGEST_INTRO:
+        return False
+    greetings, headlines = passage.find(cues.greeting), passage.find(cues.headlines)
+    previews, handovers = passage.find(cues.preview), passage.find(cues.handover)
+    if not (greetings or previews):
+        return False
+    if previews and (disclosures := passage.find(cues.disclosure)):  # its sponsor's message is part of it
+        previews += [cue for cue in passage.find(cues.action) + passage.find(cues.mention) if cue > disclosures[0]]
+    found = greetings + headlines + previews + handovers
+    gaps, tail = passage.gaps(found), passage.margins(found)[1]
+    count, kind = _distinct(found), passage.story.kind
+
+    if greetings and max(gaps) <= (_SLOGAN if kind in _NO_STORY or previews + handovers else _NAME):
+        return True
+    if greetings and headlines and kind == "teaser" and length <= _COLD_OPEN:
+        return True
+    if greetings and count > 1 and gaps[-1] <= _NAME and length <= _COLD_OPEN:
+        # Headlines or a cold open lead up to the greeting. A host's name alone may be a sign-off.
+        if length - greetings[0].start <= 2 * _SENTENCE:
+            return True
+    if handovers and count > 1 and length - handovers[-1].stop <= _SLOGAN and length <= _BRIEF_INTRO:
+        return True
+
+    # Every newscast has greetings before its first story, so more than those must account for the length.
+    about_episode = _distinct(previews + handovers)
+    if not previews or length > _WORDS_PER_INTRO_CUE * (min(_distinct(greetings), 3) + about_episode - 2):
+        return False
+    if not greetings:
+        return tail <= _SLOGAN
+    if about_episode < 2 and not passage.is_talk():
+        return False
+    return tail <= max(_SLOGAN, _SENTENCE * (about_episode - 2)) or passage.is_talk(length - tail)
+
+
+def _is_outro(passage: _Passage) -> bool:
+    """Tell whether a closing story is farewells and credits from its start."""
+    if passage.length > _LONGEST_OUTRO:
+        return False
+    farewells, credits = passage.find(passage.cues.farewell), passage.find(passage.cues.credits)
+    found, no_story = farewells + credits, passage.story.kind in _NO_STORY
+    if not farewells and not (_distinct(credits) > 1 and (no_story or passage.is_talk())):
+        return False
+    if passage.length > _WORDS_PER_OUTRO_CUE * _distinct(found):
+        return False
+    gaps = passage.gaps(found)
+    # Without credits, what stands between two farewells may be the weather.
+    if max(gaps) > _SLOGAN + _WORDS_PER_OUTRO_CUE * (_distinct(credits) if farewells else 0):
+        return False
+    if gaps[0] <= _NAME and not passage.margins(found)[0]:
+        return True
+    return gaps[0] <= _OUTRO_HEAD * passage.length + _NAME and (no_story or passage.is_talk())
+
+
+def _advertisers(passage: _Passage, programme: _Programme) -> list[Advertiser] | None:
+    """Return those who are named, if a story is adverts from about its start to about its end."""
+    story, cues, length = passage.story, passage.cues, passage.length
+    commercial = story.kind == "commercial"
+    if commercial and "kind" in story.edited:
+        return find_advertisers(story.sentences.text, programme.names, passage.language, guess=True)
+    if not commercial and not any(word in passage.text for word in cues.gate):
+        return None
+    disclosures, mentions = passage.find(cues.disclosure), passage.find(cues.mention)
+    offers, actions = passage.find(cues.offer), passage.find(cues.action)
+    announced, found = disclosures + mentions, disclosures + mentions + offers + actions
+    if not (disclosures or sum(map(bool, (mentions, offers, actions))) >= (1 if commercial else 2)):
+        return None
+    if not (announced and offers) and passage.find(cues.plea):
+        return None
+
+    # An advert may open on a pitch, before its first cue. It then starts where it names its advertiser.
+    share = _COMMERCIAL_MARGINS if commercial else _ADVERT_MARGINS
+    margin = share * length if commercial else min(share * length, _LEAD_IN)
+    first = min(found)
+    pitch = _LEAD_IN / 2 if first in announced and not commercial else _ONE_ADVERT
+    if first.start > margin + pitch:
+        return None
+    if first not in announced and not commercial and not (offers and actions):
+        return None
+    advertisers = find_advertisers(story.sentences.text, programme.names, passage.language, guess=commercial)
+    if not (advertisers or disclosures or (commercial and len(found) > 1)):
+        return None
+    named = [cue for advertiser in advertisers for cue in passage.find(advertiser.pattern)]
+    found += [cue for cue in named if cue.start > first.start - pitch]
+    head, tail = passage.margins(found)
+    if commercial and length <= _ONE_ADVERT and (head <= margin or first not in announced):
+        return advertisers
+    if max(head, tail) > margin or head + tail > share * length or max(passage.gaps(found)) > _ONE_ADVERT:
+        return None
+    return advertisers
