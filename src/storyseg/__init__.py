@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from storyseg.errors import StorysegError
     from storyseg.evaluation.report import evaluate
     from storyseg.live.stream import LiveSegmenter
+    from storyseg.llm.settings import LlmSettings
+    from storyseg.llm.usage import llm_usage
     from storyseg.media.embed import embed
     from storyseg.media.split import split
     from storyseg.models.registry import load_model
@@ -33,6 +35,8 @@ else:
         "AsrSettings": "audio.settings",
         "Cue": "transcript",
         "LiveSegmenter": "live.stream",
+        "LlmSettings": "llm.settings",
+        "llm_usage": "llm.usage",
         "Result": "story",
         "Sentence": "transcript",
         "Story": "story",
@@ -68,6 +72,7 @@ __all__ = [
     "Cue",
     "Document",
     "LiveSegmenter",
+    "LlmSettings",
     "Result",
     "Segmenter",
     "Sentence",
@@ -77,6 +82,7 @@ __all__ = [
     "convert",
     "embed",
     "evaluate",
+    "llm_usage",
     "load_corpus",
     "load_model",
     "read_stories",

@@ -5,6 +5,7 @@ import json
 import logging
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -40,10 +41,9 @@ def content_hash(path: Path) -> str:
 def remembered(folder: str, key: object, kind: type[T], compute: Callable[[], T]) -> T:
     """Return what `compute` gave for this key before, or run it and keep its result as JSON."""
     path = entry(folder, key).with_suffix(".json")
-    try:
+    with suppress(OSError, ValueError):
         return msgspec.json.decode(path.read_bytes(), type=kind)
-    except (OSError, ValueError):
-        data = msgspec.json.encode(compute(), enc_hook=float)  # the hook is for NumPy's numbers
+    data = msgspec.json.encode(compute(), enc_hook=float)  # the hook is for NumPy's numbers
     try:
         path.parent.mkdir(0o700, parents=True, exist_ok=True)  # what is kept may be private
         write_atomic(path, data)

@@ -28,6 +28,18 @@ class ModelError(StorysegError):
     """A model cannot be found, opened or trained."""
 
 
+class LlmError(ModelError):
+    """A language model gave no usable answer about one input."""
+
+
+class ServerError(LlmError):
+    """A language model's server failed on one input, and may fail on others too."""
+
+
+class EndpointError(ModelError):
+    """A language model's endpoint cannot be used for any input, so a run over many stops."""
+
+
 class LimitError(StorysegError):
     """An option is invalid, or the limits on the stories cannot be met."""
 
@@ -37,11 +49,12 @@ class MissingExtraError(StorysegError):
 
 
 @contextmanager
-def about(name: str, kind: type[StorysegError]) -> Iterator[None]:
-    """Put the name of the input before an error of this kind from a step that does not know it."""
+def about(name: str, *kinds: type[StorysegError]) -> Iterator[None]:
+    """Put the name of the input before an error of these kinds from a step that does not know it."""
     try:
         yield
-    except kind as error:
+    except kinds as error:
+        kind = next(kind for kind in kinds if isinstance(error, kind))
         raise kind(f"{name}: {error}") from error
 
 

@@ -18,7 +18,7 @@ def title(stories: Stories, **options: Unpack[Options]) -> Result:
 
     Args:
         stories: A result, or the path of a JSON result. The file is not changed.
-        **options: Those of `Segmenter` that bear on titles: `titles`, `summaries`, `encoding`, and
+        **options: Those of `Segmenter` that bear on titles: `titles`, `summaries`, `llm`, `encoding`, and
             `discard_edits`, which also replaces the titles, keywords and summaries that a person typed.
     """
     segmenter = Segmenter(**options)

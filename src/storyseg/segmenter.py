@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Sequence
+from contextvars import copy_context
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,9 +15,10 @@ from storyseg.audio.settings import AsrSettings
 from storyseg.decoding.decode import Scorer, decode
 from storyseg.decoding.limits import Constraints, Length, Limits
 from storyseg.document import Document
-from storyseg.errors import InputError, LimitError, ModelError, about
+from storyseg.errors import InputError, LimitError, LlmError, ModelError, about
 from storyseg.files import read_bytes, read_stdin
-from storyseg.models.registry import check_model, load_model
+from storyseg.llm.settings import LLM, LlmSettings
+from storyseg.models.registry import check_model, is_llm, load_model
 from storyseg.readers.assemble import finish
 from storyseg.readers.chapters.container import is_recording
 from storyseg.readers.transcripts import check_options, parse_transcript, read_transcript
@@ -37,9 +39,10 @@ class Segmenter:
     It opens its models on first use, is safe in threads, and can be pickled if they are given by name.
 
     Args:
-        model: `base`, `large`, a method that needs no training, a folder that `train` wrote, or what
+        model: `base`, `large`, `llm`, a method that needs no training, a folder that `train` wrote, or what
             `load_model` returned.
         titles: `quick` for a phrase from each story, or `none` for neither titles nor keywords.
+            `llm` has the language model write them, and is the default where that finds the boundaries.
         summaries: Give each story a summary: the titler's if it writes one, or else sentences of its own.
         stories: Make exactly this many stories.
         min_length: The shortest story: `90s`, `5m`, `1h`, `200w` (words) or `2000c` (characters).
@@ -49,12 +52,13 @@ class Segmenter:
         encoding: The encoding of transcript files. By default it is detected.
         audio_track: The audio track to hear, counted from 0. By default it is the one flagged so.
         asr: The recogniser, the spoken language and the device, for a recording.
+        llm: The endpoint of the language model. Nothing goes there unless `model` or `titles` is `llm`.
         discard_edits: Segment a corrected result afresh. By default its corrected stories stay.
     """
 
     model: str | os.PathLike[str] | Scorer = "base"
     _: KW_ONLY
-    titles: str | Titler = "quick"
+    titles: str | Titler | None = None
     summaries: bool = False
     stories: int | None = None
     min_length: str | Length | None = None
@@ -64,10 +68,16 @@ class Segmenter:
     encoding: str | None = None
     audio_track: int | None = None
     asr: AsrSettings | None = None
+    llm: LlmSettings | None = None
     discard_edits: bool = False
 
     def __post_init__(self) -> None:
         """Refuse a wrong option before any work."""
+        if self.titles is None:
+            object.__setattr__(self, "titles", LLM if is_llm(self.model) else "quick")
+        if self.model == LLM or (self.titles == LLM and not is_llm(self.model)):
+            # Settled here, so that a worker's own environment cannot send the text elsewhere.
+            object.__setattr__(self, "llm", (self.llm or LlmSettings()).resolved())
         _ = self.limits, self.titler
         check_options(self.input_format, self.encoding)
         if isinstance(self.model, str | os.PathLike):
@@ -84,13 +94,15 @@ class Segmenter:
 
     @cached_property
     def scorer(self) -> Scorer:
-        return load_model(self.model) if isinstance(self.model, str | os.PathLike) else self.model
+        return (
+            load_model(self.model, llm=self.llm) if isinstance(self.model, str | os.PathLike) else self.model
+        )
 
     @cached_property
     def titler(self) -> Titler:
-        return (
-            cast(Titler, self.titles) if hasattr(self.titles, "headings") else load_titler(str(self.titles))
-        )
+        if hasattr(self.titles, "headings"):
+            return cast(Titler, self.titles)
+        return load_titler(str(self.titles), self.llm, self.scorer if is_llm(self.model) else None)
 
     def segment(
         self,
@@ -138,14 +150,15 @@ class Segmenter:
             name = f"text {numbered[0]}"
             try:
                 return self.run(self._parse(numbered[1], name), name)
-            except (InputError, LimitError) as error:
+            except (InputError, LimitError, LlmError) as error:
                 if not skip_errors:
                     raise
                 log.warning("%s", error)
                 return Result((), name)
 
+        context = copy_context()  # which holds any count of tokens
         with ThreadPoolExecutor(jobs or cores()) as pool:
-            return list(pool.map(segment_one, enumerate(texts)))
+            return list(pool.map(lambda each: context.copy().run(segment_one, each), enumerate(texts)))
 
     def run(
         self, given: Transcript | Recording, name: str, audio: str | os.PathLike[str] | None = None
@@ -158,7 +171,7 @@ class Segmenter:
             raise InputError(f"{name}: has no words")
         saved = given.result if isinstance(given, SavedTranscript) else Result(())
         corrected = {} if self.discard_edits else _corrected_stories(saved, document, name)
-        with about(name, LimitError):
+        with about(name, LimitError, LlmError):
             found = self.divide(document, recording, kept=list(corrected))
             stories = tuple(_with_corrections(story, corrected.get(story.sentences.range)) for story in found)
             result = self.title(replace(found, stories=stories))
@@ -231,7 +244,7 @@ class Options(TypedDict, total=False):
     """The arguments of `Segmenter`."""
 
     model: str | os.PathLike[str] | Scorer
-    titles: str | Titler
+    titles: str | Titler | None
     summaries: bool
     stories: int | None
     min_length: str | Length | None
@@ -241,6 +254,7 @@ class Options(TypedDict, total=False):
     encoding: str | None
     audio_track: int | None
     asr: AsrSettings | None
+    llm: LlmSettings | None
     discard_edits: bool
 
 
@@ -258,7 +272,7 @@ def segment(
         text: In place of `source`, a transcript in any input format. A bare string is never taken for either.
         audio: The recording of the transcript, which then gives the times and pauses.
         **options: Those of `Segmenter`: `model`, `titles`, `stories`, `min_length`, `max_length`, `detail`,
-            `input_format`, `encoding`, `audio_track`, `asr` and `discard_edits`.
+            `input_format`, `encoding`, `audio_track`, `asr`, `llm` and `discard_edits`.
     """
     return Segmenter(**options).segment(source, text=text, audio=audio)
 

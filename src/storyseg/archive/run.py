@@ -14,7 +14,8 @@ from typing import Unpack
 
 from storyseg.archive.plan import is_media, plan
 from storyseg.archive.work import Job, Outcome, Task, fingerprint, work
-from storyseg.errors import InputError, LimitError, OutputError
+from storyseg.errors import EndpointError, InputError, LimitError, OutputError
+from storyseg.llm.usage import record
 from storyseg.outputs import sweep
 from storyseg.progress import progress
 from storyseg.readers.times import parse_fps
@@ -105,7 +106,10 @@ def run_archive(
     with closing(_outcomes(replace(job, output_dir=str(output_dir)), tasks, jobs, scheduler)) as outcomes:
         first = next(outcomes)  # workers start before the bar's thread does
         with progress("Segmenting", len(tasks)) as advance:
-            for status, message in filter(None, chain([first], outcomes)):
+            for status, message, usage in filter(None, chain([first], outcomes)):
+                record(usage)
+                if status == "stopped":
+                    raise EndpointError(message)
                 counts[status] += 1
                 advance(1)
                 if status == "failed":

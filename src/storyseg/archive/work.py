@@ -13,6 +13,7 @@ from storyseg import __version__
 from storyseg.audio.settings import AsrSettings
 from storyseg.errors import (
     EditedError,
+    EndpointError,
     InputError,
     ModelError,
     NotTranscriptError,
@@ -20,7 +21,9 @@ from storyseg.errors import (
     StorysegError,
 )
 from storyseg.files import read_bytes
-from storyseg.models.registry import TRAINED, UNTRAINED, model_path
+from storyseg.llm.settings import LLM
+from storyseg.llm.usage import Usage, llm_usage
+from storyseg.models.registry import FOLDERLESS, NAMES, TRAINED, model_path
 from storyseg.outputs import Origin, Outputs, content_digest, digest, read_record, write_record
 from storyseg.readers.chapters.container import is_recording
 from storyseg.segmenter import Segmenter, input_name
@@ -29,7 +32,7 @@ from storyseg.transcript import Transcript
 from storyseg.weights.folder import BUNDLED, opening
 from storyseg.writers.formats import FORMATS, render, require_times
 
-Status = Literal["written", "unchanged", "kept", "ignored", "failed"]
+Status = Literal["written", "unchanged", "kept", "ignored", "failed", "stopped"]
 _PROGRAM_SUFFIXES = (".py", ".js", ".css", ".html", ".json", ".onnx", ".safetensors")
 
 
@@ -45,6 +48,7 @@ class Task(NamedTuple):
 class Outcome(NamedTuple):
     status: Status
     message: str = ""  # one line, for a result that was kept or an input that failed
+    usage: Usage | None = None  # of a language model
 
 
 @dataclass(frozen=True)
@@ -89,9 +93,10 @@ def fingerprint(model: object) -> str:
     if not isinstance(model, str | os.PathLike):
         raise ModelError("an archive's workers open the model themselves: give its name or folder")
     package, total = BUNDLED.parent, hashlib.sha256(__version__.encode())
-    unused = [BUNDLED / name for name in TRAINED if name not in (model, "multilingual")]
+    used = ("base" if model == LLM else model, "multilingual")
+    unused = [BUNDLED / name for name in TRAINED if name not in used]
     files = [path for path in sorted(package.rglob("*")) if path.parent not in unused]
-    if model not in TRAINED + UNTRAINED:
+    if model not in NAMES:
         with opening(Path(model)):
             files += sorted(model_path(model).iterdir())
     for path in files:
@@ -106,7 +111,7 @@ def fingerprint(model: object) -> str:
 def own_segmenter(job: Job) -> Segmenter:
     """Return the job's segmenter with paths that hold in this process: the same one for all its tasks."""
     segmenter, asr = job.segmenter, job.segmenter.asr or AsrSettings()
-    if isinstance(segmenter.model, str | os.PathLike) and segmenter.model not in TRAINED + UNTRAINED:
+    if isinstance(segmenter.model, str | os.PathLike) and segmenter.model not in NAMES:
         segmenter = replace(segmenter, model=job.locate(segmenter.model))
     if os.path.isdir(recogniser := job.locate(asr.model)):
         asr = replace(asr, model=str(recogniser))
@@ -135,8 +140,16 @@ def work_remotely(job: Job, task: Task) -> Outcome:
 
 def work(job: Job, task: Task) -> Outcome:
     """Return how a task went. Only what would fail every task, such as a damaged model, is raised."""
+    with llm_usage() as usage:
+        outcome = _outcome(job, task)
+    return outcome._replace(usage=usage or None)
+
+
+def _outcome(job: Job, task: Task) -> Outcome:
     try:
         return _work(job, task)
+    except EndpointError as error:  # it ends the run too, once its tokens are counted
+        return Outcome("stopped", str(error))
     except _Fatal as fatal:
         raise fatal.args[0] from None
     except StorysegError as error:
@@ -205,9 +218,11 @@ def content_identity(path: Path) -> str:
 def _recipe(job: Job, source: Path, audio: Path | None) -> str:
     """Sum up all but the input that decides a result. Options for audio count only where there is some."""
     chosen = own_segmenter(job)
-    method = chosen.model if chosen.model in UNTRAINED else None  # any other is known by its files
+    method = chosen.model if chosen.model in FOLDERLESS else None  # any other is known by its files
     parts: list[object] = [job.fingerprint, job.format, job.fps, method, chosen.limits, chosen.titles]
     parts += [chosen.input_format, chosen.encoding, chosen.discard_edits, chosen.summaries]
+    if chosen.llm and LLM in (chosen.model, chosen.titles):
+        parts += [chosen.llm.address, chosen.llm.model, chosen.llm.context]
     if chosen.asr and (audio or is_recording(source)):
         from storyseg.audio.whisper import model_identity
 

@@ -10,14 +10,18 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
+from multiprocessing.reduction import ForkingPickler
 from pathlib import Path
 from queue import SimpleQueue
 
 from storyseg.archive.work import Job, Outcome, Task, work
 from storyseg.errors import StorysegError
+from storyseg.llm.settings import LlmSettings, with_secrets
 
 TASKS_PER_WORKER = 3  # in flight, so that a worker never waits for its next
 WINDOWS_WORKERS = 61  # the most processes that one pool can wait for there
+
+ForkingPickler.register(LlmSettings, with_secrets)  # only pipes to our own processes use this pickler
 
 
 def feed(

@@ -45,7 +45,7 @@ def live(
     min_length: str | None,
     max_length: str | None,
     detail: float,
-    titles: str,
+    titles: str | None,
     summaries: bool,
     input_format: str | None,
     encoding: str | None,

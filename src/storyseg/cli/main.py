@@ -4,13 +4,15 @@ import gc
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import click
 
 from storyseg import __version__
 from storyseg.cli import live, models, segment, stories
 from storyseg.errors import StorysegError
+from storyseg.llm.usage import llm_usage
 from storyseg.threads import use_one_blas_thread
 
 # Each imports what it needs only when it runs.
@@ -45,6 +47,17 @@ def _storyseg() -> None:
     """Split a news programme, podcast or meeting into titled stories."""
 
 
+@contextmanager
+def _reporting_usage(log: logging.Logger) -> Iterator[None]:
+    """Say what a language model was asked for, even by a command that failed."""
+    with llm_usage() as usage:
+        try:
+            yield
+        finally:
+            if usage:
+                log.info("language model: %s", usage)
+
+
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
     log, handler = logging.getLogger("storyseg"), logging.StreamHandler(sys.stderr)
@@ -53,7 +66,8 @@ def run(arguments: Sequence[str]) -> int:
     log.setLevel(logging.INFO)
     use_one_blas_thread()
     try:
-        return _storyseg.main(list(arguments) or ["--help"], "storyseg", standalone_mode=False) or 0
+        with _reporting_usage(log):
+            return _storyseg.main(list(arguments) or ["--help"], "storyseg", standalone_mode=False) or 0
     except SystemExit as stop:
         return int(stop.code or 0)
     except click.ClickException as error:

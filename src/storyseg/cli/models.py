@@ -13,6 +13,7 @@ from storyseg.cli.options import (
     emit,
     force_option,
     is_standard_output,
+    llm_options,
     max_length_option,
     min_length_option,
     output_option,
@@ -70,6 +71,7 @@ def train(corpora: tuple[Path, ...], **options: Any) -> None:
     "--write-inputs", type=PATH, metavar="DIR", help="Score nothing: write the programmes for another system."
 )
 @force_option
+@llm_options
 def evaluate(
     corpora: tuple[Path, ...],
     model: tuple[str, ...],

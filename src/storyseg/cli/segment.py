@@ -19,6 +19,7 @@ from storyseg.cli.options import (
     fps_option,
     input_format_option,
     is_standard_output,
+    llm_options,
     max_length_option,
     min_length_option,
     model_option,
@@ -26,7 +27,7 @@ from storyseg.cli.options import (
     summaries_option,
     titles_option,
 )
-from storyseg.errors import OutputError, StorysegError
+from storyseg.errors import EndpointError, OutputError, StorysegError
 
 if TYPE_CHECKING:
     from storyseg.archive.work import Job
@@ -77,6 +78,7 @@ _JOINABLE = ("table", "csv")  # formats that can hold several programmes
     help="Also write the timed words, as .json, .vtt, .srt or .txt.",
 )
 @fps_option
+@llm_options
 def segment(
     inputs: tuple[Path, ...],
     audio: Path | None,
@@ -170,6 +172,8 @@ def _segment_all(
     for source, recording in pairs:
         try:
             results.append(job.segment(job.segmenter, source, recording))
+        except EndpointError:
+            raise
         except StorysegError as error:
             log.error("%s", error)
     return results, len(pairs) - len(results)

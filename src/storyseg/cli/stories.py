@@ -17,6 +17,7 @@ from storyseg.cli.options import (
     fps_option,
     input_format_option,
     is_standard_output,
+    llm_options,
     output_option,
     summaries_option,
     titles_option,
@@ -65,6 +66,7 @@ def convert(
 @force_option
 @fps_option
 @encoding_option
+@llm_options
 def title(
     stories: tuple[Path, ...],
     format: str | None,

@@ -12,7 +12,7 @@ from storyseg.corpus.reference import recording_of
 from storyseg.decoding.decode import Scorer
 from storyseg.decoding.limits import Length
 from storyseg.document import Document
-from storyseg.errors import InputError, LimitError, about
+from storyseg.errors import InputError, LimitError, LlmError, about
 from storyseg.evaluation.forms import Form, is_unspaced, require_times, sentences_in_form
 from storyseg.evaluation.metrics import Calibration, Matches, Ratio, count_matches, matched, pk, window_diff
 from storyseg.segmenter import Segmenter
@@ -68,7 +68,7 @@ def score_model(
     scores = []
     for reference in references:
         recording = recording_of(reference) if form == "given" else None
-        with about(reference.id, LimitError):
+        with about(reference.id, LimitError, LlmError):
             found = segmenter.divide(sentences_in_form(reference, form), recording)
         scores.append(score_stories(reference, found.stories, tolerance))
     return scores

@@ -25,7 +25,8 @@ from storyseg.errors import InputError, LimitError, OutputError
 from storyseg.evaluation.evaluate import TOLERANCE, Score, score_model, score_stories
 from storyseg.evaluation.forms import FORMS, Form, as_file, require_times
 from storyseg.evaluation.metrics import estimate, paired_test
-from storyseg.models.registry import UNTRAINED, model_path
+from storyseg.llm.settings import LlmSettings
+from storyseg.models.registry import FOLDERLESS, model_path
 from storyseg.outputs import Origin, Outputs
 from storyseg.progress import progress
 from storyseg.readers.stories import read_stories
@@ -51,6 +52,7 @@ def evaluate(
     min_length: str | Length | None = None,
     max_length: str | Length | None = None,
     detail: float = 1.0,
+    llm: LlmSettings | None = None,
     output: AnyPath | None = None,
     format: str | None = None,
     force: bool = False,
@@ -67,6 +69,7 @@ def evaluate(
         min_length: The shortest story that a model may make, as in `Segmenter`.
         max_length: The longest such story.
         detail: Have each model make this many times as many stories.
+        llm: The endpoint of the model `llm`.
         output: A file to write the report to as well.
         format: That of `output`: `table` or `json`. By default it is `json` if the name ends so.
         force: Replace an `output` that storyseg did not write, or that has been changed since.
@@ -82,7 +85,7 @@ def evaluate(
     paths, folders = as_paths(corpora), as_paths(predictions)
     named = [models] if isinstance(models, str) or not isinstance(models, Sequence) else models
     segmenters = [
-        Segmenter(model, titles="none", min_length=min_length, max_length=max_length, detail=detail)
+        Segmenter(model, titles="none", min_length=min_length, max_length=max_length, detail=detail, llm=llm)
         for model in named or ["base"] * (not folders)
     ]
     names = [segmenter.scorer.name for segmenter in segmenters] + list(map(str, folders))
@@ -90,7 +93,7 @@ def evaluate(
     everything = [reference for references, _ in loaded for reference in references]
     answers = [_prediction_files(folder, everything) for folder in folders]
     if output:
-        trained = [model_path(m) for m in named if isinstance(m, str | PathLike) and m not in UNTRAINED]
+        trained = [model_path(m) for m in named if isinstance(m, str | PathLike) and m not in FOLDERLESS]
         outputs = _outputs([*paths, *folders, *trained], everything, force)
         outputs.check(Path(output))
     report: dict[str, Any] = {"tolerance": asdict(allowed), "results": [], "comparisons": []}

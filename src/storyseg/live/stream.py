@@ -7,8 +7,10 @@ from pathlib import Path
 
 from storyseg.decoding.decode import Scorer
 from storyseg.decoding.limits import Length
-from storyseg.errors import InputError, StorysegError
+from storyseg.errors import InputError, LimitError, StorysegError
 from storyseg.live.window import SlidingWindow
+from storyseg.llm.settings import LLM
+from storyseg.models.registry import is_llm
 from storyseg.readers.assemble import check_times
 from storyseg.readers.stream import StreamReader
 from storyseg.segmenter import Segmenter
@@ -46,10 +48,15 @@ class LiveSegmenter:
         min_length: str | Length | None = None,
         max_length: str | Length | None = None,
         detail: float = 1.0,
-        titles: str | Titler = "quick",
+        titles: str | Titler | None = None,
         summaries: bool = False,
         input_format: str | None = None,
     ) -> None:
+        if is_llm(model) or titles == LLM:
+            raise LimitError(
+                "a stream cannot use a language model, which would be sent each sentence many times: "
+                "use it on the finished transcript, with `segment`"
+            )
         self._lookahead = Length.parse(f"{lookahead}w" if str(lookahead).isdecimal() else lookahead)
         self._format = input_format
         self._segmenter = Segmenter(

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
+from storyseg.decoding.decode import Scorer
 from storyseg.errors import LimitError
+from storyseg.llm.settings import LLM, LlmSettings
 from storyseg.story import Story
 
 
@@ -43,12 +45,18 @@ class NoTitler:
 TITLERS: dict[str, type[Titler]] = {"quick": QuickTitler, "none": NoTitler}
 
 
-def load_titler(name: str) -> Titler:
+def load_titler(name: str, llm: LlmSettings | None = None, scorer: Scorer | None = None) -> Titler:
     """Return a titler.
 
     Args:
-        name: `quick` or `none`.
+        name: `quick` or `none`, or `llm`.
+        llm: The endpoint, for `llm`.
+        scorer: The language model that finds the boundaries, if one does: it has named most stories already.
     """
+    if name == LLM:
+        from storyseg.titles.llm import LlmTitler
+
+        return LlmTitler(llm, scorer)
     if name not in TITLERS:
-        raise LimitError(f"{name!r} is not a way to make titles: choose one of {', '.join(TITLERS)}")
+        raise LimitError(f"{name!r} is not a way to make titles: choose one of {', '.join([*TITLERS, LLM])}")
     return TITLERS[name]()

@@ -9,7 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TypeVar
 
-from storyseg.errors import InputError, MissingExtraError, OutputError, StorysegError
+from storyseg.errors import EndpointError, InputError, MissingExtraError, OutputError, StorysegError
 from storyseg.outputs import Origin, Outputs
 from storyseg.progress import progress
 from storyseg.readers.stories import Stories, read_stories
@@ -126,7 +126,7 @@ class Conversion:
             for each in inputs:
                 try:
                     yield work(each)
-                except MissingExtraError:  # which every input would meet
+                except (MissingExtraError, EndpointError):  # which every input would meet
                     raise
                 except StorysegError as error:
                     message, name = " ".join(str(error).splitlines()), str(each)

@@ -1,0 +1,263 @@
+"""One request to an OpenAI-compatible endpoint: its address, headers and parameters, and how it can fail."""
+
+import ipaddress
+import logging
+import re
+import time
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+from urllib.parse import urlsplit
+
+import msgspec
+
+from storyseg import __version__
+from storyseg.errors import EndpointError, LlmError, ServerError, needs_extra
+from storyseg.llm.credentials import Credentials
+from storyseg.llm.dialect import Dialect
+from storyseg.llm.settings import KEY_VARIABLE, MIN_CONTEXT, LlmSettings
+from storyseg.llm.tokens import least_tokens
+from storyseg.llm.usage import Usage, record
+from storyseg.text.printable import one_line
+
+if TYPE_CHECKING:
+    from openai import APIStatusError, OpenAI
+
+log = logging.getLogger(__name__)
+RETRIES = 3  # by the openai package, which waits as long as the server asks
+RATE_LIMIT_WAITS = (10, 20)  # seconds, after those retries, where the server does not say how long
+CONNECT_SECONDS = 10
+MAX_BYTES = 4_000_000  # of one response
+_STREAMING = "X-Stainless-Raw-Response"  # a header that the library reads back itself
+_QUOTED = 200  # characters of a server's own message
+
+_TOO_LONG = re.compile(
+    r"context[ _](size|length|window)|maximum model length|(prompt|input) is too long|too many tokens"
+    r"|exceeds the maximum number of tokens|request too large",
+    re.IGNORECASE,
+)
+_STATED_CONTEXT = re.compile(r"(?:n_ctx|context (?:size|length|window)|model length)\D{1,12}(\d{3,7})")
+
+
+class BadAnswer(Exception):
+    """An answer that cannot be used, where asking again may help. It reads on from "the answer"."""
+
+
+class CutOff(BadAnswer):
+    """An answer that ran out of tokens."""
+
+
+class TooLong(Exception):
+    """A request that the server refused, or shortened, for its length."""
+
+    def __init__(self, limit: int | None, cut: bool = False) -> None:
+        self.limit, self.cut = limit, cut  # what it says that it takes, or else what it read if it `cut`
+
+
+class Request(NamedTuple):
+    system: str
+    user: str
+    name: str  # of the schema
+    schema: dict[str, Any]
+
+
+class _Part(msgspec.Struct):
+    type: str = "text"
+    text: str = ""
+
+
+class _Message(msgspec.Struct):
+    content: str | list[_Part] | None = None
+    refusal: str | None = None
+
+
+class _Choice(msgspec.Struct):
+    message: _Message
+    finish_reason: str | None = None
+
+
+class _Counts(msgspec.Struct):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
+class _Completion(msgspec.Struct):
+    choices: list[_Choice] | None = None
+    usage: _Counts | None = None
+    error: Any = None  # some gateways report a failure with status 200
+
+
+class Endpoint:
+    """Sends to the address that the user named, and to no other. It is safe in threads."""
+
+    def __init__(self, settings: LlmSettings) -> None:
+        self.settings, self.address = settings, str(settings.address)
+        self.credentials = Credentials(str(settings.url))
+        self._dialect = Dialect()
+
+    def complete(self, request: Request, tokens: int, max_tokens: int | None, temperature: float) -> str:
+        """Return the whole text of an answer to a request of at most `tokens`, and record what it cost."""
+        body = self._post(request, max_tokens, temperature)
+        try:
+            completion = msgspec.json.decode(body, type=_Completion)
+        except (ValueError, RecursionError):
+            completion = _Completion()
+        if not completion.choices:
+            raise BadAnswer(f"is not a chat completion{self._quoted(body.decode(errors='replace'))}")
+        counts, choice = completion.usage or _Counts(), completion.choices[0]
+        read = counts.prompt_tokens or 0
+        record(Usage(1, read, counts.completion_tokens or 0, uncounted=int(not read)))
+        if _is_cut(read, request, tokens):
+            raise TooLong(read, cut=True)
+        if choice.message.refusal or choice.finish_reason == "content_filter":
+            raise LlmError(
+                f"the language model refused to answer{self._quoted(choice.message.refusal or '')}"
+            )
+        if choice.finish_reason == "length":
+            raise CutOff("was cut off: a model that reasons at length needs a larger context")
+        content = choice.message.content or ""
+        return content if isinstance(content, str) else "".join(p.text for p in content if p.type == "text")
+
+    def _post(self, request: Request, max_tokens: int | None, temperature: float) -> bytes:
+        """Return a response's body. Errors are not chained, as the library's hold headers and the URL."""
+        client, waits = self._client, list(RATE_LIMIT_WAITS)
+        import openai
+
+        while True:
+            dialect = self._dialect
+            parameters = dialect.parameters(*request, max_tokens=max_tokens, temperature=temperature)
+            create = client.chat.completions.with_streaming_response.create
+            try:
+                with create(model=str(self.settings.model), **parameters) as response:
+                    return self._read(response)
+            except openai.APIStatusError as error:
+                fault = self._fault(error)
+                plainer = isinstance(fault, ServerError) and dialect.without(error.response.text)
+                told = {"retry-after", "retry-after-ms"} & set(error.response.headers)
+                if plainer:
+                    self._dialect = plainer
+                    continue
+                if error.status_code == 429 and waits and not told and "quota" not in str(error.code):
+                    log.info("%s: is over its rate limit: waiting %d s", self.address, waits[0])
+                    time.sleep(waits.pop(0))
+                    continue
+            except openai.APIConnectionError as error:
+                cause = error.__cause__
+                if isinstance(error, openai.APITimeoutError) and "Connect" not in type(cause).__name__:
+                    fault = ServerError(f"{self.address}: {self._timed_out}")
+                else:
+                    fault = EndpointError(f"{self.address}: cannot be reached{self._quoted(str(cause))}")
+            raise fault
+
+    def _read(self, response: Any) -> bytes:
+        """Read a body within bounds: the library's time-out starts afresh with every byte."""
+        deadline, body = time.monotonic() + self.settings.timeout, bytearray()
+        try:
+            for chunk in response.iter_bytes():
+                body += chunk
+                if len(body) > MAX_BYTES or time.monotonic() > deadline:
+                    break
+            else:
+                return bytes(body)
+        except Exception:  # of whichever HTTP library the openai package is built on
+            pass
+        if time.monotonic() > deadline:
+            raise ServerError(f"{self.address}: {self._timed_out}")
+        raise BadAnswer("is far too long" if len(body) > MAX_BYTES else "broke off on its way")
+
+    @property
+    def _timed_out(self) -> str:
+        return f"timed out after {self.settings.timeout:g} s: raise --llm-timeout, or lower --llm-context"
+
+    def _fault(self, error: "APIStatusError") -> Exception:
+        """Tell a fault that every request would meet from one that may be this request's alone."""
+        status, text = error.status_code, error.response.text
+        message = error.body.get("message") if isinstance(error.body, dict) else error.body
+        said, where = self._quoted(str(message or text)), f"{self.address}: HTTP {status}"
+        if status < 400:
+            return EndpointError(f"{where}: redirects are not followed: give the final address as --llm-url")
+        if status in (401, 403, 407):  # such a message may quote a part of the key
+            remedy = "the key was refused: check" if self.credentials.authorization else "needs a key in"
+            return EndpointError(f"{where}: {remedy} {KEY_VARIABLE}")
+        if status in (404, 405, 410):
+            return EndpointError(f"{where}: check --llm-model, and --llm-url, which mostly ends in /v1{said}")
+        if status == 413 or _TOO_LONG.search(text):
+            stated = _STATED_CONTEXT.search(text)
+            return TooLong(int(stated[1]) if stated else None)
+        if status in (402, 429):
+            return EndpointError(f"{where}: over a rate limit or quota: run again later to go on{said}")
+        if "content_filter" in text:
+            return LlmError(f"the language model refused to answer{said}")
+        return ServerError(f"{where}{said}")
+
+    def _quoted(self, text: str) -> str:
+        text = one_line(self.credentials.hide(text))[:_QUOTED]
+        return text and f" ({text})"
+
+    @cached_property
+    def _client(self) -> "OpenAI":
+        with needs_extra("llm", "a language model"):
+            import openai
+        for name in ("httpx", "httpx2"):
+            logging.getLogger(name).addFilter(_without_query)
+        address = urlsplit(self.address)
+        try:
+            transport = openai.DefaultHttpxClient(
+                follow_redirects=False,
+                trust_env=address.scheme == "https",  # a proxy would read plain http
+                mounts={"https://": None, "all://": None} if _is_local(str(address.hostname)) else None,
+                event_hooks={"request": [self._sign]},
+            )
+            return openai.OpenAI(
+                base_url=self.address,
+                api_key="set when a request is sent",
+                timeout=openai.Timeout(self.settings.timeout, connect=CONNECT_SECONDS),
+                max_retries=RETRIES,
+                http_client=transport,
+            )
+        except Exception as error:  # a host, proxy or certificate file that the library cannot use
+            raise EndpointError(f"{self.address}: cannot be used: {type(error).__name__}") from None
+
+    def _sign(self, request: Any) -> None:
+        """Replace every header, since the library adds what it finds in the OPENAI_* variables."""
+        if request.headers.get("x-stainless-retry-count") == "1":
+            log.info("%s: a request failed: trying again", self.address)
+        streaming = request.headers[_STREAMING]
+        request.headers.clear()
+        request.headers.update(
+            {
+                "Host": request.url.netloc.decode(),
+                "User-Agent": f"storyseg/{__version__}",
+                _STREAMING: streaming,
+                "Accept": "application/json",
+                "Content-Type": "application/json",
+                "Content-Length": str(len(request.content)),
+            }
+        )
+        if self.credentials.authorization:
+            request.headers["Authorization"] = self.credentials.authorization
+        if self.credentials.query:
+            request.url = request.url.copy_with(query=self.credentials.query.encode())
+
+
+def _is_cut(read: int, request: Request, most: int) -> bool:
+    """Tell whether a server that counted `read` tokens dropped part of the request, as Ollama does.
+
+    It cuts a prompt to its context or to half of that, give or take two tokens. A context is mostly a power
+    of two, and never under `MIN_CONTEXT`: a count below that is more likely to be a wrong one.
+    """
+    if any(abs(read - 2**power) <= 2 for power in range(10, 21)):
+        return read < most
+    return MIN_CONTEXT <= read < least_tokens(f"{request.system} {request.user}")
+
+
+def _is_local(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _without_query(entry: logging.LogRecord) -> bool:
+    """Take the query out of the line that the HTTP library logs for a request for a completion."""
+    entry.msg, entry.args = re.sub(r"(?<=/chat/completions)\?\S+", "", entry.getMessage()), None
+    return True

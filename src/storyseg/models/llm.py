@@ -1,0 +1,67 @@
+"""A language model as a scorer of boundaries."""
+
+import threading
+from collections.abc import Callable
+
+import numpy as np
+
+from storyseg.decoding.decode import GapScores, Scorer
+from storyseg.document import Document
+from storyseg.llm.answers import Description
+from storyseg.llm.chapters import MAX_STRENGTH, Outline, find_chapters
+from storyseg.llm.model import LanguageModel
+from storyseg.story import KINDS
+from storyseg.transcript import Recording
+from storyseg.vocabulary import edges
+
+_NEAR = 150  # words from a named start, within which another would leave a scrap
+_SEEN, _KEPT = 0.8, 0.9  # a description fits if the model saw this much of the story, and this much stayed
+
+
+class LlmScorer:
+    """Ranks the model's chapters above 0, its runners-up between 0 and -1, and every other place below.
+
+    It gives no probabilities: a strength orders the starts, but is not calibrated.
+
+    Args:
+        model: Names the chapters and runners-up.
+        tie_breaker: Opens a model that orders the places `model` ranks alike, for a limit to choose from.
+    """
+
+    def __init__(self, model: LanguageModel, tie_breaker: Callable[[], Scorer]) -> None:
+        self.name, self.model, self._tie_breaker = f"llm:{model.settings.model}", model, tie_breaker
+        self._last = threading.local()  # the document that a thread scored last, and its descriptions
+
+    def score(self, document: Document, recording: Recording | None = None) -> GapScores:
+        outline = find_chapters(self.model, document)
+        self._last.document, self._last.descriptions = document, outline.descriptions
+        kinds = np.zeros(len(document), int)
+        for start, chapter in sorted(outline.chapters.items()):
+            kinds[start:] = KINDS.index(chapter.kind)
+        return GapScores(self._gains(document, outline), kinds=np.eye(len(KINDS))[kinds])
+
+    def description_of(self, story: Document) -> Description | None:
+        """Return what the model said of a story that this thread has just scored, if that still fits it."""
+        scored, whole = getattr(self._last, "document", None), story.whole
+        if scored is None or scored.text != whole.text or not np.array_equal(scored.offsets, whole.offsets):
+            return None
+        for seen, description in self._last.descriptions.items():
+            if seen.start == story.range.start:
+                theirs, ours = whole.word_counts[seen].sum(), story.word_counts.sum()
+                return description if theirs >= _SEEN * ours and ours >= _KEPT * theirs else None
+        return None
+
+    def _gains(self, document: Document, outline: Outline) -> np.ndarray:
+        scores = self._tie_breaker().score(document)
+        assert isinstance(scores, GapScores)
+        chances = (scores.gains - scores.gains.min()) / (np.ptp(scores.gains) + 1e-6)  # from 0 to under 1
+        bounds = edges(document.word_counts)
+        named = bounds[sorted({0, *outline.chapters, *outline.runners_up, len(document)})]
+        after = named.searchsorted(bounds[:-1], "right")
+        distances = np.minimum(bounds[:-1] - named[after - 1], named[after] - bounds[:-1])
+        gains = -2 + chances * np.minimum(distances / _NEAR, 1)
+        for start, strength in outline.runners_up.items():
+            gains[start] = -1 + (strength + chances[start]) / (2 * MAX_STRENGTH + 1)
+        for start, chapter in outline.chapters.items():
+            gains[start] = (chapter.strength + chances[start]) / (MAX_STRENGTH + 1)
+        return gains
