@@ -64,11 +64,12 @@ def test_every_word_is_kept_once_and_in_order(bulletin, prose):
 def test_a_story_has_times_a_confidence_and_words_of_its_own(result):
     assert [story.start for story in result] == sorted(story.start for story in result)
     for story in result:
-        said = set(re.findall(r"\w+", story.text.lower()))
         assert story.start < story.end and 0 < story.confidence <= 1
-        assert (
-            story.title and set(re.findall(r"\w+", " ".join([story.title, *story.keywords]).lower())) <= said
-        )
+    assert (result[0].title, result[-1].title) == ("Intro", "Outro")
+    for story in result[1:-1]:
+        said = set(re.findall(r"\w+", story.text.lower()))
+        named = set(re.findall(r"\w+", " ".join([story.title, *story.keywords]).lower()))
+        assert story.title and named <= said
 
 
 def test_a_result_cannot_be_changed(result):

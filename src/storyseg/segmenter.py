@@ -25,6 +25,7 @@ from storyseg.readers.transcripts import check_options, parse_transcript, read_t
 from storyseg.story import HEADING, Result, SavedTranscript, Story
 from storyseg.text.sentences import split_sentences
 from storyseg.threads import cores
+from storyseg.titles.labels import WHOLE, Place, labelled_headings
 from storyseg.titles.titler import Titler, load_titler
 from storyseg.transcript import Recording, Transcript
 
@@ -222,14 +223,23 @@ class Segmenter:
         constraints = Constraints.of(self.limits, document, kept)
         return decode(self.scorer.score(document, recording), constraints)
 
-    def title(self, result: Result) -> Result:
-        """Return a result with new titles, keywords and any summaries, but for fields listed in `edited`."""
+    def title(self, result: Result, place: Place = WHOLE) -> Result:
+        """Return a result with new titles, keywords and any summaries, but for fields listed in `edited`.
+
+        Args:
+            result: Stories with their sentences.
+            place: Where they lie in their programme, if they are only a part of it.
+        """
         wanted = HEADING if self.summaries else HEADING - {"summary"}
         if all(wanted <= story.edited for story in result):
             return result
+        if self.titler is self.titles or self.titles == "none":
+            headings = self.titler.headings(result.stories)
+        else:
+            headings = labelled_headings(self.titler, result, place)
         stories = [
             replace(story, **{name: getattr(heading, name) for name in wanted - story.edited})
-            for story, heading in zip(result, self.titler.headings(result.stories), strict=True)
+            for story, heading in zip(result, headings, strict=True)
         ]
         return replace(result, stories=tuple(stories))
 

@@ -12,6 +12,7 @@ from storyseg.errors import InputError, LimitError
 from storyseg.live.tail import Tail
 from storyseg.segmenter import Segmenter
 from storyseg.story import Kind, Result, Story, slices
+from storyseg.titles.labels import OPENING, Place
 from storyseg.transcript import Cue, Opening, Sentence
 from storyseg.vocabulary import count_words
 
@@ -41,6 +42,7 @@ class SlidingWindow:
         self._unsettled = 0.0  # how much of the stream's end no boundary has been decided for
         self._head_words = 0  # the size of the first open sentence when its start was settled
         self._last: Cue | None = None
+        self._opening = ""  # the stream's first words, once `_closed` has dropped them
 
     def push(self, cue: Cue) -> list[Story]:
         last = self._last or self._check_units(cue)
@@ -97,14 +99,16 @@ class SlidingWindow:
             self._head_words -= document.word_counts[at - 1]
             timely = self._head_words <= 0 or behind[at - first] < self._unsettled
             if self._cuts(extents, at, timely and at in proposed, final):
-                stories.append(self._story(document, at, found, low))
+                stories.append(self._story(document, at, found, low, final))
                 self._starts.append(at)
                 self._confidence = proposed.get(at, chances[at - first])
         if final:
-            return [*stories, self._story(document, len(document), found, low)]
+            return [*stories, self._story(document, len(document), found, low, final)]
         self._unsettled, self._head_words = min(unsettled, self._unsettled), count_words(tail[due].text)
         self._tail.close(due, tail[due])
         drop = min(max(first + due - CONTEXT, 0), self._starts[-1])
+        if drop and not self._opening:
+            self._opening = document.text[:OPENING]
         self._closed = document[drop : first + due]
         self._starts = [0, *(start - drop for start in self._starts if start > drop)]
         return stories
@@ -152,18 +156,27 @@ class SlidingWindow:
         sizes = [ends[at - 1] - starts[start], *([ends[-1] - starts[at]] if final else [])]
         return min(sizes) >= low.amount - ROUNDING
 
-    def _story(self, document: Document, stop: int, found: Result, low: int) -> Story:
+    def _story(self, document: Document, stop: int, found: Result, low: int, final: bool) -> Story:
         """Title the open story among its neighbours, so that the title says what sets it apart."""
         start = self._starts[-1]
         bounds = [at for at in self._starts if at >= start - CONTEXT] + [stop] * (stop < len(document))
         nearby = Document.of(list(document[bounds[0] : stop + CONTEXT]))
-        neighbours = tuple(map(Story.of, slices(nearby, [at - bounds[0] for at in bounds])))
-        story = self._segmenter.title(Result(neighbours))[bounds.index(start)]
-        votes = Counter[Kind]()
-        for other in found:
-            shared = range(
-                max(start - low, other.sentences.range.start), min(stop - low, other.sentences.range.stop)
-            )
-            votes[other.kind] += sum(len(found.document.texts[at]) for at in shared)
-        confidence = None if found[0].confidence is None else self._confidence
-        return replace(story, confidence=confidence, kind=votes.most_common(1)[0][0])
+        parts = slices(nearby, [at - bounds[0] for at in bounds])
+        neighbours = tuple(
+            Story.of(part, kind=_kind(found, range(at - low, at - low + len(part))))
+            for at, part in zip(bounds, parts, strict=True)
+        )
+        opening = self._opening or (document.text[:OPENING] if bounds[0] else "")
+        place = Place(opening, ends=final and stop + CONTEXT >= len(document))
+        story = self._segmenter.title(Result(neighbours), place)[bounds.index(start)]
+        return replace(story, confidence=None if found[0].confidence is None else self._confidence)
+
+
+def _kind(found: Result, sentences: range) -> Kind:
+    """Return the kind that the model gave most of the text of some sentences, which it may not have seen."""
+    votes = Counter[Kind]()
+    for story in found:
+        own = story.sentences.range
+        shared = range(max(sentences.start, own.start), min(sentences.stop, own.stop))
+        votes[story.kind] += sum(len(found.document.texts[at]) for at in shared)
+    return votes.most_common(1)[0][0] if votes.total() else "story"

@@ -13,6 +13,7 @@ from storyseg.vocabulary import HAS_UNSPACED, LazyPattern
 
 _LONGEST_NAME = 4  # words
 _ADDRESS = LazyPattern(ADDRESS)
+_WITHIN_NAME = LazyPattern(r"&|[A-Z]\.|(?:Dr|Mr|Mrs|St)\.")
 _NOT_IN_KEY = LazyPattern(r"['’]s\b|[^\w ]|_")
 # What a brand puts before its name to get a free address.
 _PREFIXES = ("", "get", "try", "drink", "shop", "use", "join", "go", "my", "the", "eat", "with", "visit")
@@ -100,8 +101,10 @@ class _Advert:
         self._plain = plain(" ".join(words))
         self._keys = _NOT_IN_KEY.sub("", self._plain).split(" ")
         self._small = {_key(word) for word, tag in function_words(language).items() if tag < Tag.VAGUE}
-        self._ends_phrase = [not word[-1].isalnum() and word != "&" for word in words]
-        self._cased = any(map(str.islower, words)) and any(map(str.istitle, set(words) - {"I", "A"}))
+        self._ends_phrase = [not (word[-1].isalnum() or _WITHIN_NAME.fullmatch(word)) for word in words]
+        self._cased = any(map(str.islower, words)) and any(
+            word[0].isupper() and not word.isupper() for word in words
+        )
         self._cased &= sum(map(str.isupper, words)) < len(words) / 2
         self._capitals_tell = self._cased and language != "de"  # where every noun has one
         self._runs: dict[str, list[range]] = defaultdict(list)  # of words that could be a name, by key
@@ -154,7 +157,7 @@ class _Advert:
             elif any(stem in paths.values() or stem.startswith(tuple(known)) for stem in stems):
                 continue  # an advertiser's page for a show has the show's name
             else:
-                starts = ((stem[:size], size == len(stem)) for stem in stems for size in range(len(stem), 2, -1))
+                starts = ((stem[:n], n == len(stem)) for stem in stems for n in range(len(stem), 2, -1))
                 run = next(filter(None, starmap(self._said_alone, starts)), None)
             if run:
                 yield min(at, run.start), self._spelt(run)
@@ -258,7 +261,7 @@ class _Advert:
         stop = min(first + _LONGEST_NAME + 1, len(words))
         runs = []
         for last in range(first, stop):
-            is_small = keys[last] in self._small
+            is_small = keys[last] in self._small or not keys[last]
             if self._cased and (words[last].islower() or words[last].isdigit()) and not is_small:
                 break
             if is_small and last == first:
@@ -297,9 +300,12 @@ class _Advert:
             forms = [re.sub("['’][sS]$", "", form) for form in forms]
         cased = [form for form in forms if self._cased and not form.rpartition(" ")[2].islower()]
         if cased:
-            return Counter(cased).most_common(1)[0][0]
+            first, *rest = Counter(cased).most_common(1)[0][0].split()
+            return " ".join([first.capitalize() if first.islower() else first, *rest])
         words = forms[0].lower().split()
-        return " ".join(word if at and word in self._small else _recased(word) for at, word in enumerate(words))
+        return " ".join(
+            word if at and word in self._small else _recased(word) for at, word in enumerate(words)
+        )
 
 
 def _recased(word: str) -> str:

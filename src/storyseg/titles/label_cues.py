@@ -20,7 +20,8 @@ class Cues(NamedTuple):
 
     Attributes:
         titles: The labels.
-        greeting: Greets the audience, or names the programme or its host. A newscast has these too.
+        greeting: Greets the audience.
+        identity: Names the programme, its host or its hour, as a sign-off also may.
         preview: Speaks of the episode, its guest or what it will cover.
         handover: Ends an intro.
         headlines: Announces the headlines.
@@ -34,12 +35,13 @@ class Cues(NamedTuple):
         own_name: Words that the name of the programme or a host follows.
         sponsor_before: Words that a sponsor's name follows.
         sponsor_after: Words that follow a sponsor's name.
-        personal: Pronouns of the first and second person, which talk has and news lacks.
+        personal: Words such as "I" and "yeah", which talk has and news lacks.
         gate: Strings of which every advert has one. They spare most stories the patterns.
     """
 
     titles: Titles
     greeting: LazyPattern
+    identity: LazyPattern
     preview: LazyPattern
     handover: LazyPattern
     headlines: LazyPattern
@@ -75,103 +77,119 @@ _DOMAINS = "com|org|net|io|co|ai|fm|tv|dev|app|me|so|sh|us|edu|de|eu|fi|es|fr|pt
 ADDRESS = rf"(?:(?<=\w\w)\.(?:{_DOMAINS})| dot[ .](?:com|org|net|io|co|ai|fm|tv|dev|app)|\. ?com)(?![\w'-])"
 
 # A name in capitals starts the list for that field of `Cues`, and a semicolon ends each pattern.
+# SHOW and ADDRESS stand for the patterns above.
 _LISTS = {
-    "en": rf"""
-        GREETING hello; hi; hey (?:there|guys|every\w+|folks|all|y'all|friends); howdy;
+    "en": r"""
+        GREETING hello; hi(?!-); hey (?:there|guys|every\w+|folks|all|y'all|friends); howdy;
             good (?:morning|afternoon|evening)(?! (?:for|of|at|in)\b); what(?:'s| is)? up;
-            (?<!more than )(?<!you're )(?<!are )(?<!is )(?<!would )(?<!not )(?<!to )(?<!we )(?<!a )
-            welcome(?= to| back| every| aboard| along|\.|$);
-            you(?:'re| are) (?:listening to|watching|tuned); my name(?:'s| is); your (?:co-?)?hosts?;
-            (?:this is|here is|here's|it's) (?:[\w'-]+ ){{0,3}}(?:news|radio|podcast|show)(?! that| of);
-            from [\w ]{{2,30}} (?:this is|i'm); live from;
+            (?=welcome)(?<!than )(?<!you're )(?<!are )(?<!is )(?<!would )(?<!not )(?<!to )(?<!we )
+            (?<!a )welcome(?= to| back| every| aboard| along|\.|$)
+        IDENTITY you(?:'re| are) (?:listening to|watching|tuned); my name(?:'s| is); your (?:co-?)?hosts?;
+            (?:this is|here is|here's|it's) (?:[\w'-]+ ){0,3}(?:news|radio|podcast|show)(?! that| of);
+            from [\w ]{2,30} (?:this is|i'm); live from;
             i'm(?! (?:so|not|a|an|the|just|very|really|sure|sorry|here|all|in|on|\w+ing|\w+ly)\b)
-            (?: \w+ \w+)(?=\.|$| from| with| and);
-            it's \w+ o'clock; it(?:'s| is) (?:mon|tues|wednes|thurs|fri|satur|sun)day
-        PREVIEW (?:this|today's|tonight's|this week's|another|new|special) (?:\w+ )?{_SHOW};
-            (?:the|a|our|my) (?:[\w.]+ ){{0,3}}podcast; on (?:the|our) (?:show|pod|program|programme);
+            (?: \w+ \w+)(?=\.|$| from| with| and); it's \w+ o'clock;
+            it(?:'s| is) (?:mon|tues|wednes|thurs|fri|satur|sun)day
+        PREVIEW (?:this|today's|tonight's|this week's|another|new|special) (?:\w+ )?SHOW;
+            (?:the|a|our|my) (?:[\w.]+ ){0,3}podcast; on (?:the|our) (?:show|pod|program|programme);
             episode (?:number )?\d+; (?:my|our|special|today's) guests?; my co-?host;
             (?:with me|joined) as (?:always|ever|usual); (?:we're|i'm|we are|i am) joined (?:today )?by;
-            joining (?:me|us) (?:today|this week); (?:thanks|thank you)(?: \w+){{0,2}} for (?:having|inviting)
-            (?: me| us); (?:happy|glad|great|good|excited|pleasure|nice) to (?:be here|have you);
-            (?:we|i)(?:'ll| will|(?:'re|'m| are| am) (?:going to|gonna))(?: be| also)*
-            (?: (?:talk|discuss|cover|explor|div|answer|show you|walk you|break down|chat)\w*);
+            joining (?:me|us) (?:today|this week);
+            (?:thanks|thank you)(?: \w+){0,2} for (?:having|inviting)(?: me| us);
+            (?:happy|glad|great|good|excited|pleasure|nice) to (?:be here|have you);
+            (?:we|i)(?:'ll| will|(?:'re|'m| are| am) (?:going to|gonna))(?: be| also)*(?: (?:talk|discuss|
+            cover|explor|div|answer|show you|walk you|break down|chat)\w*);
             we(?:'re| are) (?:going to|gonna) be \w+ing;
             (?:today|this week) (?:we|i)(?:'re|'m|'ve|'ll| are| have| talk| will);
             how(?: are|'re)? you(?: doing| today|\?); introduce yourself; get ready;
             (?:we're|we are|is) sponsored; our sponsors?; brought to you; show notes; our listeners
-        HANDOVER let's (?:\w+ )?(?:get (?:\w+ ){{0,2}}(?:in ?to|started|going|to it)|dive|jump|begin|dig in);
-            let's do (?:it|this)(?=\.|$); without (?:any )?further ado; on with the show;
+        HANDOVER let's (?:\w+ )?(?:get (?:\w+ ){0,2}(?:in ?to|started|going|to it)|dive|jump|begin|
+            dig in); let's do (?:it|this)(?=\.|$); without (?:any )?further ado; on with the show;
             enjoy (?:the|this) (?:show|episode|conversation|interview); roll (?:the|that) intro;
             (?:here's|now for) (?:my|our) (?:conversation|interview|discussion)
         HEADLINES top stories; (?:the|today's|tonight's|our) headlines; coming up(?! with)
-        FAREWELL (?:thanks|thank you)(?: \w+){{0,4}} for (?:listening|watching|tuning in);
-            that(?:'s| is|'ll be| was| does| wraps| about wraps| will do|'ll do) (?:it|all)(?: up)? for
-            (?: today| tonight| now| us| me| this (?:week|time|one|evening|morning|{_SHOW})| our| the show);
-            that(?:'s| is| was| ends| concludes) (?:the|our|today's|this) (?:news|{_SHOW});
+        FAREWELL (?:thanks|thank you)(?: \w+){0,4} for (?:listening|watching|tuning in);
+            that(?:'s| is|'ll be| was| does| wraps| about wraps| will do|'ll do) (?:it|all)
+            (?: up)? for(?: today| tonight| now| us| me| this (?:week|time|one|evening|morning|
+            SHOW)| our| the show);
+            that(?:'s| is| was| ends| concludes) (?:the|our|today's|this) (?:news|SHOW);
             that's all (?:we have|we've got|the time|from (?:us|me)); that's a wrap; signing off;
             (?:see|catch|talk to|speak to) (?:you|y'all|ya)(?: all| guys)?(?: again| real| very)*
             (?: next| soon| tomorrow| in the next| then| later| on \w+day);
             (?:until|till) next (?:time|week); good-? ?bye(?! to); bye; good ?night(?!'s| for| of);
             have a (?:great|good|nice|wonderful|lovely) (?:day|week|weekend|night|evening|one);
-            (?:this|our|today's) {_SHOW} (?:was|is|has been) (?:\w+ and )?(?:produced|edited|made|mixed);
+            (?:this|our|today's) SHOW (?:was|is|has been) (?:\w+ and )?(?:produced|edited|made|mixed);
             our (?:theme|theme music|executive producer|producers?|editor|engineer) (?:is|are|was);
             (?:we|i)(?:'ll| will) be back (?:next|tomorrow|on|with (?:a new|another));
-            our next (?:bulletin|news|{_SHOW}); you(?:'ve| have) been (?:listening to|watching)
-        CREDITS (?:produced|edited|mixed|engineered|hosted|music|fact-?check\w*|mixing|editing) by;
+            our next (?:bulletin|news|SHOW); you(?:'ve| have) been (?:listening to|watching)
+        CREDITS (?:views|opinions) expressed; (?:informational|educational|entertainment) purposes;
+            (?:financial|investment|legal|medical) advice; all rights reserved; never miss; our website;
+            (?:produced|recorded|edited|mixed|engineered|hosted|music|fact-?check\w*|mixing|editing) by;
             (?:executive|senior|associate) producers?; produced the show; a production of; theme music;
-            special thanks; want to thank; (?:thanks|thank you)(?: \w+){{0,4}} for (?:coming|joining|having|being|inviting|
-            your time|taking the time|sharing|the chat); subscribe; (?:leave|give) (?:us )?a (?:\S+ ){{0,2}}
-            (?:review|rating|comment|like); rate (?:and review|us|the show); five-? ?stars?;
+            special thanks; want to thank;
+            (?:thanks|thank you)(?: \w+){0,4} for (?:coming|joining|having|being|inviting|your time|
+            taking the time|sharing|the chat); subscribe;
+            (?:leave|give) (?:us )?a (?:\S+ ){0,2}(?:review|rating|comment|like);
+            rate (?:and review|us|the show); five-? ?stars?;
             (?:follow|find|reach|email|support|join) (?:us|me|the show); show notes; patreon; patrons;
-            share (?:\w+ ){{1,3}}with (?:a|your) friends?; (?:great|new|more) episodes;
-            newsletter; wherever you (?:get|listen); apple podcasts; spotify; in the (?:description|comments);
-            hope you (?:\w+ )?(?:enjoyed|liked); if you (?:\w+ )?(?:enjoyed|liked?|enjoy) (?:this|the|what);
-            (?:this|next|today's) (?:episode|video); take care; wraps? (?:it|things) up; (?:was|been) a pleasure
+            share (?:\w+ ){1,3}with (?:a|your) friends?; (?:great|new|more) episodes; newsletter;
+            wherever you (?:get|listen); apple podcasts; spotify; in the (?:description|comments);
+            hope you (?:\w+ )?(?:enjoyed|liked);
+            if you (?:\w+ )?(?:enjoyed|liked?|enjoy) (?:this|the|what);
+            (?:this|next|today's) (?:episode|video); take care; wraps? (?:it|things) up;
+            (?:was|been) a pleasure
         DISCLOSURE brought to you(?: today| this week| in part)* by; sponsored (?:news|message|segment);
-            {_SHOW} (?:is|was)(?: also| proudly)? (?:sponsored|underwritten)(?: today| in part)* by;
-            (?:we're|we are) sponsored(?: today)? by; (?:word|message) from (?:our|today's|this week's) sponsors?;
+            SHOW (?:is|was)(?: also| proudly)? (?:sponsored|underwritten)(?: today| in part)* by;
+            (?:we're|we are) sponsored(?: today)? by;
+            (?:word|message) from (?:our|today's|this week's) sponsors?;
             (?:today's|this week's|this episode's|our presenting) (?:\w+ )?sponsor;
             (?:acknowledge|thank) (?:one of )?our sponsors?; this message comes from;
             (?:support|funding) for (?:this|the|our|today's) (?:podcast|show|episode|broadcast|station)
-            (?: and [\w ]{{1,24}})?(?: also)? (?:comes?|is provided) (?:from|by);
-            for (?:sponsoring|supporting) (?:this|the|today's) {_SHOW}
+            (?: and [\w ]{1,24})?(?: also)? (?:comes?|is provided) (?:from|by);
+            for (?:sponsoring|supporting) (?:this|the|today's) SHOW
         MENTION (?:sponsored|supported|presented|made possible)(?: today| in part)* by;
-            (?:our|next|first|second) sponsors?; for sponsoring;
-            (?:support|funding)(?: for [\w ]{{1,40}})?(?: also)? (?:comes?|is provided) (?:from|by)
+            (?:our|next|first|second) sponsors?; for sponsoring; paid (?:ad|advert|advertisement);
+            (?:support|funding)(?: for [\w ]{1,40})?(?: also)? (?:comes?|is provided) (?:from|by)
         OFFER (?:promo|offer|discount|coupon|use|using|with|enter)(?: the| our| my)? code;
             \d+ ?% (?:off|discount); percent off; \$\d+ off; (?:dollars|bucks) off; at checkout;
-            free (?:trial|shipping|demo|quote|consultation|gift|month|sample); (?:months?|days|weeks) (?:for )?free;
-            try (?:\w+ ){{1,3}}(?:for free|free|today); risk-? ?free; money-? ?back guarantee; limited time;
+            free (?:trial|shipping|demo|quote|consultation|gift|month|sample);
+            (?:months?|days|weeks) (?:for )?free; try (?:\w+ ){1,3}(?:for free|free|today); risk-? ?free;
+            money-? ?back guarantee; limited time;
             (?:terms|conditions|restrictions|exclusions) (?:may )?apply; no credit card; member fdic;
             (?:special|exclusive) (?:offer|deal|discount); your first (?:order|purchase|month|box);
-            (?:ask|tell|call|talk to) your doctor; side effects (?:may )?include; see (?:store|site) for details
-        ACTION (?:go|head|head over|head on over|going|log on) to(?= (?:\S+ ){{0,4}}\S*{ADDRESS});
-            (?:visit|check out|at)(?= (?:\S+ ){{0,3}}\S*{ADDRESS}); (?:com|org|io|co|ai) (?:forward )?slash;
-            (?:com|org|io|co|ai)/\w+; learn more at; (?:call|order|shop|apply) (?:now|today);
-            call 1-? ?8\d\d; (?:sign up|get started|get yours|subscribe) (?:today|now);
-            link (?:in the|below|down below); download the (?:\w+ ){{0,4}}app; book a demo;
-            wherever you get your podcasts
+            (?:ask|tell|call|talk to) your doctor; side effects (?:may )?include;
+            see (?:store|site) for details
+        ACTION (?:go|head|head over|head on over|going|log on) to(?= (?:\S+ ){0,4}\S*ADDRESS);
+            (?:visit|check out|at)(?= (?:w w w dot |www dot )?(?:\S+ ){0,3}\S*ADDRESS);
+            (?:com|org|io|co|ai) (?:forward )?slash; (?:com|org|io|co|ai)/\w+; learn more at;
+            (?:call|order|shop|apply) (?:now|today); call 1-? ?8\d\d;
+            (?:sign up|get started|get yours|subscribe) (?:today|now); link (?:in the|below|down below);
+            download the (?:\w+ ){0,4}app; book a demo; wherever you get your podcasts
         PLEA patreon; (?:our|top) patrons; (?:listeners|viewers|people) like you; merch;
             (?:by|from) (?:you|(?:our )?(?:listeners|viewers|members|subscribers|supporters))(?! at);
             (?:subscribe to|support|rate) (?:the|this|our|my) (?:show|podcast|channel|newsletter|work)
-        OWN_NAME welcome (?:back )?to; listening to; this is; i'm; my name(?:'s| is); your host; episode of
+        OWN_NAME welcome (?:back )?to; listening to; this is; i'm; my name(?:'s| is); your host;
+            episode of
         SPONSOR_BEFORE (?:brought to you|sponsored|supported|presented|underwritten|made possible)
-            (?: today| this week| in part)* by(?: none other than)?(?: (?:our|the) (?:\w+ )?(?:friends|folks|people)
-            (?: over)? at)?; (?:support|message|funding)(?: for [\w ]{{1,40}}?)?(?: also)?
-            (?: (?:comes?|is provided) (?:from|by))(?: (?:\w+ )?sponsor)?;
+            (?: today| this week| in part)* by(?: none other than)?(?: (?:our|the) (?:\w+ )?(?:friends|
+            folks|people)(?: over)? at)?;
+            (?:support|message|funding)(?: for [\w ]{1,40}?)?(?: also)?(?: (?:comes?|is provided) (?:from|
+            by))(?: (?:\w+ )?sponsor)?;
             (?:our|today's|week's|episode's|presenting|next|first|second) sponsors?(?: today)?(?: is)?
-        SPONSOR_AFTER for (?:sponsoring|supporting (?:this|the|today's) {_SHOW})
-        PERSONAL i; me; my; yeah; oh; okay; you know; thanks?
-        GATE sponsor; brought to; support; comes from; com/; .com; dot com; slash; % off; percent off; code;
-            .org; .io; .ai; .co""",
+        SPONSOR_AFTER for (?:sponsoring|supporting (?:this|the|today's) SHOW)
+        PERSONAL i; me; my; yeah; oh; okay; you know
+        GATE sponsor; brought to; support; comes from; presented by; made possible; underwritten; paid ad;
+            .co; . com; dot com; slash; % off; percent off; free trial; code; .org; .io; .ai""",
     "de": r"""
-        GREETING hallo; moin; servus; guten (?:morgen|tag|abend); willkommen(?= zu| bei| im| zurück|\.);
-            mein name ist; (?:sie hören|ihr hört|du hörst); hier (?:ist|sind) (?:\w+ ){0,3}nachrichten;
-            es ist \w+ uhr; am mikrofon
-        PREVIEW (?:dieser|diese|neuen|neue|heutigen|weiteren) (?:\w+[ -]){0,3}(?:episode|folge|sendung|ausgabe);
-            podcasts?; (?:unser|unsere|unserem|zu) g[aä]st\w*; (?:sprechen|reden|klären|besprechen) wir;
-            wir (?:sprechen|reden|klären|besprechen); heute geht(?: es|'s); danke für die einladung
-        HANDOVER los geht'?s; viel spaß; (?:legen|springen|starten|steigen) wir (?:\w+ ){0,2}(?:los|rein|ein)
+        GREETING hallo; moin; servus; guten (?:morgen|tag|abend); willkommen(?= zu| bei| im| zurück|\.)
+        IDENTITY mein name ist; (?:sie hören|ihr hört|du hörst);
+            hier (?:ist|sind) (?:\w+ ){0,3}nachrichten; es ist \w+ uhr; am mikrofon
+        PREVIEW (?:dieser|diese|neuen|neue|heutigen|weiteren) (?:\w+[ -]){0,3}(?:episode|folge|sendung|
+            ausgabe); podcasts?; (?:unser|unsere|unserem|zu) g[aä]st\w*;
+            (?:sprechen|reden|klären|besprechen) wir; wir (?:sprechen|reden|klären|besprechen);
+            heute geht(?: es|'s); danke für die einladung
+        HANDOVER los geht'?s; viel spaß;
+            (?:legen|springen|starten|steigen) wir (?:\w+ ){0,2}(?:los|rein|ein)
         HEADLINES (?:die|unsere) (?:themen|schlagzeilen)
         FAREWELL tschüss; tschau; ciao; auf wieder(?:hören|sehen); gute nacht;
             bis (?:bald|zum nächsten mal|nächste woche|zur nächsten|dann|morgen);
@@ -180,24 +198,27 @@ _LISTS = {
         CREDITS abonnier\w+; bewertung; feedback; show ?notes; (?:redaktion|produktion|schnitt|musik):;
             produziert von; vielen dank; schreibt uns; (?:diese|nächsten?) (?:episode|folge); community
         DISCLOSURE (?:folge|episode|podcast|sendung|video) wird (?:\w+ ){0,2}(?:präsentiert|gesponsert|
-            unterstützt) von; (?:unser|unserem|unseren|unseres) (?:heutige\w* )?(?:episoden-?sponsor|werbepartner)\w*;
+            unterstützt) von;
+            (?:unser|unserem|unseren|unseres) (?:heutige\w* )?(?:episoden-?sponsor|werbepartner)\w*;
             heutige\w* sponsor; werbung ende; ^werbung(?=\.)
         MENTION (?:präsentiert|gesponsert|unterstützt|unterstützung) von; unser\w* (?:sponsor|partner)
         OFFER (?:rabatt|gutschein)-?code; mit dem code; (?:%|prozent) rabatt; kostenlos testen
         ACTION (?:auf|unter)(?= \S+ADDRESS); in den show ?notes; jetzt (?:bestellen|anmelden|testen)
         PLEA patreon; steady; spende\w*
-        OWN_NAME willkommen (?:zu|zum|bei|beim|im); ich bin; mein name ist; (?:episode|folge) (?:vom|des|von)
+        OWN_NAME willkommen (?:zu|zum|bei|beim|im); ich bin; mein name ist;
+            (?:episode|folge) (?:vom|des|von)
         SPONSOR_BEFORE (?:präsentiert|gesponsert|unterstützt) von; (?:episoden-?)?sponsor(?: ist)?;
             werbepartner(?: ist)?
         PERSONAL ich; du; mir; mich; dir; dich; euch; ja
         GATE spons; werbung; werbep; präsentiert; unterstütz; rabatt; code""",
     "fi": r"""
-        GREETING hei; moi; hyvää (?:huomenta|päivää|iltaa); tervetuloa; minä olen; nimeni on; kuuntelet
+        GREETING hei; moi; hyvää (?:huomenta|päivää|iltaa); tervetuloa
+        IDENTITY minä olen; nimeni on; kuuntelet
         PREVIEW tässä jaksossa; podcast\w*; vieraana\w*; tänään (?:puhumme|puhutaan|keskustelemme)
         HANDOVER aloitetaan; mennään asiaan
         HEADLINES pääuutiset
-        FAREWELL kiitos (?:kun|että) (?:kuuntelit|katsoit)\w*; kuulemiin; näkemiin; hei hei; moikka; hyvää yötä;
-            ensi kertaan; tässä (?:olivat|oli) (?:\w+ )?(?:uutiset|kaikki)
+        FAREWELL kiitos (?:kun|että) (?:kuuntelit|katsoit)\w*; kuulemiin; näkemiin; hei hei; moikka;
+            hyvää yötä; ensi kertaan; tässä (?:olivat|oli) (?:\w+ )?(?:uutiset|kaikki)
         CREDITS tilaa; seuraa meitä; tuottaja\w*; palaute\w*; ensi jaksossa
         DISCLOSURE (?:jakson|ohjelman|podcastin) (?:tarjoaa|sponsoroi); kaupallinen yhteistyö
         MENTION yhteistyössä; sponsori\w*
@@ -209,20 +230,22 @@ _LISTS = {
         PERSONAL minä; mä; sinä; sä; me; mun; sun
         GATE tarjoaa; sponsor; yhteistyö; koodi""",
     "es": r"""
-        GREETING hola; buen[oa]s (?:días|tardes|noches); bienvenid[oa]s?(?= a| al| de nuevo|\.); me llamo;
-            mi nombre es; (?:estás|están|estáis) escuchando; les saluda
-        PREVIEW (?:este|nuevo|otro) (?:episodio|programa|vídeo|video|capítulo); p[oó]dcast; nuestr[oa] invitad[oa];
-            hoy (?:vamos a hablar|hablamos|hablaremos|tenemos); gracias por (?:invitarme|la invitación)
+        GREETING hola; buen[oa]s (?:días|tardes|noches); bienvenid[oa]s?(?= a| al| de nuevo|\.)
+        IDENTITY me llamo; mi nombre es; (?:estás|están|estáis) escuchando; les saluda
+        PREVIEW (?:este|nuevo|otro) (?:episodio|programa|vídeo|video|capítulo); p[oó]dcast;
+            nuestr[oa] invitad[oa]; hoy (?:vamos a hablar|hablamos|hablaremos|tenemos);
+            gracias por (?:invitarme|la invitación)
         HANDOVER (?:empezamos|comenzamos|empecemos|comencemos|arrancamos)(?=\.|$)
         HEADLINES los titulares
-        FAREWELL gracias por (?:escuchar|acompañar|ver)\w*; hasta (?:la próxima|mañana|pronto|luego)(?=\.|$| y);
-            adiós(?! a); (?:eso|esto) (?:es|ha sido|fue) todo; nos (?:vemos|escuchamos|oímos)
+        FAREWELL gracias por (?:escuchar|acompañar|ver)\w*;
+            hasta (?:la próxima|mañana|pronto|luego)(?=\.|$| y); adiós(?! a);
+            (?:eso|esto) (?:es|ha sido|fue) todo; nos (?:vemos|escuchamos|oímos)
         CREDITS suscr[ií]b\w+; síguenos; reseña; producido por; (?:este|próximo) episodio; un abrazo
         DISCLOSURE (?:episodio|p[oó]dcast|programa|v[ií]deo) (?:está|es|llega) patrocinado por;
             patrocinador de (?:hoy|este episodio); por patrocinar este
         MENTION patrocinado por; nuestro patrocinador
-        OFFER (?:con|usa|usando) el código; código (?:de descuento|promocional); (?:%|por ciento) de descuento;
-            prueba gratis; envío gratis
+        OFFER (?:con|usa|usando) el código; código (?:de descuento|promocional);
+            (?:%|por ciento) de descuento; prueba gratis; envío gratis
         ACTION (?:entra en|visita|ve a)(?= \S+ADDRESS); punto com; enlace en la descripción
         PLEA patreon; oyentes como tú
         OWN_NAME bienvenid[oa]s? al?; soy; me llamo; esto es
@@ -231,38 +254,42 @@ _LISTS = {
         PERSONAL yo; tú; me; te; nos; mi; nosotros
         GATE patrocin; descuento; código""",
     "fr": r"""
-        GREETING bonjour; bonsoir; salut(?= à| tout|\.); bienvenue(?= dans| sur| à| au|\.); je m'appelle;
-            vous écoutez; il est \w+ heures
-        PREVIEW (?:cet|nouvel) épisode; cette (?:émission|vidéo); podcast; (?:mon|notre) invitée?; je reçois;
-            (?:on va|nous allons) parler; merci (?:de m'avoir invitée?|pour l'invitation)
+        GREETING bonjour; bonsoir; salut(?= à| tout|\.); bienvenue(?= dans| sur| à| au|\.)
+        IDENTITY je m'appelle; vous écoutez; il est \w+ heures
+        PREVIEW (?:cet|nouvel) épisode; cette (?:émission|vidéo); podcast; (?:mon|notre) invitée?;
+            je reçois; (?:on va|nous allons) parler; merci (?:de m'avoir invitée?|pour l'invitation)
         HANDOVER c'est parti; bonne écoute
         HEADLINES les titres; au sommaire
-        FAREWELL merci (?:de nous avoir|d'avoir) (?:écouté|suivi|regardé)\w*; merci de votre (?:écoute|attention);
-            au revoir; à (?:bientôt|très vite|demain|la semaine prochaine|la prochaine)(?=\.|$| pour| et);
+        FAREWELL merci (?:de nous avoir|d'avoir) (?:écouté|suivi|regardé)\w*;
+            merci de votre (?:écoute|attention); au revoir;
+            à (?:bientôt|très vite|demain|la semaine prochaine|la prochaine)(?=\.|$| pour| et);
             c'est (?:tout pour aujourd'hui|la fin de (?:ce|cet|cette) (?:journal|épisode|émission))
-        CREDITS abonne[zr]\S*; (?:réalisé|produit|monté) par; à la réalisation; étoiles; (?:cet|prochain) épisode
-        DISCLOSURE (?:épisode|podcast|émission|vidéo) (?:vous )?est (?:sponsorisée?|présentée?|offerte?) par;
-            sponsor (?:du jour|de cet épisode|de cette vidéo)
+        CREDITS abonne[zr]\S*; (?:réalisé|produit|monté) par; à la réalisation; étoiles;
+            (?:cet|prochain) épisode
+        DISCLOSURE (?:épisode|podcast|émission|vidéo) (?:vous )?est (?:sponsorisée?|présentée?|
+            offerte?) par; sponsor (?:du jour|de cet épisode|de cette vidéo)
         MENTION sponsorisée? par; notre (?:sponsor|partenaire); avec le soutien de
         OFFER code promo; avec le code; (?:%|pour cent) de (?:réduction|remise); essai gratuit
         ACTION sur(?= \S+ADDRESS); point com; lien (?:est )?(?:en|dans la) description
         PLEA patreon; tipeee
         OWN_NAME bienvenue (?:dans|sur); je suis; vous écoutez
-        SPONSOR_BEFORE (?:sponsorisée?|présentée?|offerte?) par; (?:notre sponsor|sponsor du jour)(?: est)?
+        SPONSOR_BEFORE (?:sponsorisée?|présentée?|offerte?) par;
+            (?:notre sponsor|sponsor du jour)(?: est)?
         PERSONAL je; j'ai; tu; vous; nous; moi; toi
         GATE sponsor; présenté; offert; promo; réduction; partenaire""",
     "pt": r"""
-        GREETING olá; oi; bom dia; boa (?:tarde|noite); bem[- ]vind[oa]s?(?= a| ao| de volta|\.); meu nome é;
-            (?:você está|está a) (?:ouvindo|ouvir)
+        GREETING olá; oi; bom dia; boa (?:tarde|noite); bem[- ]vind[oa]s?(?= a| ao| de volta|\.)
+        IDENTITY meu nome é; (?:você está|está a) (?:ouvindo|ouvir)
         PREVIEW (?:neste|nesse|novo|mais um) (?:episódio|programa|vídeo); podcast; noss[oa] convidad[oa];
             (?:vamos|a gente vai) (?:falar|conversar); obrigad[oa] pelo convite
         HANDOVER vamos (?:lá|começar|nessa); bora
         HEADLINES os destaques; as manchetes
         FAREWELL obrigad[oa] (?:por (?:ouvir|assistir|nos acompanhar)|pela audiência); tchau;
-            até (?:a próxima|à próxima|amanhã|logo|breve)(?=\.|$| e); por hoje é (?:só|tudo); ficamos por aqui
+            até (?:a próxima|à próxima|amanhã|logo|breve)(?=\.|$| e); por hoje é (?:só|tudo);
+            ficamos por aqui
         CREDITS inscreva\S*; subscreva; siga-nos; (?:produzido|editado) por; próximo episódio; um abraço
-        DISCLOSURE (?:episódio|podcast|programa|vídeo) é (?:patrocinado (?:por|pel[oa])|um oferecimento d[aeo]);
-            patrocinador de hoje
+        DISCLOSURE (?:episódio|podcast|programa|vídeo) é (?:patrocinado (?:por|pel[oa])|
+            um oferecimento d[aeo]); patrocinador de hoje
         MENTION patrocinado (?:por|pel[oa]); nosso patrocinador
         OFFER cupom; (?:com|use) o código; (?:%|por cento) de desconto; frete grátis; teste grátis
         ACTION (?:acesse|visite|em)(?= \S+ADDRESS); ponto com; link na descrição
@@ -272,14 +299,15 @@ _LISTS = {
         PERSONAL eu; você; vocês; nós; me; meu; minha
         GATE patrocin; oferecimento; desconto; cupom""",
     "it": r"""
-        GREETING ciao; buongiorno; buonasera; (?:benvenut|bentornat)[ioae](?= a| al| in| su|\.); mi chiamo;
-            (?:state|stai) ascoltando
+        GREETING ciao; buongiorno; buonasera; (?:benvenut|bentornat)[ioae](?= a| al| in| su|\.)
+        IDENTITY mi chiamo; (?:state|stai) ascoltando
         PREVIEW (?:questa|nuova) puntata; (?:questo|nuovo) (?:episodio|video); podcast; nostr[oa] ospite;
             oggi (?:parliamo|parleremo); grazie (?:per l'|dell')invito
         HANDOVER (?:cominciamo|iniziamo|partiamo)(?=\.|$); buon ascolto
         HEADLINES i titoli
-        FAREWELL grazie (?:per l'ascolto|(?:per|di) aver\w* (?:ascoltat|seguit)\w+); arrivederci; a presto;
-            alla prossima(?=\.|$| puntata); (?:per oggi è tutto|è tutto per oggi); buonanotte; ci sentiamo
+        FAREWELL grazie (?:per l'ascolto|(?:per|di) aver\w* (?:ascoltat|seguit)\w+); arrivederci;
+            a presto; alla prossima(?=\.|$| puntata); (?:per oggi è tutto|è tutto per oggi); buonanotte;
+            ci sentiamo
         CREDITS iscriv\w+; seguiteci; recensione; prodotto da; prossim[oa] (?:episodio|puntata); ciao
         DISCLOSURE (?:episodio|puntata|podcast|video) (?:vi )?è (?:sponsorizzat|offert)[oa] da;
             sponsor di (?:oggi|questa puntata|questo episodio)
@@ -292,17 +320,19 @@ _LISTS = {
         PERSONAL io; tu; noi; voi; mi; ti; vi
         GATE sponsor; offert; sconto""",
     "nl": r"""
-        GREETING hallo; hoi; goede(?:morgen|middag|navond); welkom(?= bij| in| terug|\.); mijn naam is;
-            (?:je|u) luistert naar; dit is het (?:\w+ )?(?:nieuws|journaal)
+        GREETING hallo; hoi; goede(?:morgen|middag|navond); welkom(?= bij| in| terug|\.)
+        IDENTITY mijn naam is; (?:je|u) luistert naar; dit is het (?:\w+ )?(?:nieuws|journaal)
         PREVIEW (?:deze|nieuwe) (?:aflevering|uitzending|video); podcast; (?:onze|mijn|te) gast;
             (?:gaan we het|we gaan het|hebben we het) (?:hebben )?over
         HANDOVER laten we beginnen; veel luisterplezier
         HEADLINES het belangrijkste nieuws
         FAREWELL (?:bedankt|dank) voor het (?:luisteren|kijken); doei; dit was het (?:nieuws|journaal);
-            tot (?:de volgende keer|volgende week|ziens|morgen)(?=\.|$| en); dat was het voor (?:vandaag|deze week)
-        CREDITS abonneer\w*; volg ons; recensie; (?:gemaakt|geproduceerd) door; (?:deze|volgende) aflevering
-        DISCLOSURE (?:aflevering|podcast|video) (?:wordt|is) (?:mede )?(?:mogelijk gemaakt|gesponsord) door;
-            sponsor van (?:vandaag|deze aflevering)
+            tot (?:de volgende keer|volgende week|ziens|morgen)(?=\.|$| en);
+            dat was het voor (?:vandaag|deze week)
+        CREDITS abonneer\w*; volg ons; recensie; (?:gemaakt|geproduceerd) door;
+            (?:deze|volgende) aflevering
+        DISCLOSURE (?:aflevering|podcast|video) (?:wordt|is) (?:mede )?(?:mogelijk gemaakt|
+            gesponsord) door; sponsor van (?:vandaag|deze aflevering)
         MENTION (?:mogelijk gemaakt|gesponsord) door; onze sponsor
         OFFER kortingscode; met de code; (?:%|procent) korting; gratis proberen
         ACTION (?:ga naar|kijk op)(?= \S+ADDRESS); punt nl; link in de show ?notes
@@ -312,14 +342,15 @@ _LISTS = {
         PERSONAL ik; je; jij; we; wij; mij; jullie
         GATE sponsor; mogelijk gemaakt; korting""",
     "ru": r"""
-        GREETING привет; здравствуйте; добр(?:ый день|ый вечер|ое утро); добро пожаловать; меня зовут;
-            вы слушаете; с вами(?! не); в эфире(?= новости| программа| подкаст)
-        PREVIEW (?:этом|новом|новый|сегодняшнем) (?:выпуск|эпизод|видео)\w*; подкаст\w*; (?:у нас|у меня) в гостях;
-            наш гость; (?:поговорим|обсудим)
+        GREETING привет; здравствуйте; добр(?:ый день|ый вечер|ое утро); добро пожаловать
+        IDENTITY меня зовут; вы слушаете; с вами(?! не); в эфире(?= новости| программа| подкаст)
+        PREVIEW (?:этом|новом|новый|сегодняшнем) (?:выпуск|эпизод|видео)\w*; подкаст\w*;
+            (?:у нас|у меня) в гостях; наш гость; (?:поговорим|обсудим)
         HANDOVER поехали(?=\.|$); (?:начн[её]м|начинаем)(?=\.|$)
         HEADLINES главные (?:темы|новости)
-        FAREWELL спасибо (?:за внимание|что (?:слушали|смотрели|были с нами)); до (?:свидания|встречи(?=\.|$| в));
-            всем пока; пока-пока; на (?:этом|сегодня) вс[её]; всего доброго; услышимся; с вами был[аи]?
+        FAREWELL спасибо (?:за внимание|что (?:слушали|смотрели|были с нами));
+            до (?:свидания|встречи(?=\.|$| в)); всем пока; пока-пока; на (?:этом|сегодня) вс[её];
+            всего доброго; услышимся; с вами был[аи]?
         CREDITS подпи[сш]\w+тесь; ставьте; отзыв\w*; над выпуском работали; следующем выпуске
         DISCLOSURE (?:спонсор|партн[её]р) (?:этого |сегодняшнего |нашего )?(?:выпуска|эпизода|подкаста);
             на правах рекламы
@@ -328,17 +359,18 @@ _LISTS = {
         ACTION (?:по ссылке|ссылка) в описании; на(?= \S+ADDRESS)
         PLEA патреон\w*; бусти
         OWN_NAME меня зовут; с вами; вы слушаете; это подкаст
-        SPONSOR_BEFORE (?:спонсор|партн[её]р) (?:этого |сегодняшнего |нашего )?(?:выпуска|эпизода|подкаста)
-            (?: [—–-])?(?: компания| сервис)?; наш спонсор
+        SPONSOR_BEFORE (?:спонсор|партн[её]р) (?:этого |сегодняшнего |нашего )?(?:выпуска|эпизода|
+            подкаста)(?: [—–-])?(?: компания| сервис)?; наш спонсор
         PERSONAL я; ты; мы; вы; меня; мне; нас; вас
         GATE спонсор; партн; реклам; промокод; поддержке""",
     "ar": r"""
-        GREETING مرحبا; و?أهلا; السلام عليكم; (?:صباح|مساء) الخير; معكم; تستمعون إلى
+        GREETING مرحبا; و?أهلا; السلام عليكم; (?:صباح|مساء) الخير
+        IDENTITY معكم; تستمعون إلى
         PREVIEW (?:هذه الحلقة|حلقة جديدة|حلقة اليوم); (?:ال)?بودكاست; ضيف(?:نا|تنا|ي); سنتحدث
         HANDOVER لنبدأ
         HEADLINES (?:أبرز|إليكم) العناوين
-        FAREWELL شكراً? (?:لكم )?(?:على |ل)(?:حسن )?(?:ال)?(?:استماع|متابع|مشاهد)\w*; و?إلى اللقاء; مع السلامة;
-            في أمان الله; نهاية (?:النشرة|الحلقة|حلقتنا); نلقاكم
+        FAREWELL شكراً? (?:لكم )?(?:على |ل)(?:حسن )?(?:ال)?(?:استماع|متابع|مشاهد)\w*; و?إلى اللقاء;
+            مع السلامة; في أمان الله; نهاية (?:النشرة|الحلقة|حلقتنا); نلقاكم
         CREDITS اشتركوا; الاشتراك; تابعونا; من (?:إنتاج|إعداد); الحلقة القادمة
         DISCLOSURE (?:الحلقة|البودكاست|البرنامج) (?:تأتيكم |يأتيكم )?برعاية; راعي (?:هذه )?الحلقة
         MENTION برعاية
@@ -348,7 +380,8 @@ _LISTS = {
         PERSONAL أنا; أنت; نحن; أنتم
         GATE برعاية; راعي; خصم""",
     "hi": r"""
-        GREETING नमस्ते; नमस्कार; (?:आपका|आप सभी का) स्वागत; स्वागत है; मेरा नाम; आप (?:सुन|देख) रहे हैं
+        GREETING नमस्ते; नमस्कार; (?:आपका|आप सभी का) स्वागत; स्वागत है
+        IDENTITY मेरा नाम; आप (?:सुन|देख) रहे हैं
         PREVIEW (?:इस|आज के|नए) (?:एपिसोड|वीडियो|कार्यक्रम); पॉडकास्ट; हमारे मेहमान; बात करेंगे
         HANDOVER शुरू करते हैं
         HEADLINES मुख्य समाचार; सुर्खियां
@@ -363,31 +396,38 @@ _LISTS = {
         PERSONAL मैं; हम; आप; तुम; मुझे
         GATE प्रायोज; स्पॉन्सर; कोड""",
     "zh": r"""
-        GREETING 大家好; [你您]们?好; 晚上好; 早上好; [欢歡]迎(?:大家|各位)?(?:收[听聽看]|[来來]到|回到); 我是主[播持]; 哈喽
-        PREVIEW (?:本期|[这這]一?期|今天的)(?:[节節]目|播客); 播客; 嘉[宾賓]; [请請](?:到|[来來])了?; 打[个個]招呼;
-            自我介[绍紹]; 今天.{0,8}聊
+        GREETING 大家好; [你您]们?好; 晚上好; 早上好; [欢歡]迎(?:大家|各位)?(?:收[听聽看]|[来來]到|回到);
+            哈喽
+        IDENTITY 我是主[播持]
+        PREVIEW (?:本期|[这這]一?期|今天的)(?:[节節]目|播客); 播客; 嘉[宾賓]; [请請](?:到|[来來])了?;
+            打[个個]招呼; 自我介[绍紹]; 今天.{0,8}聊
         HANDOVER (?:我[们們]|[节節]目)(?:正式|[现現]在|[马馬]上)?[开開]始吧; [进進]入正[题題]
         HEADLINES 主要[内內]容有?
-        FAREWELL (?:感[谢謝]|[谢謝]{2})(?:大家|各位|[你您])?的?收[听聽看]; 再[见見]; 拜拜; 下[期次周].{0,4}[见見];
-            ([节節]目|今天|本期).{0,8}(?:就到[这這]|播送完了)
-        CREDITS [订訂][阅閱]; [点點][赞讚]; [转轉][发發]; [评評][论論]区; 留言; 剪[辑輯]; [谢謝]{2}大家; 小宇宙
-        DISCLOSURE (?:本期|[这這]期|本)(?:[节節]目|播客|[视視][频頻])是?由.{1,24}?(?:[赞贊]助|冠名|支持播出);
-            (?:本期|[节節]目|今天)的?[赞贊]助商
+        FAREWELL (?:感[谢謝]|[谢謝]{2})(?:大家|各位|[你您])?的?收[听聽看]; 再[见見]; 拜拜;
+            下[期次周].{0,4}[见見]; ([节節]目|今天|本期).{0,8}(?:就到[这這]|播送完了)
+        CREDITS [订訂][阅閱]; [点點][赞讚]; [转轉][发發]; [评評][论論]区; 留言; 剪[辑輯]; [谢謝]{2}大家;
+            小宇宙
+        DISCLOSURE (?:本期|[这這]期|本)(?:[节節]目|播客|[视視][频頻])是?由.{1,24}?(?:[赞贊]助|冠名|
+            支持播出); (?:本期|[节節]目|今天)的?[赞贊]助商
         MENTION [赞贊]助播出; 我[们們]的[赞贊]助商
-        OFFER (?:[优優]惠|折扣|兑换)[码碼券]; [专專][属屬](?:[优優]惠|福利|折扣); 免[费費][试試]用; 包[邮郵]
+        OFFER (?:[优優]惠|折扣|兑换)[码碼券]; [专專][属屬](?:[优優]惠|福利|折扣); 免[费費][试試]用;
+            包[邮郵]
         ACTION [点點][击擊].{0,8}[链鏈]接; 下单; 旗[舰艦]店
         SPONSOR_BEFORE (?:[节節]目|播客|[视視][频頻])是?由; [赞贊]助商是
         PERSONAL 我; 你; 您
         GATE 赞助; 贊助; 冠名; 支持播出; 优惠; 優惠""",
     "ja": r"""
-        GREETING こんにちは; こんばんは; おはようございます; ようこそ; と申します; パーソナリティの; ニュースの時間です
-        PREVIEW この(?:番組|ポッドキャスト|動画); 今回の(?:テーマ|エピソード); ゲスト; よろしくお願いします; お送りします
+        GREETING こんにちは; こんばんは; おはようございます; ようこそ
+        IDENTITY と申します; パーソナリティの; ニュースの時間です
+        PREVIEW この(?:番組|ポッドキャスト|動画); 今回の(?:テーマ|エピソード); ゲスト;
+            よろしくお願いします; お送りします
         HANDOVER 始めましょう; 始めていきましょう; それではどうぞ
         HEADLINES 主なニュース
-        FAREWELL (?:お聞き|お聴き|ご視聴|ご清聴).{0,8}ありがとう; さようなら; また(?:次回|来週); おやすみなさい;
-            (?:今日|今回|本日)は(?:ここまで|この辺で); お相手は; ニュースをお伝えしました
+        FAREWELL (?:お聞き|お聴き|ご視聴|ご清聴).{0,8}ありがとう; さようなら; また(?:次回|来週);
+            おやすみなさい; (?:今日|今回|本日)は(?:ここまで|この辺で); お相手は; ニュースをお伝えしました
         CREDITS チャンネル登録; フォロー; 高評価; お便り; 概要欄; ありがとうございました; お楽しみに
-        DISCLOSURE この(?:番組|ポッドキャスト|動画|エピソード)は.{1,30}?の提供で; (?:今回|本日)のスポンサー
+        DISCLOSURE この(?:番組|ポッドキャスト|動画|エピソード)は.{1,30}?の提供で;
+            (?:今回|本日)のスポンサー
         MENTION の提供で
         OFFER クーポン; 割引コード; 無料体験; 送料無料
         ACTION 概要欄のリンク; で検索
@@ -409,7 +449,7 @@ def cues_of(language: str) -> Cues:
     if language not in _LISTS:
         return cues_of("en")
     # A pattern that runs over a line break goes on without a space.
-    lists = re.sub(r"\n *", "", _LISTS[language].replace("ADDRESS", ADDRESS))
+    lists = re.sub(r"\n *", "", _LISTS[language].replace("ADDRESS", ADDRESS).replace("SHOW", _SHOW))
     _, *parts = re.split(r"([A-Z][A-Z_]+) ", lists)
     listed = {
         name.lower(): [phrase.strip() for phrase in phrases.split(";")]

@@ -4,18 +4,19 @@ A label needs cue phrases, and they must account for the story: one that also ho
 subject keeps its title. Lengths are in words, and were chosen on the train and dev splits.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from storyseg.document import Document
 from storyseg.story import Result, Story
-from storyseg.titles.advertisers import Advertiser, find_advertisers, own_names
 from storyseg.titles.label_cues import cues_of, plain
 from storyseg.titles.titler import Heading, Titler
 from storyseg.vocabulary import LazyPattern
+
+if TYPE_CHECKING:
+    from storyseg.titles.advertisers import Advertiser
 
 OPENING = 2000  # characters at the start of a programme, in which it names itself and its hosts
 _CHARACTERS_PER_WORD = {"zh": 1.6, "ja": 2.2}
@@ -63,7 +64,7 @@ def find_labels(result: Result, place: Place = WHOLE) -> list[str]:
     document = result.document
     language = document.language.code
     titles = cues_of(language).titles
-    programme = _Programme(place.opening or document.text[:OPENING], document.speakers, language)
+    programme = _Programme(place.opening or document.text[:OPENING], document.speakers)
     content: dict[int, _Passage] = {}
     for at, story in enumerate(result):
         passage = _Passage(story, language)
@@ -85,15 +86,18 @@ def find_labels(result: Result, place: Place = WHOLE) -> list[str]:
     return ["" if "title" in story.edited else label for story, label in zip(result, labels, strict=True)]
 
 
-class _Programme:
-    """What a programme calls itself and its hosts, which is found only if it has an advert."""
+class _Programme(NamedTuple):
+    """Where a programme's own names are found."""
 
-    def __init__(self, opening: str, speakers: Iterable[str | None], language: str) -> None:
-        self._known = opening, speakers, language
+    opening: str
+    speakers: Sequence[str | None]
 
-    @cached_property
-    def names(self) -> set[str]:
-        return own_names(*self._known)
+    def advertisers(self, passage: "_Passage") -> list["Advertiser"]:
+        from storyseg.titles.advertisers import find_advertisers, own_names
+
+        story, language = passage.story, passage.language
+        own = own_names(self.opening, self.speakers, language)
+        return find_advertisers(story.sentences.text, own, language, guess=story.kind == "commercial")
 
 
 class _Cue(NamedTuple):
@@ -114,9 +118,10 @@ class _Passage:
         self.text = "" if ruled_out else plain(story.sentences.text)
         self._scale = self.length / max(len(self.text), 1)  # words per character
 
-    def find(self, pattern: LazyPattern) -> list[_Cue]:
-        matches = pattern.finditer(self.text)
-        return [_Cue(match.start() * self._scale, match.end() * self._scale, match[0]) for match in matches]
+    def find(self, *patterns: LazyPattern) -> list[_Cue]:
+        """Return the matches of some patterns, in order."""
+        matches = [match for pattern in patterns for match in pattern.finditer(self.text)]
+        return sorted(_Cue(m.start() * self._scale, m.end() * self._scale, m[0]) for m in matches)
 
     def gaps(self, cues: list[_Cue]) -> list[float]:
         """Return the words before the first cue, between each two, and after the last."""
@@ -145,17 +150,21 @@ def _distinct(cues: list[_Cue]) -> int:
 
 def _intros(content: dict[int, _Passage]) -> Iterator[int]:
     """Yield the opening stories that are intros. Headlines, a cold open or a jingle may come before one."""
-    before, previous = 0.0, None
+    before, previous, follows_intro = 0.0, None, False
     for at, passage in content.items():
+        cues = passage.cues
         if previous is None:
-            if _is_intro(passage):
+            follows_intro = _is_intro(passage)
+            if follows_intro:
                 yield at
-        elif any(cue.start <= _NAME for cue in passage.find(passage.cues.greeting)):
+        elif any(cue.start <= _NAME for cue in passage.find(cues.greeting, cues.identity)):
             kind = content[previous].story.kind
             if kind == "other" and before <= _COLD_OPEN / 2:  # a jingle may have any words
                 yield previous
             if (kind in _NO_STORY or passage.length <= _BRIEF_INTRO) and _is_intro(passage):
                 yield at
+            return
+        elif follows_intro:
             return
         before, previous = before + passage.length, at
         if before > _COLD_OPEN:
@@ -170,28 +179,31 @@ def _greets_before_adverts(passage: _Passage) -> bool:
 
 def _is_intro(passage: _Passage) -> bool:
     """Tell whether an opening story is no more than a greeting, or talk about the episode to come."""
-    cues, length = passage.cues, passage.length
+    cues, length, kind = passage.cues, passage.length, passage.story.kind
     if length > _LONGEST_INTRO:
         return False
-    greetings, headlines = passage.find(cues.greeting), passage.find(cues.headlines)
-    previews, handovers = passage.find(cues.preview), passage.find(cues.handover)
+    salutations, identities = passage.find(cues.greeting), passage.find(cues.identity)
+    greetings, previews = salutations + identities, passage.find(cues.preview)
     if not (greetings or previews):
         return False
-    if previews and (disclosures := passage.find(cues.disclosure)):  # its sponsor's message is part of it
-        previews += [cue for cue in passage.find(cues.action) + passage.find(cues.mention) if cue > disclosures[0]]
+    headlines, handovers = passage.find(cues.headlines), passage.find(cues.handover)
+    if previews and passage.find(cues.disclosure):  # the sponsor's message is then a part of it
+        previews += passage.find(cues.action, cues.mention)
     found = greetings + headlines + previews + handovers
-    gaps, tail = passage.gaps(found), passage.margins(found)[1]
-    count, kind = _distinct(found), passage.story.kind
+    tail = passage.margins(found)[1]
 
-    if greetings and max(gaps) <= (_SLOGAN if kind in _NO_STORY or previews + handovers else _NAME):
+    has_slogan = previews or handovers or (kind in _NO_STORY and identities and not tail)
+    slack = _SLOGAN if has_slogan else _NAME
+    if greetings and max(passage.gaps(found)) <= slack:  # a greeting and nothing else
         return True
     if greetings and headlines and kind == "teaser" and length <= _COLD_OPEN:
         return True
-    if greetings and count > 1 and gaps[-1] <= _NAME and length <= _COLD_OPEN:
-        # Headlines or a cold open lead up to the greeting. A host's name alone may be a sign-off.
-        if length - greetings[0].start <= 2 * _SENTENCE:
+    if salutations and length <= _COLD_OPEN:  # headlines or a cold open that lead up to the greeting
+        closing = [cue for cue in found if cue.stop > salutations[0].start]
+        if _distinct(closing) > 1 and max(passage.gaps(closing)[1:]) <= _NAME:
             return True
-    if handovers and count > 1 and length - handovers[-1].stop <= _SLOGAN and length <= _BRIEF_INTRO:
+    hands_over = bool(handovers) and length - handovers[-1].stop <= _SLOGAN
+    if hands_over and length <= _BRIEF_INTRO and (previews or _distinct(found) > 2 or passage.is_talk()):
         return True
 
     # Every newscast has greetings before its first story, so more than those must account for the length.
@@ -211,7 +223,7 @@ def _is_outro(passage: _Passage) -> bool:
         return False
     farewells, credits = passage.find(passage.cues.farewell), passage.find(passage.cues.credits)
     found, no_story = farewells + credits, passage.story.kind in _NO_STORY
-    if not farewells and not (_distinct(credits) > 1 and (no_story or passage.is_talk())):
+    if not farewells and _distinct(credits) < (2 if passage.is_talk() else 3 if no_story else 4):
         return False
     if passage.length > _WORDS_PER_OUTRO_CUE * _distinct(found):
         return False
@@ -219,17 +231,17 @@ def _is_outro(passage: _Passage) -> bool:
     # Without credits, what stands between two farewells may be the weather.
     if max(gaps) > _SLOGAN + _WORDS_PER_OUTRO_CUE * (_distinct(credits) if farewells else 0):
         return False
-    if gaps[0] <= _NAME and not passage.margins(found)[0]:
+    if not passage.margins(found)[0] and gaps[0] <= (_SLOGAN if no_story else _NAME):
         return True
-    return gaps[0] <= _OUTRO_HEAD * passage.length + _NAME and (no_story or passage.is_talk())
+    return gaps[0] <= _OUTRO_HEAD * passage.length + _NAME and passage.is_talk()
 
 
-def _advertisers(passage: _Passage, programme: _Programme) -> list[Advertiser] | None:
+def _advertisers(passage: _Passage, programme: _Programme) -> list["Advertiser"] | None:
     """Return those who are named, if a story is adverts from about its start to about its end."""
     story, cues, length = passage.story, passage.cues, passage.length
     commercial = story.kind == "commercial"
     if commercial and "kind" in story.edited:
-        return find_advertisers(story.sentences.text, programme.names, passage.language, guess=True)
+        return programme.advertisers(passage)
     if not commercial and not any(word in passage.text for word in cues.gate):
         return None
     disclosures, mentions = passage.find(cues.disclosure), passage.find(cues.mention)
@@ -247,9 +259,10 @@ def _advertisers(passage: _Passage, programme: _Programme) -> list[Advertiser] |
     pitch = _LEAD_IN / 2 if first in announced and not commercial else _ONE_ADVERT
     if first.start > margin + pitch:
         return None
-    if first not in announced and not commercial and not (offers and actions):
+    is_spot = disclosures and length <= _ONE_ADVERT
+    if not (first in announced or commercial or is_spot or (offers and actions)):
         return None
-    advertisers = find_advertisers(story.sentences.text, programme.names, passage.language, guess=commercial)
+    advertisers = programme.advertisers(passage)
     if not (advertisers or disclosures or (commercial and len(found) > 1)):
         return None
     named = [cue for advertiser in advertisers for cue in passage.find(advertiser.pattern)]
