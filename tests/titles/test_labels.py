@@ -22,12 +22,12 @@ inflation, and that the wards are short of staff."""
 BRIEF = "The harbour bridge has closed after a flood."
 COMPOST = """Compost needs brown and green matter in equal parts. I turn my heap once a week, and I keep it as
 damp as a sponge. If it smells, there is too little air in it. """
-WELCOME = """Hello and welcome to Potting Shed, the podcast for people with small gardens. I'm Ida Marsh. In this
-episode we're going to talk about compost. Let's get into it."""
-CREDITS = """That's it for this week. This episode was produced by Tom Reed, with music by the Larks. Please leave
-us a review. Thanks for listening, and see you next time."""
-ADVERT = """This episode is brought to you by Blue Heron. Are you tired of leaking boots? Blue Heron makes boots
-that last for ten years. Go to blueheron.com slash shed and use the code SHED for 20% off."""
+WELCOME = """Hello and welcome to Potting Shed, the podcast for people with small gardens. I'm Ida Marsh.
+In this episode we're going to talk about compost. Let's get into it."""
+CREDITS = """That's it for this week. This episode was produced by Tom Reed, with music by the Larks.
+Please leave us a review. Thanks for listening, and see you next time."""
+ADVERT = """This episode is brought to you by Blue Heron. Are you tired of leaking boots? Blue Heron makes
+boots that last for ten years. Go to blueheron.com slash shed and use the code SHED for 20% off."""
 SECOND_ADVERT = """We are sponsored by Fernly, the app that knows your plants. Fernly tells you when to water
 them. Start a free trial at getfernly.com."""
 STYLES = {
@@ -118,6 +118,8 @@ def test_an_intro_that_goes_on_to_its_sponsor_is_an_intro():
     "text",
     [
         "Good night.",
+        """This podcast was produced and recorded by Tom Reed at the Larkspur studio, and edited by Sam Oak.
+        The views expressed are those of our guests, and none of them is medical advice.""",
         "That's all from us. Our next bulletin is at eight. Goodbye.",
         "Thanks for watching. If you enjoyed this video, subscribe, and I'll see you in the next one.",
         "Potting Shed is produced by Tom Reed and edited by Sam Oak. Our theme music is by the Larks.",
@@ -136,7 +138,7 @@ def test_a_farewell_is_an_outro(text, style):
         f"{BRIEF} Good night.",
         f"{BRIEF} That's the news. Thanks for listening.",
         f"{COMPOST} {CREDITS}",
-        "That's the news. Now the weather. Rain will clear by noon, and a gale will blow up tonight. Good night.",
+        "That's the news. Now the weather. Rain will clear by noon, and a gale is due tonight. Good night.",
         "Fans said goodbye to the old stadium on Sunday.",
         "The prize for best film went to Tide, which was produced by Tom Reed with music by the Larks.",
     ],
@@ -168,6 +170,7 @@ def test_a_programme_of_one_story_has_no_label(text):
         ("Today's sponsor is SeedBox. SeedBox sends you new seeds every month.", "SeedBox"),
         ("This show is brought to you by our friends at Field of Ferns.", "Field of Ferns"),
         ("This show is brought to you by Mott & Sons. Mott & Sons sharpen any spade.", "Mott & Sons"),
+        ("Support for this show comes from the Ada B. Lark Foundation.", "Ada B. Lark Foundation"),
         ("This show is brought to you by McKinnon's.", "McKinnon's"),
         ("This show is brought to you by Fernly, Blue Heron and SeedBox.", "Fernly, Blue Heron, SeedBox"),
         ("This show is brought to you by Fernly Do you kill plants? Fernly can help.", "Fernly"),
@@ -207,9 +210,9 @@ def test_a_name_that_is_unsure_or_the_shows_own_is_left_out(text):
         "Our sponsor, Larkspur Bank, has agreed to pay for the new kit. The treasurer will write to them.",
         "Shops are offering 50% off and free shipping this week, as sales at Larkspur.com have fallen.",
         "The council has opened a shelter at the school. For more details, go to harbour.org slash flood.",
-        """The regulator has fined a podcast for hiding its adverts. Its host never said "this episode is brought
-        to you by Fernly", although she was paid. The regulator says that listeners must be told, and that it
-        will look at forty other shows this year.""",
+        """The regulator has fined a podcast for hiding its adverts. Its host never said "this episode is
+        brought to you by Fernly", although she was paid. The regulator says that listeners must be told,
+        and that it will look at forty other shows this year.""",
         "This show is brought to you by listeners like you. Join us at patreon.com slash shed.",
         "Please subscribe to the show, and go to pottingshed.com slash join for a free trial of our club.",
         f"{FLOOD} {STRIKE} {ADVERT}",
@@ -240,7 +243,7 @@ def test_the_kind_needs_words_to_confirm_it_unless_a_person_set_it():
         ),
         (
             "Hola y bienvenidos a un nuevo episodio.|El río se ha desbordado y el puente de la ciudad está"
-            " cerrado.|Este episodio está patrocinado por Helecho.|Gracias por escucharnos. Hasta la próxima.",
+            " cerrado.|Este episodio está patrocinado por Helecho.|Gracias por escuchar. Hasta la próxima.",
             "Introducción||Patrocinador: Helecho|Despedida",
         ),
         (

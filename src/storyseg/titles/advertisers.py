@@ -194,7 +194,7 @@ class _Advert:
                     break
                 first -= 1
             stems = ["".join(self._keys[first:last]) + ending]
-            if not self._words[last].islower() and self._capitals_tell:
+            if self._capitals_tell and self._words[last - 1].islower() and not self._words[last].islower():
                 stems.append(ending)
             if ending not in _PLATFORMS:
                 names = {stem.removeprefix(prefix) for stem in stems for prefix in _PREFIXES}

@@ -36,7 +36,7 @@ class Cues(NamedTuple):
         sponsor_before: Words that a sponsor's name follows.
         sponsor_after: Words that follow a sponsor's name.
         personal: Words such as "I" and "yeah", which talk has and news lacks.
-        gate: Strings of which every advert has one. They spare most stories the patterns.
+        gate: Strings of which an advert has one near its start. They spare most stories the patterns.
     """
 
     titles: Titles
@@ -107,7 +107,8 @@ _LISTS = {
             dig in); let's do (?:it|this)(?=\.|$); without (?:any )?further ado; on with the show;
             enjoy (?:the|this) (?:show|episode|conversation|interview); roll (?:the|that) intro;
             (?:here's|now for) (?:my|our) (?:conversation|interview|discussion)
-        HEADLINES top stories; (?:the|today's|tonight's|our) headlines; coming up(?! with)
+        HEADLINES (?:here are )?(?:(?:the|today's|tonight's|our) )?top stories;
+            (?:here are )?(?:the|today's|tonight's|our) headlines; coming up(?! with)
         FAREWELL (?:thanks|thank you)(?: \w+){0,4} for (?:listening|watching|tuning in);
             that(?:'s| is|'ll be| was| does| wraps| about wraps| will do|'ll do) (?:it|all)
             (?: up)? for(?: today| tonight| now| us| me| this (?:week|time|one|evening|morning|
@@ -178,8 +179,10 @@ _LISTS = {
             (?:our|today's|week's|episode's|presenting|next|first|second) sponsors?(?: today)?(?: is)?
         SPONSOR_AFTER for (?:sponsoring|supporting (?:this|the|today's) SHOW)
         PERSONAL i; me; my; yeah; oh; okay; you know
-        GATE sponsor; brought to; support; comes from; presented by; made possible; underwritten; paid ad;
-            .co; . com; dot com; slash; % off; percent off; free trial; code; .org; .io; .ai""",
+        GATE sponsor; brought to you; support for; support comes; support also; supported by;
+            supported in; funding for; message comes; presented by; made possible; underwritten; paid ad;
+            .com; . com; dot com; .io; .ai; % off; percent off; free trial; promo code; use code;
+            offer code""",
     "de": r"""
         GREETING hallo; moin; servus; guten (?:morgen|tag|abend); willkommen(?= zu| bei| im| zurück|\.)
         IDENTITY mein name ist; (?:sie hören|ihr hört|du hörst);
@@ -202,7 +205,7 @@ _LISTS = {
             (?:unser|unserem|unseren|unseres) (?:heutige\w* )?(?:episoden-?sponsor|werbepartner)\w*;
             heutige\w* sponsor; werbung ende; ^werbung(?=\.)
         MENTION (?:präsentiert|gesponsert|unterstützt|unterstützung) von; unser\w* (?:sponsor|partner)
-        OFFER (?:rabatt|gutschein)-?code; mit dem code; (?:%|prozent) rabatt; kostenlos testen
+        OFFER (?:rabatt|gutschein)-?code; mit dem code; (?:\d* ?%|prozent) rabatt; kostenlos testen
         ACTION (?:auf|unter)(?= \S+ADDRESS); in den show ?notes; jetzt (?:bestellen|anmelden|testen)
         PLEA patreon; steady; spende\w*
         OWN_NAME willkommen (?:zu|zum|bei|beim|im); ich bin; mein name ist;
@@ -222,7 +225,7 @@ _LISTS = {
         CREDITS tilaa; seuraa meitä; tuottaja\w*; palaute\w*; ensi jaksossa
         DISCLOSURE (?:jakson|ohjelman|podcastin) (?:tarjoaa|sponsoroi); kaupallinen yhteistyö
         MENTION yhteistyössä; sponsori\w*
-        OFFER alennuskoodi\w*; koodilla; (?:%|prosentin) alennu\w+
+        OFFER alennuskoodi\w*; koodilla; (?:\d* ?%|prosentin) alennu\w+
         ACTION osoitteess?[at]+(?= \S+ADDRESS); tilaa nyt
         PLEA patreon
         OWN_NAME minä olen; nimeni on; kuuntelet
@@ -245,7 +248,7 @@ _LISTS = {
             patrocinador de (?:hoy|este episodio); por patrocinar este
         MENTION patrocinado por; nuestro patrocinador
         OFFER (?:con|usa|usando) el código; código (?:de descuento|promocional);
-            (?:%|por ciento) de descuento; prueba gratis; envío gratis
+            (?:\d* ?%|por ciento) de descuento; prueba gratis; envío gratis
         ACTION (?:entra en|visita|ve a)(?= \S+ADDRESS); punto com; enlace en la descripción
         PLEA patreon; oyentes como tú
         OWN_NAME bienvenid[oa]s? al?; soy; me llamo; esto es
@@ -269,7 +272,7 @@ _LISTS = {
         DISCLOSURE (?:épisode|podcast|émission|vidéo) (?:vous )?est (?:sponsorisée?|présentée?|
             offerte?) par; sponsor (?:du jour|de cet épisode|de cette vidéo)
         MENTION sponsorisée? par; notre (?:sponsor|partenaire); avec le soutien de
-        OFFER code promo; avec le code; (?:%|pour cent) de (?:réduction|remise); essai gratuit
+        OFFER code promo; avec le code; (?:\d* ?%|pour cent) de (?:réduction|remise); essai gratuit
         ACTION sur(?= \S+ADDRESS); point com; lien (?:est )?(?:en|dans la) description
         PLEA patreon; tipeee
         OWN_NAME bienvenue (?:dans|sur); je suis; vous écoutez
@@ -291,7 +294,7 @@ _LISTS = {
         DISCLOSURE (?:episódio|podcast|programa|vídeo) é (?:patrocinado (?:por|pel[oa])|
             um oferecimento d[aeo]); patrocinador de hoje
         MENTION patrocinado (?:por|pel[oa]); nosso patrocinador
-        OFFER cupom; (?:com|use) o código; (?:%|por cento) de desconto; frete grátis; teste grátis
+        OFFER cupom; (?:com|use) o código; (?:\d* ?%|por cento) de desconto; frete grátis; teste grátis
         ACTION (?:acesse|visite|em)(?= \S+ADDRESS); ponto com; link na descrição
         PLEA patreon; apoiadores
         OWN_NAME bem[- ]vind[oa]s? ao?; eu sou(?: [oa])?; meu nome é
@@ -312,7 +315,7 @@ _LISTS = {
         DISCLOSURE (?:episodio|puntata|podcast|video) (?:vi )?è (?:sponsorizzat|offert)[oa] da;
             sponsor di (?:oggi|questa puntata|questo episodio)
         MENTION (?:sponsorizzat|offert)[oa] da; nostro sponsor
-        OFFER codice (?:sconto|promo); con il codice; (?:%|per cento) di sconto; prova gratuita
+        OFFER codice (?:sconto|promo); con il codice; (?:\d* ?%|per cento) di sconto; prova gratuita
         ACTION su(?= \S+ADDRESS); punto com; link in descrizione
         PLEA patreon
         OWN_NAME benvenut[ioae] (?:a|in|su); io sono; mi chiamo
@@ -334,7 +337,7 @@ _LISTS = {
         DISCLOSURE (?:aflevering|podcast|video) (?:wordt|is) (?:mede )?(?:mogelijk gemaakt|
             gesponsord) door; sponsor van (?:vandaag|deze aflevering)
         MENTION (?:mogelijk gemaakt|gesponsord) door; onze sponsor
-        OFFER kortingscode; met de code; (?:%|procent) korting; gratis proberen
+        OFFER kortingscode; met de code; (?:\d* ?%|procent) korting; gratis proberen
         ACTION (?:ga naar|kijk op)(?= \S+ADDRESS); punt nl; link in de show ?notes
         PLEA patreon; luisteraars zoals
         OWN_NAME welkom bij; ik ben; luistert naar
@@ -390,7 +393,7 @@ _LISTS = {
         CREDITS सब्सक्राइब; लाइक; शेयर करें; अगले एपिसोड; नमस्कार
         DISCLOSURE (?:एपिसोड|वीडियो|पॉडकास्ट|कार्यक्रम|आज) के (?:प्रायोजक|स्पॉन्सर)
         MENTION द्वारा प्रायोजित; हमारे (?:प्रायोजक|स्पॉन्सर)
-        OFFER (?:प्रोमो|कूपन) कोड; (?:%|प्रतिशत) (?:की )?छूट
+        OFFER (?:प्रोमो|कूपन) कोड; (?:\d* ?%|प्रतिशत) (?:की )?छूट
         ACTION डिस्क्रिप्शन में; डाउनलोड करें
         SPONSOR_BEFORE (?:प्रायोजक|स्पॉन्सर) (?:हैं|है)
         PERSONAL मैं; हम; आप; तुम; मुझे
@@ -455,6 +458,6 @@ def cues_of(language: str) -> Cues:
         name.lower(): [phrase.strip() for phrase in phrases.split(";")]
         for name, phrases in zip(parts[::2], parts[1::2], strict=True)
     }
-    edges = "{}" if language in _UNSPACED else r"(?:(?<!\w)|(?=%))(?:{})(?!\w)"
+    edges = "{}" if language in _UNSPACED else r"(?<!\w)(?:{})(?!\w)"
     patterns = (edges.format("|".join(listed.get(name, ["(?!)"]))) for name in Cues._fields[1:-1])
     return Cues(_TITLES.get(language, Titles()), *map(LazyPattern, patterns), tuple(listed["gate"]))  # type: ignore[call-arg, arg-type]

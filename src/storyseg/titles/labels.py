@@ -23,7 +23,7 @@ _CHARACTERS_PER_WORD = {"zh": 1.6, "ja": 2.2}
 _NAME, _SLOGAN, _SENTENCE = 6, 14, 20  # the most words that each adds to a cue
 _CONVERSATIONAL = 0.025  # the least share of personal words in talk
 _COLD_OPEN, _BRIEF_INTRO, _LONGEST_INTRO, _WORDS_PER_INTRO_CUE = 150, 250, 750, 110
-_LONGEST_OUTRO, _WORDS_PER_OUTRO_CUE, _OUTRO_HEAD = 350, 40, 0.2
+_LONGEST_OUTRO, _WORDS_PER_OUTRO_CUE, _OUTRO_GAP, _OUTRO_HEAD = 350, 40, 12, 0.2
 _LONGEST_ADVERT, _ONE_ADVERT, _LEAD_IN = 1200, 300, 100
 _ADVERT_MARGINS, _COMMERCIAL_MARGINS = 0.3, 0.5  # the share of a story that may lie outside its cues
 _MOST_NAMES = 3
@@ -68,9 +68,9 @@ def find_labels(result: Result, place: Place = WHOLE) -> list[str]:
     content: dict[int, _Passage] = {}
     for at, story in enumerate(result):
         passage = _Passage(story, language)
-        opens = not (place.opening or content) and _greets_before_adverts(passage)
-        advertisers = None if opens else _advertisers(passage, programme)
-        if advertisers is not None:
+        advertisers = _advertisers(passage, programme)
+        opens = not (place.opening or content)
+        if advertisers is not None and not (opens and _greets_before_adverts(passage)):
             names = titles.comma.join(advertiser.name for advertiser in advertisers[:_MOST_NAMES])
             labels[at] = titles.sponsor + titles.colon + names if names else titles.sponsor
         elif story.sentences:
@@ -116,12 +116,18 @@ class _Passage:
         self.length = int(story.sentences.word_counts.sum()) / _CHARACTERS_PER_WORD.get(language, 1)
         ruled_out = self.length > _LONGEST_ADVERT or (story.kind == "story" and "kind" in story.edited)
         self.text = "" if ruled_out else plain(story.sentences.text)
-        self._scale = self.length / max(len(self.text), 1)  # words per character
+        self._scale = max(self.length, 1) / max(len(self.text), 1)  # words per character
 
-    def find(self, *patterns: LazyPattern) -> list[_Cue]:
-        """Return the matches of some patterns, in order."""
-        matches = [match for pattern in patterns for match in pattern.finditer(self.text)]
-        return sorted(_Cue(m.start() * self._scale, m.end() * self._scale, m[0]) for m in matches)
+    def find(self, *patterns: LazyPattern, within: float = _LONGEST_ADVERT) -> list[_Cue]:
+        """Return in order the matches of some patterns, among the story's first words."""
+        stop, scale = int(within / self._scale), self._scale
+        matches = [match for pattern in patterns for match in pattern.finditer(self.text, 0, stop)]
+        return sorted(_Cue(match.start() * scale, match.end() * scale, match[0]) for match in matches)
+
+    def may_advertise(self) -> bool:
+        """Rule out most stories without a search for patterns."""
+        head = self.text[: int((_LEAD_IN + _ONE_ADVERT) / self._scale)]
+        return any(word in head for word in self.cues.gate)
 
     def gaps(self, cues: list[_Cue]) -> list[float]:
         """Return the words before the first cue, between each two, and after the last."""
@@ -157,7 +163,7 @@ def _intros(content: dict[int, _Passage]) -> Iterator[int]:
             follows_intro = _is_intro(passage)
             if follows_intro:
                 yield at
-        elif any(cue.start <= _NAME for cue in passage.find(cues.greeting, cues.identity)):
+        elif any(cue.start <= _NAME for cue in passage.find(cues.greeting, cues.identity, within=_SLOGAN)):
             kind = content[previous].story.kind
             if kind == "other" and before <= _COLD_OPEN / 2:  # a jingle may have any words
                 yield previous
@@ -181,6 +187,8 @@ def _is_intro(passage: _Passage) -> bool:
     """Tell whether an opening story is no more than a greeting, or talk about the episode to come."""
     cues, length, kind = passage.cues, passage.length, passage.story.kind
     if length > _LONGEST_INTRO:
+        return False
+    if length > _BRIEF_INTRO and not passage.find(cues.greeting, cues.identity, within=_COLD_OPEN):
         return False
     salutations, identities = passage.find(cues.greeting), passage.find(cues.identity)
     greetings, previews = salutations + identities, passage.find(cues.preview)
@@ -219,9 +227,11 @@ def _is_intro(passage: _Passage) -> bool:
 
 def _is_outro(passage: _Passage) -> bool:
     """Tell whether a closing story is farewells and credits from its start."""
-    if passage.length > _LONGEST_OUTRO:
+    cues = passage.cues
+    reach = _OUTRO_HEAD * passage.length + _SENTENCE
+    if passage.length > _LONGEST_OUTRO or not passage.find(cues.farewell, cues.credits, within=reach):
         return False
-    farewells, credits = passage.find(passage.cues.farewell), passage.find(passage.cues.credits)
+    farewells, credits = passage.find(cues.farewell), passage.find(cues.credits)
     found, no_story = farewells + credits, passage.story.kind in _NO_STORY
     if not farewells and _distinct(credits) < (2 if passage.is_talk() else 3 if no_story else 4):
         return False
@@ -229,7 +239,9 @@ def _is_outro(passage: _Passage) -> bool:
         return False
     gaps = passage.gaps(found)
     # Without credits, what stands between two farewells may be the weather.
-    if max(gaps) > _SLOGAN + _WORDS_PER_OUTRO_CUE * (_distinct(credits) if farewells else 0):
+    if max(gaps) > (
+        _WORDS_PER_OUTRO_CUE * _distinct(credits) + _NAME if farewells and credits else _OUTRO_GAP
+    ):
         return False
     if not passage.margins(found)[0] and gaps[0] <= (_SLOGAN if no_story else _NAME):
         return True
@@ -242,7 +254,7 @@ def _advertisers(passage: _Passage, programme: _Programme) -> list["Advertiser"]
     commercial = story.kind == "commercial"
     if commercial and "kind" in story.edited:
         return programme.advertisers(passage)
-    if not commercial and not any(word in passage.text for word in cues.gate):
+    if not commercial and not passage.may_advertise():
         return None
     disclosures, mentions = passage.find(cues.disclosure), passage.find(cues.mention)
     offers, actions = passage.find(cues.offer), passage.find(cues.action)
