@@ -12,9 +12,9 @@ from storyseg.models.registry import UNTRAINED
 
 SOURCE = Path(storyseg.__file__).parent
 ORDER = """__version__ errors files
-    outputs cache progress threads transcript vocabulary language document story weights readers
-    text audio decoding llm models titles writers media segmenter retitle archive live corpus
-    evaluation training papers cli __main__ __init__""".split()  # noqa: SIM905
+    outputs cache progress threads transcript vocabulary language document speakers story
+    weights readers text audio decoding llm models titles writers media segmenter retitle archive
+    live corpus evaluation training papers cli __main__ __init__""".split()  # noqa: SIM905
 RELEASED = Path(__file__).parent / "papers" / "format_1"
 TRAINING_ONLY = {"torch", "onnx", "sklearn", "scipy", "transformers"}
 

@@ -224,7 +224,7 @@ class Segmenter:
         return decode(self.scorer.score(document, recording), constraints)
 
     def title(self, result: Result, place: Place = WHOLE) -> Result:
-        """Return a result with new titles, keywords and any summaries, but for fields listed in `edited`.
+        """Return a result with new titles, keywords and any summaries, but for a person's or an agenda's.
 
         Args:
             result: Stories with their sentences.
@@ -237,10 +237,14 @@ class Segmenter:
             headings = self.titler.headings(result.stories)
         else:
             headings = labelled_headings(self.titler, result, place)
-        stories = [
-            replace(story, **{name: getattr(heading, name) for name in wanted - story.edited})
-            for story, heading in zip(result, headings, strict=True)
-        ]
+        stories = []
+        for story, heading in zip(result, headings, strict=True):
+            names = wanted - story.edited - ({"title"} if result.on_agenda(story) else set())
+            stories.append(replace(story, **{name: getattr(heading, name) for name in names}))
+        if self.summaries:
+            from storyseg.titles.summaries import with_summaries
+
+            stories = with_summaries(stories)
         return replace(result, stories=tuple(stories))
 
     def _parse(self, text: object, name: str) -> Transcript:

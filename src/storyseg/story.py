@@ -10,6 +10,7 @@ from itertools import accumulate, pairwise
 from typing import Any, Literal, get_args, overload
 
 from storyseg.document import Document, concatenate
+from storyseg.speakers import Speaker, speakers_of
 from storyseg.transcript import Timecode, Transcript
 
 FORMAT_VERSION = 1  # of the JSON result; keys may be added within a version
@@ -42,6 +43,7 @@ class Story:
         extra: Whatever else a chapter file said of it, under that format's keys.
         checksum: Of the fields as storyseg made them, by which a saved result shows later changes.
         unsure: The fields that came from a file with no record of edits, so that a person may have set them.
+        foreign: Keys that another program added to it in a JSON result, which are written back.
     """
 
     title: str
@@ -59,6 +61,7 @@ class Story:
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
     checksum: str = field(default="", compare=False, repr=False)
     unsure: frozenset[Editable] = field(default=frozenset(), compare=False, repr=False)
+    foreign: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "sentences", Document.of(self.sentences))
@@ -81,6 +84,11 @@ class Story:
         spans = self.sentences.rows["span"]
         known = spans[spans[:, 0] >= 0]
         return (int(known[0, 0]), int(known[-1, 1])) if len(known) else None
+
+    @property
+    def speakers(self) -> tuple[Speaker, ...]:
+        """Each named speaker with their talking time and words, the one who talks most first."""
+        return speakers_of(self.sentences)
 
     def checksums(self) -> dict[str, str]:
         """Sum up each editable field and the outer sentences, so that a change in an editor can be told."""
@@ -107,7 +115,8 @@ class Story:
     def head_dict(self) -> dict[str, Any]:
         """Return `to_dict` without the sentences."""
         span = self.span
-        optional = {"url": self.url, "image": self.image, "extra": dict(self.extra)}
+        speakers = [speaker._asdict() for speaker in self.speakers]
+        optional = {"speakers": speakers, "url": self.url, "image": self.image, "extra": dict(self.extra)}
         return {
             "title": self.title,
             "keywords": list(self.keywords),
@@ -122,6 +131,7 @@ class Story:
             "edited": [name for name in EDITABLE if name in self.edited],
             **({"unsure": sorted(self.unsure)} if self.unsure else {}),
             "checksum": self.checksum or self.sealed().checksum,
+            **self.foreign,
         }
 
 
@@ -149,6 +159,7 @@ class Result:
         group: The show that a programme of a corpus belongs to.
         extra: Whatever else a chapter file said of the programme, under that format's keys.
         agenda: The items of its agenda, if it has one. A story's title that is among them is a person's.
+        foreign: Keys that another program added at the top of a JSON result, which are written back.
     """
 
     stories: tuple[Story, ...]
@@ -162,6 +173,7 @@ class Result:
     group: str | None = None
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
     agenda: tuple[AgendaItem, ...] = ()
+    foreign: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def __iter__(self) -> Iterator[Story]:
         return iter(self.stories)
@@ -235,6 +247,7 @@ class Result:
             "language": self.language,
             "count": len(self.stories),
             **{key: value for key, value in optional.items() if value},
+            **self.foreign,
         }
 
     def table(self) -> list[list[str]]:

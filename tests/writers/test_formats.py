@@ -32,7 +32,7 @@ def test_each_format_is_found_from_its_own_suffix():
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_only_a_format_that_needs_times_refuses_an_untimed_result(format):
-    if format in ("table", "json", "csv", "markdown", "html"):
+    if format in ("table", "json", "csv", "markdown", "notes", "html"):
         assert "Two" in render(untimed(), format)
     else:
         with pytest.raises(OutputError, match="--audio"):

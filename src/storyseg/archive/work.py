@@ -63,6 +63,10 @@ class Job:
     output_dir: str = "."  # which exists before any task is sent
     fingerprint: str = ""  # of the program and its models, on which all workers must agree
 
+    def __post_init__(self) -> None:
+        if self.format == "notes" and not self.segmenter.summaries:  # so that a titler's own are used
+            object.__setattr__(self, "segmenter", replace(self.segmenter, summaries=True))
+
     def locate(self, path: str | os.PathLike[str]) -> Path:
         return Path(path) if self.folder == str(Path.cwd()) else Path(self.folder, path)
 

@@ -85,6 +85,7 @@ def title(
     from storyseg.writers.convert import Conversion
 
     format = choose_format(format or (None if output and output.suffix else "json"), output)
+    options["summaries"] |= format == "notes"
     segmenter = Segmenter(**options)
     conversion = Conversion(format, fps, segmenter.encoding, partial(retitle, segmenter))
     _write(conversion, stories, output, output_dir, force)

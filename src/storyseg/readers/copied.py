@@ -33,6 +33,7 @@ _HEADINGS = (
     r"(?!.*?(?:\b[a-z]+\b.*?){3})(?=.*\b(?:19|20)[0-9]{2}).*\b[0-9]{1,2}\b",  # a date, with few words
     r"(?!.*\b[a-z]{3}).*[0-9]:[0-9]{2}|(?:[0-9]{1,2}[hms] ?){1,3}$",  # a time, or Teams' length of a call
 )
+_SUMMARY = r"(?m)^> \*\*Summary:\*\* .*"  # in storyseg's own Markdown
 _SPEAKER_LIST = r"(?m)^SPEAKERS\n\s*.*\s*\Z"  # with which Otter's heading ends
 # A word after the backticks names a language only if it is a known one, or data follows it.
 _LANGUAGE = r"(?i:txt|srt|vtt|csv|tsv|lrc|md)|text|plain(?:text)?|markdown|transcript|subtitles?|console"
@@ -42,6 +43,8 @@ _FENCE = rf"\ufeff*\s*```+(?:(?:{_LANGUAGE}|[a-zA-Z]+(?=\s+(?:[\[{{<0-9]|WEBVTT)
 def copied_spans(text: str) -> list[tuple[int, int]]:
     """Return the spans that are no part of the transcript."""
     spans = list(_terminal_spans(text))
+    if "# " in text[:3]:
+        spans += [line.span() for line in re.finditer(_SUMMARY, text)]
     if "```" in text[:100] and (fence := re.match(_FENCE, text)):
         stop = len(text.rstrip())
         spans += [fence.span(), (max(len(text[:stop].rstrip("`")), fence.end()), stop)]

@@ -22,7 +22,8 @@ def with_changes(story: Story, checksum: str, automatic: Set[str] = frozenset())
                 story = replace(story, **{time: getattr(Story.of(story.sentences), time)})
             changed = (changed | {time}) - {"text"}  # which changes with the sentences
     edited = story.edited | {name for name in EDITABLE if name in changed}
-    return replace(story, edited=edited, summary=None if moved and "summary" not in edited else story.summary)
+    stale = moved and "summary" not in edited | story.unsure
+    return replace(story, edited=edited, summary=None if stale else story.summary)
 
 
 def changed_parts(story: Story, checksum: str) -> set[str]:

@@ -99,7 +99,7 @@ def parse_result(text: str, name: str) -> Result:
 
 
 def result_from_dict(data: Any, name: str) -> Result:
-    """Check and convert parsed JSON. Unknown keys are ignored, and only `stories` must be there."""
+    """Check and convert parsed JSON. Unknown keys are carried along, and only `stories` must be there."""
     if not isinstance(data, dict) or "stories" not in data:
         raise InputError(f"{name}: is not a storyseg result: it has no 'stories'")
     if (version := data.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
@@ -112,7 +112,11 @@ def result_from_dict(data: Any, name: str) -> Result:
     clock = saved.timecode
     rate = Fraction(str(clock.fps)) if clock and clock.fps else None
     return Result(
-        stories,
+        tuple(
+            replace(story, foreign=_foreign(written, _Story, "span", "speakers"))
+            for story, written in zip(stories, data["stories"], strict=True)
+        ),
+        foreign=_foreign(data, _Result, "format_version"),
         source=saved.source or "",
         model=saved.model or "",
         edited=any(story.edited for story in stories),
@@ -124,6 +128,11 @@ def result_from_dict(data: Any, name: str) -> Result:
         agenda=saved.agenda or (),
         extra=saved.extra if isinstance(saved.extra, dict) else {},
     )
+
+
+def _foreign(data: dict[str, Any], known: type[Struct], *derived: str) -> dict[str, Any]:
+    """Return the keys that storyseg neither reads nor works out afresh."""
+    return {key: value for key, value in data.items() if key not in (*known.__struct_fields__, *derived)}
 
 
 def saved_transcript(data: Any, name: str) -> SavedTranscript:
@@ -188,20 +197,25 @@ def _story(saved: _Story, sentences: Document) -> Story:
 def _with_edits(stories: list[Story], saved: _Result) -> tuple[Story, ...]:
     """Note the fields that a person set: those that are listed, and those that their checksum gives away."""
     tracked, noted = any(story.checksum for story in saved.stories), []
+    cleared = False  # a title was emptied on the review page: a change, though nothing was typed
     for story, written in zip(stories, saved.stories, strict=True):
         listed = _EVERYTHING if written.edited is True else frozenset(written.edited or ())
-        story = replace(story, edited=listed, unsure=written.unsure or frozenset())
+        story = replace(story, edited=listed)
         automatic = _set_by_page(story, written)
+        story = replace(story, unsure=(written.unsure or frozenset()) - automatic)
+        cleared |= "title" in automatic
         if written.checksum:
             story = with_changes(story, written.checksum, automatic)
         elif written.edited is None and not tracked:
             story = untracked(story)
         elif written.edited is None or listed:  # typed in among storyseg's own, or added on the review page
             typed = untracked(story).unsure - automatic
+            typed |= set() if story.kind == "story" else {"kind"}
             story = replace(story, edited=(listed or _EVERYTHING) | typed)
         noted.append(story.sealed())
     # It was approved as it stood, a story was deleted, or it does not say what was changed.
-    if (saved.edited or saved.count not in (None, len(noted))) and not any(story.edited for story in noted):
+    approved = (saved.edited and not cleared) or saved.count not in (None, len(noted))
+    if approved and not any(story.edited for story in noted):
         return _all_edited(noted)
     return tuple(noted)
 

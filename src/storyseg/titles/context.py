@@ -94,7 +94,7 @@ class Context:
 
 
 def _goes_along(tokens: Tokens, hedged: np.ndarray) -> np.ndarray:
-    """Return the replies that only agree ("Right.") or draw a conclusion ("So we moved the whole office.")."""
+    """Return replies that only agree ("Right.") or draw a conclusion ("So we moved the whole office.")."""
     first, last = tokens.sentence_firsts, tokens.sentence_lasts
     agrees = (first == last) & tokens.is_any(
         "yeah yes yep right okay exactly absolutely mm-hmm ja genau", first

@@ -33,7 +33,7 @@ WEIGHTS = {
     "references": -0.04,
     "personal": -0.015,
     "sound bite": -0.5,
-    "dangling": -0.6,
+    "dangling": -1.0,
     "connected": -0.15,
     "loose edge": -0.4,
     "comment left out": -0.15,
@@ -134,7 +134,7 @@ class _Chooser:
         return sorted({*sentences[:4], *(sentences[at] for at in best)})
 
     def _candidates(self, tried: Sequence[int], sentences: range) -> Iterator[tuple[int, ...]]:
-        """Yield each sentence alone, with a neighbour and with what it needs; and the pairs of a shortlist."""
+        """Yield each sentence alone, with a neighbour and with what it needs; and a shortlist's pairs."""
         context = self._context
         for at in tried:
             yield (at,)
@@ -196,6 +196,6 @@ def _size(text: str) -> int:
 
 
 def _repeats(summary: str, title: str) -> bool:
-    """Tell whether a title, given as `letters_of` it, is most of a summary."""
+    """Tell whether a title, given as `letters_of` it, holds all or most of a summary."""
     letters = letters_of(summary)
-    return title in letters and len(title) > 0.7 * len(letters)
+    return letters in title or (title in letters and len(title) > 0.7 * len(letters))

@@ -36,6 +36,7 @@ FORMATS = {
     "edl": Format(".edl", "chapters", "render_edl", True),
     "csv": Format(".csv", "tables", "render_csv"),
     "markdown": Format(".md", "transcript", "render_markdown", False, (".markdown",)),
+    "notes": Format(".notes.txt", "notes", "render_notes"),
     "html": Format(".html", "review.page", "render_page", False, (".htm",)),
 }
 

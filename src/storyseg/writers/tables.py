@@ -5,21 +5,38 @@ import io
 from collections.abc import Iterable
 
 from storyseg.readers.chapters.csv import FORMULA
+from storyseg.speakers import Speaker
 from storyseg.story import Result
 from storyseg.vocabulary import count_words
 from storyseg.writers.spelling import listed, one_line
 
-COLUMNS = ("source", "story", "start", "end", "duration", "kind", "title", "keywords", "confidence", "words")
+COLUMNS = (
+    "source",
+    "story",
+    "start",
+    "end",
+    "duration",
+    "kind",
+    "title",
+    "keywords",
+    "confidence",
+    "words",
+    "summary",
+    "speakers",
+)
 
 
 def render_table(result: Result) -> str:
-    """Write one story per line, leaving out any column that is empty throughout."""
-    rows = listed(result).table()
+    """Write one story per line, with any summary under it. A column that is empty throughout is left out."""
+    result = listed(result)
+    rows, lines = result.table(), []
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     # The title comes last and unpadded, so that a wide script never shifts a column.
-    return "".join(
-        "  ".join([*map(str.rjust, cells, widths), one_line(title)]).rstrip() + "\n" for *cells, title in rows
-    )
+    for (*cells, title), summary in zip(rows, [None, *(story.summary for story in result)], strict=True):
+        lines.append("  ".join([*map(str.rjust, cells, widths), one_line(title)]).rstrip())
+        if summary:
+            lines.append(" " * (widths[0] + 2) + one_line(summary))
+    return "".join(f"{line}\n" for line in lines)
 
 
 def render_csv(result: Result) -> str:
@@ -37,8 +54,14 @@ def render_catalogue(results: Iterable[Result]) -> str:
             times = [None if time is None else round(time, 3) for time in (story.start, story.end, duration)]
             texts = [story.kind, _text(story.title), _text(", ".join(story.keywords))]
             words = count_words(story.text) if story.sentences else None
-            writer.writerow([_text(result.source), number, *times, *texts, story.confidence, words])
+            added = [_text(story.summary or ""), _text("; ".join(map(_speaker, story.speakers)))]
+            writer.writerow([_text(result.source), number, *times, *texts, story.confidence, words, *added])
     return buffer.getvalue()
+
+
+def _speaker(speaker: Speaker) -> str:
+    time = "" if speaker.seconds is None else f"{speaker.seconds:.1f} s, "
+    return f"{speaker.name} ({time}{speaker.words} w)"
 
 
 def _text(text: str) -> str:

@@ -78,6 +78,8 @@ def render_markdown(result: Result) -> str:
         blocks.append(f"## {_escape_markdown(title_of(story, number))}")
         if details := _details(story):
             blocks.append(f"*{details}*")
+        if summary := one_line(story.summary or ""):
+            blocks.append(f"> **Summary:** {_escape_markdown(summary)}")
         for speaker, text in _paragraphs(story.sentences):
             text = _escape_markdown(text)
             blocks.append(

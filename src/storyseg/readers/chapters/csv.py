@@ -136,6 +136,7 @@ def _story(
         keywords=tuple(filter(None, map(str.strip, row.get("keywords", "").split(",")))),
         confidence=float(confidence) if re.fullmatch(r"0(\.\d*)?|1(\.0*)?", confidence) else None,
         kind=kind_of(row.get("kind")),
+        summary=row.get("summary") or None,
     )
 
 

@@ -20,7 +20,7 @@ const commands = {
   },
   add(at) {
     addBoundary(at);
-    editTitle(at);
+    editField(at, "title");
   },
   remove(at) {
     removeBoundary(storyAt(at));
@@ -29,7 +29,8 @@ const commands = {
   boundary: (at) => (startsStory(at) ? removeBoundary(storyAt(at)) : addBoundary(at)),
   earlier: (at) => nudge(at, -1),
   later: (at) => nudge(at, 1),
-  title: editTitle,
+  title: (at) => editField(at, "title"),
+  summary: (at) => editField(at, "summary"),
   kind(at) {
     const kinds = [...headingAt(at).querySelector(".kind").options].map((option) => option.value);
     setKind(storyAt(at), kinds[(kinds.indexOf(stories[storyAt(at)].kind) + 1) % kinds.length]);
@@ -59,6 +60,7 @@ const KEYS = {
   l: "likely",
   b: "boundary",
   t: "title",
+  s: "summary",
   k: "kind",
   " ": "play",
   "+": "zoomIn",

@@ -1,20 +1,34 @@
-// The heading above each story: its title, start and kind, and the buttons that move it.
+// The heading above each story: its title, start, summary and kind, and the buttons that move it.
+
+const MOST_SPEAKERS = 3; // that a heading names
+const hasSummaries = result.stories.some((story) => story.summary);
+
+const talkOf = ({ name, seconds, words }) =>
+  `${name} ${seconds === null ? counted(words, "word", "words") : clock(Math.round(seconds))}`;
 
 function factsOf(index) {
-  const { start, end, sentences, confidence, keywords, toc } = describe(index);
+  const { start, end, sentences, confidence, keywords, toc, speakers = [] } = describe(index);
   const length = end > start ? `${clock(Math.round(end - start))} long` : "";
   return [
     toc === false ? "not listed by players" : "",
     timed ? length : counted(sentences.length, "sentence", "sentences"),
     index && confidence !== null ? `${percent(confidence)} sure` : "",
     keywords.slice(0, 4).join(", "),
+    speakers.slice(0, MOST_SPEAKERS).map(talkOf).join(", "),
   ];
+}
+
+/** Where the result has no summaries, an empty field shows only while it is being typed in. */
+function showSummary(field, index) {
+  field.value = summaryOf(index) ?? "";
+  field.hidden = !field.value && !hasSummaries;
 }
 
 const headings = mirror("heading", (heading, index) => {
   const { at, title, kind } = stories[index];
   const part = (name) => heading.querySelector(`.${name}`);
-  if (typing !== stories[index].id) part("title").value = title;
+  if (typing !== fieldKey(index, "title")) part("title").value = title;
+  if (typing !== fieldKey(index, "summary")) showSummary(part("summary"), index);
   part("kind").value = kind;
   part("start").value = timed ? clock(places[at].x) : "";
   part("start").hidden = !timed;
@@ -34,10 +48,11 @@ function go(at, block = "center", x = places[at].x) {
   if (block === "nearest") rows[at]?.scrollIntoView({ block });
 }
 
-function editTitle(at) {
-  const title = headingAt(at).querySelector(".title");
-  title.focus();
-  title.select();
+function editField(at, name) {
+  const field = headingAt(at).querySelector(`.${name}`);
+  field.hidden = false;
+  field.focus();
+  field.select();
 }
 
 /** Move a story's start by one place. Its heading stays put on the screen, under the pointer. */
@@ -53,12 +68,14 @@ function nudge(at, step) {
 
 transcript.addEventListener("input", ({ target }) => {
   if (target.matches(".title")) setTitle(storyOf(target), target.value);
+  if (target.matches(".summary")) setSummary(storyOf(target), target.value);
   if (target.matches(".kind")) setKind(storyOf(target), target.value);
 });
 
 transcript.addEventListener("keydown", (event) => {
   const { target, key } = event;
-  if (!target.matches(".title, .start") || event.isComposing || !["Enter", "Escape"].includes(key)) return;
+  if (!target.matches(".title, .summary, .start")) return;
+  if (event.isComposing || !["Enter", "Escape"].includes(key)) return;
   event.preventDefault();
   if (key === "Escape" && target.matches(".start")) target.value = "";
   if (key === "Escape" && typing !== null) travel(past, future);
@@ -75,6 +92,9 @@ transcript.addEventListener("focusout", ({ target }) => {
   if (target.matches(".title")) {
     typing = null;
     target.value = stories[storyOf(target)].title;
+  } else if (target.matches(".summary")) {
+    typing = null;
+    showSummary(target, storyOf(target));
   } else if (target.matches(".start")) {
     const index = storyOf(target);
     const [shown, typed] = [clock(places[stories[index].at].x), target.value];

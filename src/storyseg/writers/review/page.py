@@ -16,6 +16,7 @@ STYLES = ("frame.css", "transcript.css")
 SCRIPTS = (
     "common.js",
     "programme.js",
+    "speakers.js",
     "edits.js",
     "save.js",
     "player.js",
@@ -36,12 +37,14 @@ def render_page(result: Result, folder: Path = Path()) -> str:
     name = _file_name(result.source)
     media = _way_to(result.media, folder) if result.media else None
     content = replace(result, source=name, media=media).to_dict()
+    has_speakers = len(result.document.speakers) > 1
     style, script = _read(*STYLES), _read(*SCRIPTS)
     page = Template(_read("page.html")).substitute(
         name=escape(name or "Stories"),
         key=_digest(json.dumps([name, content["stories"]])),
         kinds="".join(f'<option value="{kind}">{kind.title()}</option>' for kind in KINDS),
         result=json.dumps(content, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
+        word_counts=json.dumps(result.document.word_counts.tolist() if has_speakers else []),
         style=style,
         style_digest=_digest(style),
         script=script,

@@ -15,36 +15,54 @@ function endOf(index) {
 
 /** The fields of a story that a person has set, here or before. */
 function editedFields(index) {
-  const { id, at, title, kind } = stories[index];
+  const { id, at, title, kind, summary, placeholder } = stories[index];
   const former = original[id];
   const changed = {
-    title: title !== (former ? former.title : openingWords(at)),
+    title: title !== former?.title,
     kind: kind !== (former?.kind ?? "story"),
     start: at !== former?.at,
     end: !former || stopOf(index) !== (original[id + 1]?.at ?? places.length),
+    summary: summary !== undefined,
   };
   const earlier = result.stories[id]?.edited ?? [];
-  return [...new Set([...earlier, ...Object.keys(changed).filter((field) => changed[field])])];
+  const fields = new Set([...earlier, ...Object.keys(changed).filter((field) => changed[field])]);
+  if (placeholder) fields.delete("title");
+  return [...fields];
+}
+
+/** A story keeps the keywords that a person set, and those of the model that its words still hold. */
+function keywordsOf(index, sentences) {
+  const { id } = stories[index];
+  const keywords = result.stories[id]?.keywords ?? [];
+  if (isUnmoved(index) || cameTyped(id, "keywords")) return keywords;
+  const text = sentences.map((sentence) => sentence.text.toLowerCase()).join(" ");
+  return keywords.filter((keyword) => text.includes(keyword.toLowerCase()));
 }
 
 /** A story as a result has it. What the model said is kept only where it still holds. */
 function describe(index) {
-  const { id, at, title, kind } = stories[index];
+  const { id, at, title, kind, placeholder } = stories[index];
   const sentences = places.slice(at, stopOf(index)).flatMap((place) => place.sentence ?? []);
-  const untouched = original[id]?.at === at && original[id + 1]?.at === stories[index + 1]?.at;
-  const text = untouched ? "" : sentences.map((sentence) => sentence.text.toLowerCase()).join(" ");
-  const keywords = result.stories[id]?.keywords ?? [];
   const spans = sentences.map((sentence) => sentence.span).filter(Boolean);
+  const [keywords, summary] = [keywordsOf(index, sentences), summaryOf(index)];
+  const speakers = speakersOf(sentences);
+  // What the page changed by itself is listed, so that a later change in a text editor can be told from it.
+  const automatic = placeholder ? { title } : {};
+  if (!isUnmoved(index) && !cameTyped(id, "keywords")) automatic.keywords = keywords;
+  if (!isUnmoved(index) && typedSummary(stories[index]) === undefined) automatic.summary = summary;
   return {
     ...result.stories[id],
     title,
     kind,
-    keywords: keywords.filter((keyword) => untouched || text.includes(keyword.toLowerCase())),
+    keywords,
+    summary,
     start: timed ? places[at].x : null,
     end: timed ? endOf(index) : null,
     confidence: result.stories[originalAt.get(at)?.id]?.confidence ?? null,
     span: spans.length ? [spans[0][0], spans.at(-1)[1]] : null,
+    speakers: speakers.length ? speakers : undefined,
     edited: editedFields(index),
+    automatic,
     sentences,
   };
 }

@@ -1,4 +1,4 @@
-// Search in the sentences, speakers and titles, whatever their case and accents.
+// Search in the sentences, speakers, titles and summaries, whatever their case and accents.
 
 const MOST_MARKED = 300; // matches on either side of the current one
 
@@ -20,7 +20,8 @@ function findMatches() {
   matches = [];
   if (!wanted) return;
   foldedTexts ??= places.map(({ sentence }) => fold(sentence?.text ?? ""));
-  const titled = new Set(stories.filter(({ title }) => fold(title).includes(wanted)).map(({ at }) => at));
+  const inHeading = ({ title }, index) => fold(`${title}\n${summaryOf(index) ?? ""}`).includes(wanted);
+  const titled = new Set(stories.filter(inHeading).map(({ at }) => at));
   const speaks = (at) => fold(rows[at]?.querySelector(".speaker")?.textContent ?? "").includes(wanted);
   matches = [...places.keys()].filter((at) => foldedTexts[at].includes(wanted) || titled.has(at) || speaks(at));
 }
