@@ -85,7 +85,9 @@ def test_a_greeting_is_an_intro(text, style):
         f"Good morning. {FLOOD} I'm Ann Lee. This is Harbour News.",
         f"{FLOOD} I'm Ann Lee. This is Harbour News.",
         f"Good morning. {FLOOD} Let's get to it.",
-        f"{WELCOME} {COMPOST * 40}",
+        f"{WELCOME} {COMPOST * 3}",
+        f"Welcome to Potting Shed. I'm Ida Marsh. Today we talk about compost. {COMPOST * 5}",
+        f"{WELCOME} {COMPOST * 40} That's all for this episode.",
         f"{WELCOME} {FLOOD} {STRIKE}",
         "Good evening and welcome, everyone. The minutes are approved. We have voted to sell the old depot.",
         "The mayor said that she would welcome back the ferry, and that it was a good morning for the town.",
@@ -228,6 +230,8 @@ def test_the_kind_needs_words_to_confirm_it_unless_a_person_set_it():
     pitch = "Sore back? Try Limberol. Only Limberol works all day. Ask your doctor about Limberol."
     assert [between(pitch, kind) for kind in ("story", "commercial")] == ["", "Sponsor: Limberol"]
     assert between(FLOOD, "commercial") == ""
+    assert between("Shops are offering 50% off and free shipping, as sales have fallen.", "commercial") == ""
+    assert between(f"{FLOOD} For details, go to council.org slash flood.", "commercial") == ""
     set_by_hand = programme(WELCOME, FLOOD, kinds=["story", "commercial"], edited=frozenset(["kind"]))
     assert find_labels(set_by_hand) == ["", "Sponsor"]
     assert find_labels(programme(WELCOME, ADVERT, edited=frozenset(["title"]))) == ["", ""]
@@ -329,28 +333,38 @@ def test_any_jumble_of_cues_gives_a_short_label_or_none():
             assert re.fullmatch(r"|Intro|Outro|Sponsor(: \S.{,110})?", label)
 
 
-class Counter:
+class SentenceCounter:
     def headings(self, stories):
-        return [Heading(f"{story.title} {len(story.sentences)}".strip()) for story in stories]
+        return [Heading(str(len(story.sentences))) for story in stories]
 
 
-def test_a_titler_is_spared_the_labelled_stories():
-    class Spy(QuickTitler):
+def test_a_slow_titler_is_spared_the_labelled_stories():
+    class Slow:
         def headings(self, stories):
             seen.extend((story.title, len(story.sentences)) for story in stories)
-            return super().headings(stories)
+            return [Heading("Strike")] * len(stories)
 
     seen = []
-    headings = labelled_headings(Spy(), programme(WELCOME, STRIKE, CREDITS))
+    headings = labelled_headings(Slow(), programme(WELCOME, STRIKE, CREDITS))
     assert seen == [("Intro", 0), ("", 2), ("Outro", 0)]
-    assert (headings[0], headings[2]) == (Heading("Intro"), Heading("Outro"))
-    assert "Nurses" in headings[1].title
+    assert [heading.title for heading in headings] == ["Intro", "Strike", "Outro"]
+
+
+def test_labels_change_no_other_quick_title_or_keyword():
+    result = programme(WELCOME, FLOOD, ADVERT, STRIKE, CREDITS)
+    labelled, alone = labelled_headings(QuickTitler(), result), QuickTitler().headings(result.stories)
+    assert labelled[1::2] == alone[1::2]
+    assert [heading.keywords for heading in labelled] == [heading.keywords for heading in alone]
 
 
 def test_no_titler_and_a_callers_own_get_no_labels():
     result = programme(WELCOME, STRIKE, CREDITS)
     assert [story.title for story in storyseg.Segmenter(titles="none").title(result)] == ["", "", ""]
-    assert [story.title for story in storyseg.Segmenter(titles=Counter()).title(result)] == ["4", "2", "4"]
+    assert [story.title for story in storyseg.Segmenter(titles=SentenceCounter()).title(result)] == [
+        "4",
+        "2",
+        "4",
+    ]
     assert storyseg.Segmenter().title(result)[0].title == "Intro"
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from storyseg.document import Document
 from storyseg.story import Result, Story
 from storyseg.titles.label_cues import cues_of, plain
-from storyseg.titles.titler import Heading, Titler
+from storyseg.titles.titler import Heading, QuickTitler, Titler
 from storyseg.vocabulary import LazyPattern
 
 if TYPE_CHECKING:
@@ -22,9 +22,14 @@ OPENING = 2000  # characters at the start of a programme, in which it names itse
 _CHARACTERS_PER_WORD = {"zh": 1.6, "ja": 2.2}
 _NAME, _SLOGAN, _SENTENCE = 6, 14, 20  # the most words that each adds to a cue
 _CONVERSATIONAL = 0.025  # the least share of personal words in talk
-_COLD_OPEN, _BRIEF_INTRO, _LONGEST_INTRO, _WORDS_PER_INTRO_CUE = 150, 250, 750, 110
-_LONGEST_OUTRO, _WORDS_PER_OUTRO_CUE, _OUTRO_GAP, _OUTRO_HEAD = 350, 40, 12, 0.2
-_LONGEST_ADVERT, _ONE_ADVERT, _LEAD_IN = 1200, 300, 100
+_COLD_OPEN = 150  # the most that comes before an intro's greeting
+_BRIEF_INTRO = 250  # up to here, a closing "let's get into it" is enough
+_LONGEST_INTRO, _WORDS_PER_INTRO_CUE = 750, 110
+_LONGEST_OUTRO, _WORDS_PER_OUTRO_CUE = 350, 40
+_BETWEEN_FAREWELLS = 12
+_OUTRO_HEAD = 0.2  # the share of an outro that may be the end of the talk before it
+_LONGEST_BREAK, _LONGEST_ADVERT = 1200, 300
+_LEAD_IN = 100  # the most talk on either side of a host's advert
 _ADVERT_MARGINS, _COMMERCIAL_MARGINS = 0.3, 0.5  # the share of a story that may lie outside its cues
 _MOST_NAMES = 3
 _NO_STORY = ("other", "teaser")
@@ -46,14 +51,19 @@ WHOLE = Place()
 
 
 def labelled_headings(titler: Titler, result: Result, place: Place = WHOLE) -> list[Heading]:
-    """Return each story's label or heading. The titler gets a labelled story in its place, without words."""
-    labels = find_labels(result, place)
-    stories = [
-        replace(story, title=label, sentences=Document.of(())) if label else story
-        for story, label in zip(result, labels, strict=True)
-    ]
+    """Return each story's heading, with its label for a title if it has one.
+
+    A slow titler gets a labelled story in its place, but without words. The quick one gets them all, since
+    it finds what sets a story apart from the others.
+    """
+    labels, stories = find_labels(result, place), list(result)
+    if not isinstance(titler, QuickTitler):
+        stories = [
+            replace(story, title=label, sentences=Document.of(())) if label else story
+            for story, label in zip(stories, labels, strict=True)
+        ]
     headings = zip(labels, titler.headings(stories), strict=True)
-    return [Heading(label) if label else heading for label, heading in headings]
+    return [heading._replace(title=label or heading.title) for label, heading in headings]
 
 
 def find_labels(result: Result, place: Place = WHOLE) -> list[str]:
@@ -114,11 +124,12 @@ class _Passage:
     def __init__(self, story: Story, language: str) -> None:
         self.story, self.language, self.cues = story, language, cues_of(language)
         self.length = int(story.sentences.word_counts.sum()) / _CHARACTERS_PER_WORD.get(language, 1)
-        ruled_out = self.length > _LONGEST_ADVERT or (story.kind == "story" and "kind" in story.edited)
+        self.kind_is_sure = "kind" in story.edited - story.unsure  # a person set it
+        ruled_out = self.length > _LONGEST_BREAK or (story.kind == "story" and self.kind_is_sure)
         self.text = "" if ruled_out else plain(story.sentences.text)
         self._scale = max(self.length, 1) / max(len(self.text), 1)  # words per character
 
-    def find(self, *patterns: LazyPattern, within: float = _LONGEST_ADVERT) -> list[_Cue]:
+    def find(self, *patterns: LazyPattern, within: float = _LONGEST_BREAK) -> list[_Cue]:
         """Return in order the matches of some patterns, among the story's first words."""
         stop, scale = int(within / self._scale), self._scale
         matches = [match for pattern in patterns for match in pattern.finditer(self.text, 0, stop)]
@@ -126,7 +137,7 @@ class _Passage:
 
     def may_advertise(self) -> bool:
         """Rule out most stories without a search for patterns."""
-        head = self.text[: int((_LEAD_IN + _ONE_ADVERT) / self._scale)]
+        head = self.text[: int((_LEAD_IN + _LONGEST_ADVERT) / self._scale)]
         return any(word in head for word in self.cues.gate)
 
     def gaps(self, cues: list[_Cue]) -> list[float]:
@@ -188,7 +199,7 @@ def _is_intro(passage: _Passage) -> bool:
     cues, length, kind = passage.cues, passage.length, passage.story.kind
     if length > _LONGEST_INTRO:
         return False
-    if length > _BRIEF_INTRO and not passage.find(cues.greeting, cues.identity, within=_COLD_OPEN):
+    if length > _BRIEF_INTRO and not passage.find(cues.greeting, cues.identity, within=_BRIEF_INTRO):
         return False
     salutations, identities = passage.find(cues.greeting), passage.find(cues.identity)
     greetings, previews = salutations + identities, passage.find(cues.preview)
@@ -213,6 +224,8 @@ def _is_intro(passage: _Passage) -> bool:
     hands_over = bool(handovers) and length - handovers[-1].stop <= _SLOGAN
     if hands_over and length <= _BRIEF_INTRO and (previews or _distinct(found) > 2 or passage.is_talk()):
         return True
+    if max(found) in handovers and tail > 2 * _SENTENCE:  # the subject has begun
+        return False
 
     # Every newscast has greetings before its first story, so more than those must account for the length.
     about_episode = _distinct(previews + handovers)
@@ -238,10 +251,10 @@ def _is_outro(passage: _Passage) -> bool:
     if passage.length > _WORDS_PER_OUTRO_CUE * _distinct(found):
         return False
     gaps = passage.gaps(found)
-    # Without credits, what stands between two farewells may be the weather.
-    if max(gaps) > (
-        _WORDS_PER_OUTRO_CUE * _distinct(credits) + _NAME if farewells and credits else _OUTRO_GAP
-    ):
+    longest_gap = _BETWEEN_FAREWELLS  # more could be the weather
+    if farewells and credits:
+        longest_gap = _WORDS_PER_OUTRO_CUE * _distinct(credits) + _NAME
+    if max(gaps) > longest_gap:
         return False
     if not passage.margins(found)[0] and gaps[0] <= (_SLOGAN if no_story else _NAME):
         return True
@@ -252,7 +265,7 @@ def _advertisers(passage: _Passage, programme: _Programme) -> list["Advertiser"]
     """Return those who are named, if a story is adverts from about its start to about its end."""
     story, cues, length = passage.story, passage.cues, passage.length
     commercial = story.kind == "commercial"
-    if commercial and "kind" in story.edited:
+    if commercial and passage.kind_is_sure:
         return programme.advertisers(passage)
     if not commercial and not passage.may_advertise():
         return None
@@ -268,20 +281,20 @@ def _advertisers(passage: _Passage, programme: _Programme) -> list["Advertiser"]
     share = _COMMERCIAL_MARGINS if commercial else _ADVERT_MARGINS
     margin = share * length if commercial else min(share * length, _LEAD_IN)
     first = min(found)
-    pitch = _LEAD_IN / 2 if first in announced and not commercial else _ONE_ADVERT
+    pitch = _LEAD_IN / 2 if first in announced and not commercial else _LONGEST_ADVERT
     if first.start > margin + pitch:
         return None
-    is_spot = disclosures and length <= _ONE_ADVERT
+    is_spot = disclosures and length <= _LONGEST_ADVERT
     if not (first in announced or commercial or is_spot or (offers and actions)):
         return None
     advertisers = programme.advertisers(passage)
-    if not (advertisers or disclosures or (commercial and len(found) > 1)):
+    if not (advertisers or disclosures or (commercial and (mentions or (offers and actions)))):
         return None
     named = [cue for advertiser in advertisers for cue in passage.find(advertiser.pattern)]
     found += [cue for cue in named if cue.start > first.start - pitch]
     head, tail = passage.margins(found)
-    if commercial and length <= _ONE_ADVERT and (head <= margin or first not in announced):
+    if commercial and length <= _LONGEST_ADVERT and (head <= margin or first not in announced):
         return advertisers
-    if max(head, tail) > margin or head + tail > share * length or max(passage.gaps(found)) > _ONE_ADVERT:
+    if max(head, tail) > margin or head + tail > share * length or max(passage.gaps(found)) > _LONGEST_ADVERT:
         return None
     return advertisers
