@@ -81,27 +81,30 @@ class Context:
         two_on = ~claims.stands & ~after(denies) & after(after(denies) & has_next) & has_next
         retraction = np.where(retracted, index + 1 + two_on, NONE)
         denied = retracted & (two_on | after(denies | negates | attributes | presents))
-        retraction[~denied & ~claims.needs_next & after(_goes_along(tokens, hedged))] = NONE
+        open_quote = _ends_in_quotation(tokens.text.texts, story)
+        harmless = _goes_along(tokens, hedged) | (open_quote & ~before(open_quote) & ~hedged)
+        retraction[~denied & ~claims.needs_next & after(harmless)] = NONE
         for claim, denial in _later_denials(tokens, denies, negates, sourced):
             if not denied[claim]:
                 retraction[claim], denied[claim] = denial, True
 
         continues = tokens.tags[tokens.sentence_firsts] == Tag.PREPOSITION
         loose = unsure & ((tokens.text.rows["certainty"] < _CLEAR_EDGE) | continues)
-        open_quote = _ends_in_quotation(tokens.text.texts, story)
         quoted = before(open_quote) & has_previous
         return cls(frame, retraction, denied, quoted, open_quote, loose, after(loose) & has_next)
 
 
 def _goes_along(tokens: Tokens, hedged: np.ndarray) -> np.ndarray:
-    """Return replies that only agree ("Right.") or draw a conclusion ("So we moved the whole office.")."""
+    """Return the sentences that only agree ("Right."), greet, add to the last or draw a conclusion from it."""
     first, last = tokens.sentence_firsts, tokens.sentence_lasts
     agrees = (first == last) & tokens.is_any(
         "yeah yes yep right okay exactly absolutely mm-hmm ja genau", first
     )
     inverted = VERBAL(tokens.right[first]) | (tokens.right[first] == Tag.SAY)  # "So runs the tale."
     concludes = tokens.is_any("so", first) & tokens.english & ~inverted & (last - first >= _FULL_CLAUSE)
-    return (agrees | concludes) & ~hedged & ~tokens.any_in_sentences(tokens.words["asks"])
+    greets = tokens.is_any("good hello welcome thanks thank", first) & (last - first <= 2)
+    adds = tokens.is_any("此外", first)  # "moreover", which starts like "this"
+    return (agrees | greets | concludes | adds) & ~hedged & ~tokens.any_in_sentences(tokens.words["asks"])
 
 
 def _presents(tokens: Tokens, claims: Claims) -> np.ndarray:
@@ -145,7 +148,8 @@ def _later_denials(
         sweeping = outright and len(terms[denial]) <= few + 1
         for claim in range(max(story_starts[denial], denial - _DENIAL_REACH), denial):
             shared = len(terms[claim] & terms[denial])
-            repeated = shared >= few and (outright or 2 * shared >= len(terms[claim]))
+            mostly = shared >= min(0.5 * len(terms[claim]), 0.6 * len(terms[denial]))
+            repeated = shared >= few and (outright or mostly)
             near = denial - claim <= 2 * _FRAME_REACH
             if plain[claim] and (repeated or (near and (sweeping or (outright and shared)))):
                 pairs.append((claim, denial))

@@ -19,6 +19,7 @@ from storyseg.vocabulary import letters_of
 LONGEST = 500  # characters; one of Chinese or Japanese counts as three
 _COMFORTABLE = 220  # characters, beyond which each costs more
 _SHORTLIST = 10  # sentences of a story that are tried in pairs
+_LIKELY_START = 0.8  # the certainty of a predicted sentence start
 _SCRIPTED = 0.06  # the share of pronouns below which a story reads like news
 
 # A summary's score is the root of its terms' salience, where the story's richest sentence has 1, with
@@ -29,7 +30,7 @@ WEIGHTS = {
     "question": -0.1,
     "fragment": -0.4,
     "unfinished": -0.5,
-    "small words": -0.08,
+    "small words": -0.04,
     "references": -0.04,
     "personal": -0.015,
     "sound bite": -0.5,
@@ -37,7 +38,7 @@ WEIGHTS = {
     "connected": -0.15,
     "loose edge": -0.4,
     "comment left out": -0.15,
-    "late": -0.02,
+    "late": -0.01,
     "news lead": 0.6,
     "news late": -0.1,
     "gap": -0.05,
@@ -66,10 +67,21 @@ def with_summaries(stories: Sequence[Story], ranker: Ranker | None = None) -> li
     places = iter(spoken)
     for language, batch in batches([done[at].sentences for at in spoken]):
         chooser = _Chooser(ranker.tagger.tag(batch, language), ranker)
-        for number, at in zip(range(len(batch)), places, strict=False):
-            if at in wanted:
-                done[at] = replace(done[at], summary=chooser.summary(number, done[at].title))
+        for number, (sentences, at) in enumerate(zip(batch, places, strict=False)):
+            if at not in wanted:
+                continue
+            summary = chooser.summary(number, done[at].title)
+            if summary is None:  # in bare text, each piece can seem to need the next
+                tokens = ranker.tagger.tag([_with_likely_starts(sentences)], language)
+                summary = _Chooser(tokens, ranker).summary(0, done[at].title)
+            done[at] = replace(done[at], summary=summary)
     return done
+
+
+def _with_likely_starts(sentences: Document) -> Document:
+    """Take the likeliest of the predicted sentence starts for sure ones."""
+    certainty = sentences.rows["certainty"]
+    return sentences.with_fields(certainty=np.where(certainty >= _LIKELY_START, 1, certainty))
 
 
 class _Chooser:
@@ -157,7 +169,8 @@ class _Chooser:
             if context.frame[at] not in (NONE, *chosen):
                 return False
             # The comment on a sentence that is itself a comment may go, or no chain of them would end.
-            if context.retraction[at] not in (NONE, *chosen) and (at == first or context.denied[at]):
+            excused = at == context.retraction[first] and not context.denied[at]
+            if context.retraction[at] not in (NONE, *chosen) and not excused:
                 return False
         return True
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from storyseg.readers.chapters.notes import SENTENCE_ENDS
 from storyseg.readers.times import CLOCK
 from storyseg.speakers import Speaker
 from storyseg.story import Result, Story, short_clock
@@ -12,7 +13,7 @@ from storyseg.writers.chapters import chapters_of
 from storyseg.writers.spelling import listed, title_of
 
 _LEAD_IN = 60  # seconds of music or silence that count as part of the first story
-_LIKE_CHAPTER = re.compile(rf"^(\W*|\d+[.)] \W*)(?:{CLOCK})|(?:{CLOCK})[)\]*]*$")
+_TIME_FIRST = re.compile(rf"(\d+[.)] )?\W*{CLOCK}")
 _SENTENCE_END = re.compile(r"[.!?।۔؟] |[。！？]")
 
 
@@ -41,7 +42,8 @@ def _summary(story: Story, title: str) -> str:
     summary = one_line(story.summary or "")
     if "summary" not in story.edited:
         summary = _without_opening(summary, title)
-    return f"Summary: “{summary}”" if _LIKE_CHAPTER.search(summary) else summary
+    unfinished = re.search(CLOCK, summary) and not summary.endswith(SENTENCE_ENDS)
+    return f"Summary: “{summary}”" if unfinished or _TIME_FIRST.match(summary) else summary
 
 
 def _without_opening(summary: str, title: str) -> str:

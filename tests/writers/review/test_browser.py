@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from storyseg import Document, title
 from storyseg.cli.main import run
 from storyseg.readers.result import parse_result
 from storyseg.readers.stories import parse_stories, read_stories
@@ -300,3 +301,76 @@ def test_an_unlisted_entry_is_shown_as_such_and_saved_whole(page, show):
     page.locator(".title").first.fill("River")
     chapters[0]["title"] = "River"
     assert json.loads(render(save(page), "podcast")) == given
+
+
+SUMMED = replace(NEWS, stories=tuple(replace(story, summary=f"On {story.title}.").sealed() for story in NEWS))
+
+
+def summaries(page):
+    return page.locator(".summary").evaluate_all("fields => fields.map(field => field.value)")
+
+
+def test_a_summary_goes_when_its_story_changes_unless_it_was_typed(page, show):
+    show(SUMMED)
+    press(page, "n n s M i n e Enter p Shift+ArrowDown")
+    assert summaries(page) == ["", "", "Mine"]
+    saved = save(page)
+    assert [(story.summary, "summary" in story.edited) for story in saved] == [
+        (None, False),
+        (None, False),
+        ("Mine", True),
+    ]
+    press(page, "Shift+ArrowUp")
+    assert summaries(page) == ["On Flood.", "On Strike.", "Mine"]
+    page.locator(".summary").first.fill("</textarea> <b>")
+    page.locator(".heading").last.locator(".remove").click()
+    page.locator(".heading").last.locator(".remove").click()
+    page.reload()
+    assert [story.summary for story in save(page)] == ["</textarea> <b> Mine"]
+
+    show(saved)  # what was typed on an earlier visit stays with the first part of a split
+    press(page, "n n Shift+ArrowUp ArrowDown b")
+    assert summaries(page) == ["", "", "Mine", ""]
+
+
+def test_a_summary_can_be_added_removed_and_searched(page, show):
+    show(NEWS)
+    expect(page.locator(".summary").first).to_be_hidden()
+    press(page, "s N o Escape n s Z e b r a Enter p / z e b")
+    expect(page.locator("#found")).to_have_text("1 of 1")
+    assert [story.summary for story in save(page)] == [None, "Zebra", None]
+    show(SUMMED)
+    press(page, "s Delete Enter")
+    removed, remade, _ = title(save(page), summaries=True)
+    assert removed.summary is None and remade.summary.startswith(TEXTS[5])
+
+
+def test_title_names_what_the_page_left_unnamed_and_keeps_what_was_typed(page, show):
+    show(NEWS)
+    press(page, "ArrowDown b Shift+ArrowDown n t P a y Enter n t Delete Enter")
+    assert titles(page) == ["Flood", "A café was robbed, police say", "Pay", "Rovers won the cup"]
+    data = json.loads(download(page))
+    data["stories"][0]["keywords"] = ["bridge"]  # and then in a text editor
+    named = title(parse_result(json.dumps(data), "saved"), titles="none")
+    assert [(story.title, story.keywords) for story in named] == [
+        ("", ("bridge",)),
+        ("", ()),
+        ("Pay", ()),
+        ("", ()),
+    ]
+
+
+@pytest.mark.parametrize("has_times", [True, False])
+def test_speakers_are_saved_as_the_corrected_stories_have_them(page, show, has_times):
+    names, ends = "AABA CBBC", [25, 18, 28, 48, 48, 58, 79, 71.5, 88]
+    spoken = [
+        Sentence(one.text, *((one.start, end) if has_times else (None, None)), name.strip() or None)
+        for one, name, end in zip(SENTENCES, names, ends, strict=True)
+    ]
+    show(Result((Story.of(Document.of(spoken[:5])), Story.of(Document.of(spoken[5:]))), "talk.vtt"))
+    press(page, "ArrowDown ArrowDown b n Shift+ArrowDown")
+    text = download(page)
+    stories = parse_result(text, "saved").to_dict()["stories"]
+    assert [len(story["sentences"]) for story in stories] == [2, 4, 3]
+    assert [story["speakers"] for story in json.loads(text)["stories"]] == [s["speakers"] for s in stories]
+    expect(page.locator(".facts").first).to_contain_text("A 0:25" if has_times else "A 7 words")

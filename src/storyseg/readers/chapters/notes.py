@@ -22,6 +22,7 @@ _INNER_TIME = re.compile(
 )
 _CAPTION_TIMES = re.compile(r"^[\d:.,]{5,} *--> *\d+:", re.MULTILINE)
 _HEADING = re.compile(r"^## (.*)\n\s*+\*([\d:]+)(?: – ([\d:]+))?(?: · (\w+))?\*[ \t]*$", re.MULTILINE)
+SENTENCE_ENDS = tuple('.!?。！？"”')
 _MAX_LINE = 1000
 _TWO_ON_A_LINE = "seems to hold two chapters: give each a line, or put a time in a title in quotation marks"
 
@@ -59,7 +60,11 @@ def parse_description(text: str) -> list[Story] | None:
     by_line = {number: match for number, match in [*last, *first] if number in near} | dict(found)
     if untitled := near.intersection(alone):
         raise InputError(f"line {min(untitled)}: has a time and no title")
+    # In show notes each chapter opens a paragraph, and the sentences under it may mention a time.
+    in_paragraphs = all(not lines[number - 2] for number, _ in found[1:])
     for number, line in numbered:
+        if in_paragraphs and number - 1 in by_line and line.endswith(SENTENCE_ENDS):
+            continue
         if found[0][0] < number < found[-1][0] and number not in by_line and re.search(r"\d:\d\d", line):
             raise InputError(f"line {number}: has a time, but not in the place where the other lines have it")
     listed = _in_order([(at, _story(by_line[at], by_line[at]["title"], at)) for at in sorted(by_line)])
