@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextvars import copy_context
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import cached_property
@@ -12,13 +12,15 @@ from typing import Any, TypedDict, Unpack, cast
 import numpy as np
 
 from storyseg.audio.settings import AsrSettings
-from storyseg.decoding.decode import Scorer, decode
+from storyseg.decoding.agenda import check_limits, check_size, pinned_items
+from storyseg.decoding.decode import Scorer, decode, start_probabilities
 from storyseg.decoding.limits import Constraints, Length, Limits
 from storyseg.document import Document
 from storyseg.errors import InputError, LimitError, LlmError, ModelError, about
 from storyseg.files import read_bytes, read_stdin
 from storyseg.llm.settings import LLM, LlmSettings
 from storyseg.models.registry import check_model, is_llm, load_model
+from storyseg.readers.agenda import Agenda, AgendaSource, agenda_beside, is_agenda, read_agenda
 from storyseg.readers.assemble import finish
 from storyseg.readers.chapters.container import is_recording
 from storyseg.readers.transcripts import check_options, parse_transcript, read_transcript
@@ -45,6 +47,9 @@ class Segmenter:
         titles: `quick` for a phrase from each story, or `none` for neither titles nor keywords.
             `llm` has the language model write them, and is the default where that finds the boundaries.
         summaries: Give each story a summary: the titler's if it writes one, or else sentences of its own.
+        agenda: The stories' titles, in order: a list of strings, or the path of a list or a chapter file.
+            By default it is the `NAME.agenda.txt` beside an input, or the one that a JSON result records.
+            `none` uses neither.
         stories: Make exactly this many stories.
         min_length: The shortest story: `90s`, `5m`, `1h`, `200w` (words) or `2000c` (characters).
         max_length: The longest story, in the same units.
@@ -61,6 +66,7 @@ class Segmenter:
     _: KW_ONLY
     titles: str | Titler | None = None
     summaries: bool = False
+    agenda: AgendaSource | None = None
     stories: int | None = None
     min_length: str | Length | None = None
     max_length: str | Length | None = None
@@ -81,6 +87,9 @@ class Segmenter:
             object.__setattr__(self, "llm", (self.llm or LlmSettings()).resolved())
         _ = self.limits, self.titler
         check_options(self.input_format, self.encoding)
+        if self.agenda is not None:  # read once, so that a worker needs no file
+            object.__setattr__(self, "agenda", read_agenda(self.agenda))
+            self.agenda_of(None)
         if isinstance(self.model, str | os.PathLike):
             check_model(self.model)
         elif not hasattr(self.scorer, "score"):
@@ -128,7 +137,8 @@ class Segmenter:
             return self.run(_tidied(source), "text", audio)
         if not isinstance(source, os.PathLike):
             raise InputError(f"the source must be a Path or a Transcript, not {type(source).__name__}")
-        return self.run(self.read(Path(source)), input_name(Path(source)), audio)
+        agenda = self.agenda_of(Path(source))
+        return self.run(self.read(Path(source)), input_name(Path(source)), audio, agenda)
 
     def segment_texts(
         self, texts: Iterable[str], *, jobs: int | None = None, skip_errors: bool = False
@@ -162,20 +172,37 @@ class Segmenter:
             return list(pool.map(lambda each: context.copy().run(segment_one, each), enumerate(texts)))
 
     def run(
-        self, given: Transcript | Recording, name: str, audio: str | os.PathLike[str] | None = None
+        self,
+        given: Transcript | Recording,
+        name: str,
+        audio: str | os.PathLike[str] | None = None,
+        agenda: Agenda | None = None,
+        warn: Callable[[str], object] = log.warning,
     ) -> Result:
-        """Run every step on what `read` gave. `name` stands for it in the result and errors."""
+        """Run every step on what `read` gave.
+
+        Args:
+            given: A transcript or a recording.
+            name: What stands for it in the result and errors.
+            audio: The recording of a transcript.
+            agenda: What `agenda_of` gave for its file.
+            warn: Is told of the items that never came up.
+        """
+        saved = given.result if isinstance(given, SavedTranscript) else Result(())
+        items = (agenda or self.agenda_of(None) or Agenda(tuple(item.title for item in saved.agenda))).items
         scorer = self.scorer  # a damaged model is known before the long work
         transcript, recording = self.hear(given, audio)
         document = sentences_of(transcript)
         if not document:
             raise InputError(f"{name}: has no words")
-        saved = given.result if isinstance(given, SavedTranscript) else Result(())
         corrected = {} if self.discard_edits else _corrected_stories(saved, document, name)
         with about(name, LimitError, LlmError):
-            found = self.divide(document, recording, kept=list(corrected))
+            titles = {sentences: story.title for sentences, story in corrected.items()}
+            found = self.divide(document, recording, kept=titles, agenda=items)
             stories = tuple(_with_corrections(story, corrected.get(story.sentences.range)) for story in found)
             result = self.title(replace(found, stories=stories))
+        if missing := [f'"{item.title}"' for item in result.agenda if not item.found]:
+            warn(f"{name}: left out of the agenda's {len(items)} items, as not found: {', '.join(missing)}")
         return replace(
             result,
             stories=tuple(story.sealed() for story in result),
@@ -188,8 +215,20 @@ class Segmenter:
             extra=saved.extra,
         )
 
+    def agenda_of(self, path: Path | None) -> Agenda | None:
+        """Return the agenda that was given, or else the one beside an input, if there is one."""
+        source = self.agenda or (path and agenda_beside(path))
+        if source is None:
+            return None
+        agenda = read_agenda(source)
+        with about(str(agenda.path or "agenda"), LimitError):
+            check_limits(agenda.items, self.limits)
+        return agenda
+
     def read(self, path: Path) -> Transcript | Recording:
         """Read a transcript, from standard input for `-`. A recording is only named."""
+        if is_agenda(path) and not self.input_format:
+            raise InputError(f"{path}: is named as an agenda: give it with --agenda, or set --input-format")
         if not self.input_format and is_recording(path):
             return Recording(path, self.audio_track)
         data = read_stdin() if str(path) == "-" else read_bytes(path)
@@ -217,11 +256,32 @@ class Segmenter:
         return hear(recording, transcript, self.asr or AsrSettings()), recording
 
     def divide(
-        self, document: Document, recording: Recording | None = None, *, kept: Sequence[range] = ()
+        self,
+        document: Document,
+        recording: Recording | None = None,
+        *,
+        kept: Sequence[range] | Mapping[range, str] = (),
+        agenda: Sequence[str] = (),
     ) -> Result:
-        """Return a document's stories, without titles. Each range of sentences in `kept` stays one story."""
-        constraints = Constraints.of(self.limits, document, kept)
-        return decode(self.scorer.score(document, recording), constraints)
+        """Return a document's stories, without titles but for those of an agenda.
+
+        Args:
+            document: The programme's sentences.
+            recording: For a model that listens.
+            kept: Ranges of sentences that each stay one story, with their titles if those may be items.
+            agenda: The titles of the items.
+        """
+        constraints = Constraints.of(self.limits, document, list(kept))
+        if not agenda:
+            return decode(self.scorer.score(document, recording), constraints)
+        from storyseg.models.agenda.model import bundled_agenda_model
+
+        check_limits(agenda, self.limits)
+        check_size(len(agenda), len(document))
+        scores = self.scorer.score(document, recording)
+        matches = bundled_agenda_model().score(agenda, document, start_probabilities(scores, document))
+        pinned = pinned_items(agenda, kept) if isinstance(kept, Mapping) else {}
+        return decode(scores, constraints, replace(matches, pinned=pinned))
 
     def title(self, result: Result, place: Place = WHOLE) -> Result:
         """Return a result with new titles, keywords and any summaries, but for a person's or an agenda's.
@@ -260,6 +320,7 @@ class Options(TypedDict, total=False):
     model: str | os.PathLike[str] | Scorer
     titles: str | Titler | None
     summaries: bool
+    agenda: AgendaSource | None
     stories: int | None
     min_length: str | Length | None
     max_length: str | Length | None
@@ -285,8 +346,8 @@ def segment(
         source: The `Path` of a transcript, a recording or a JSON result, or a `Transcript`.
         text: In place of `source`, a transcript in any input format. A bare string is never taken for either.
         audio: The recording of the transcript, which then gives the times and pauses.
-        **options: Those of `Segmenter`: `model`, `titles`, `stories`, `min_length`, `max_length`, `detail`,
-            `input_format`, `encoding`, `audio_track`, `asr`, `llm` and `discard_edits`.
+        **options: Those of `Segmenter`: `model`, `titles`, `agenda`, `stories`, `min_length`, `max_length`,
+            `detail`, `input_format`, `encoding`, `audio_track`, `asr`, `llm` and `discard_edits`.
     """
     return Segmenter(**options).segment(source, text=text, audio=audio)
 

@@ -15,6 +15,7 @@ from storyseg.archive.work import Task
 from storyseg.errors import NotTranscriptError, StorysegError
 from storyseg.files import read_bytes
 from storyseg.outputs import RECORDS, content_digest, file_identity, read_record
+from storyseg.readers.agenda import is_agenda
 from storyseg.readers.chapters.container import MEDIA_SUFFIXES
 from storyseg.readers.transcripts import read_transcript
 
@@ -24,7 +25,7 @@ TRANSCRIPT_SUFFIXES = frozenset(
 )
 # Chapter files, what yt-dlp writes beside a download, and the papers that come with any folder of data.
 _SIDE_FILE = re.compile(
-    r".*\.(chapters\.(json|vtt|txt|xml)|labels\.txt|youtube\.txt|agenda\.txt|info\.json|live_chat\.json)"
+    r".*\.(chapters\.(json|vtt|txt|xml)|labels\.txt|youtube\.txt|info\.json|live_chat\.json)"
     r"|(_*\d*_*read[ _-]?me([ ._-](first|\w\w))?|licen[cs]e|copying|copyright|notice|changelog|robots"
     r"|requirements|manifest(-\w+)?|checksums?|(md5|sha\d*)(sums?)?)\.(txt|docx)|~\$.*",
     re.IGNORECASE | re.DOTALL,
@@ -45,11 +46,12 @@ def plan(
     suffix: str,
     audio: Path | None = None,
     exclude: Sequence[str] = (),
+    agenda: Path | None = None,
 ) -> Plan:
     """Give each input a result of its own.
 
     Files go to the top of `output_dir`, and so do the contents of a single folder. Several folders
-    are mirrored from the folder that they have in common.
+    are mirrored from the folder that they have in common. The file `agenda` is no input.
     """
     made = Plan()
     folders = [path for path in inputs if os.path.isdir(path)]
@@ -61,10 +63,10 @@ def plan(
         for folder, files in _walk(root, seen, exclude, made):
             groups.setdefault(output_dir / os.path.relpath(folder, common), []).extend(files)
     top[:] = {directory_entry(path): path for path in top}.values()
-    taken = set(map(file_identity, chain(*groups.values(), [str(audio or "")]))) - {None}
+    taken = set(map(file_identity, chain(*groups.values(), [str(audio or ""), str(agenda or "")]))) - {None}
     placed: list[tuple[Path, Pair]] = []
     for place, files in groups.items():
-        pairs: list[Pair] = [(path, str(audio)) for path in files] if audio else list(pair(files))
+        pairs: list[Pair] = [(path, str(audio)) for path in files] if audio else list(pair(files, agenda))
         made.ignored += len(set(files).difference(*pairs))
         placed += [(place, each) for each in pairs]
     for (_, (source, recording)), path in zip(
@@ -74,8 +76,13 @@ def plan(
     return made
 
 
-def pair(paths: Sequence[str]) -> Iterator[Pair]:
-    """Yield each transcript with the recording of its stem, if any, and then each recording left over."""
+def pair(paths: Sequence[str], agenda: Path | None = None) -> Iterator[Pair]:
+    """Yield each transcript with the recording of its stem, if any, and then each recording left over.
+
+    Agendas are passed over: files that are named so, and the file `agenda` unless it is a recording.
+    """
+    given = agenda and not is_media(str(agenda)) and file_identity(agenda)
+    paths = [path for path in paths if not (is_agenda(path) or (given and file_identity(path) == given))]
     recordings = {_stem(path): path for path in sorted(filter(is_media, paths), reverse=True)}
     stems, used = Counter(map(_stem, paths)), set()
     for path in paths:
@@ -153,6 +160,8 @@ def _is_input(path: Path) -> bool:
     if (suffix not in TRANSCRIPT_SUFFIXES and suffix not in MEDIA_SUFFIXES) or _SIDE_FILE.fullmatch(
         path.name
     ):
+        return False
+    if is_agenda(path):
         return False
     with suppress(OSError):  # the task names the cause
         if path.exists() and not path.is_file():

@@ -1,7 +1,9 @@
 """One input of an archive, as any worker does it: decide whether it is needed, segment, and write."""
 
 import hashlib
+import logging
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -25,6 +27,7 @@ from storyseg.llm.settings import LLM
 from storyseg.llm.usage import Usage, llm_usage
 from storyseg.models.registry import FOLDERLESS, NAMES, TRAINED, model_path
 from storyseg.outputs import Origin, Outputs, content_digest, digest, read_record, write_record
+from storyseg.readers.agenda import Agenda
 from storyseg.readers.chapters.container import is_recording
 from storyseg.segmenter import Segmenter, input_name
 from storyseg.story import Result, Story
@@ -32,6 +35,7 @@ from storyseg.transcript import Transcript
 from storyseg.weights.folder import BUNDLED, opening
 from storyseg.writers.formats import FORMATS, render, require_times
 
+log = logging.getLogger(__name__)
 Status = Literal["written", "unchanged", "kept", "ignored", "failed", "stopped"]
 _PROGRAM_SUFFIXES = (".py", ".js", ".css", ".html", ".json", ".onnx", ".safetensors")
 
@@ -47,7 +51,7 @@ class Task(NamedTuple):
 
 class Outcome(NamedTuple):
     status: Status
-    message: str = ""  # one line, for a result that was kept or an input that failed
+    message: str = ""  # one line, for a result that was kept or lacks items, or an input that failed
     usage: Usage | None = None  # of a language model
 
 
@@ -67,16 +71,29 @@ class Job:
         if self.format == "notes" and not self.segmenter.summaries:  # so that a titler's own are used
             object.__setattr__(self, "segmenter", replace(self.segmenter, summaries=True))
 
+    @property
+    def agenda_file(self) -> Path | None:
+        """The file of the agenda that goes with every input."""
+        agenda = self.segmenter.agenda_of(None)
+        return agenda.path if agenda else None
+
     def locate(self, path: str | os.PathLike[str]) -> Path:
         return Path(path) if self.folder == str(Path.cwd()) else Path(self.folder, path)
 
-    def segment(self, segmenter: Segmenter, source: str, audio: str | None) -> Result:
+    def segment(
+        self,
+        segmenter: Segmenter,
+        source: str,
+        audio: str | None,
+        warn: Callable[[str], object] = log.warning,
+    ) -> Result:
         """Segment one input. The result holds no path but those that the user gave."""
         name = input_name(Path(source))
+        agenda = segmenter.agenda_of(self.locate(source))
         given = segmenter.read(self.locate(source))
         if FORMATS[self.format].needs_times and isinstance(given, Transcript) and audio is None:
             require_times(Result((Story("", given.cues[0].start),), name), f"the {self.format} format")
-        result = segmenter.run(given, name, audio and self.locate(audio))
+        result = segmenter.run(given, name, audio and self.locate(audio), agenda, warn)
         if result.model == str(segmenter.model):
             result = replace(result, model=str(self.segmenter.model))
         return (
@@ -97,7 +114,7 @@ def fingerprint(model: object) -> str:
     if not isinstance(model, str | os.PathLike):
         raise ModelError("an archive's workers open the model themselves: give its name or folder")
     package, total = BUNDLED.parent, hashlib.sha256(__version__.encode())
-    used = ("base" if model == LLM else model, "multilingual")
+    used = (model, "base", "multilingual")  # the last two also serve other models and agendas
     unused = [BUNDLED / name for name in TRAINED if name not in used]
     files = [path for path in sorted(package.rglob("*")) if path.parent not in unused]
     if model not in NAMES:
@@ -172,8 +189,9 @@ def _outcome(job: Job, task: Task) -> Outcome:
 def _work(job: Job, task: Task) -> Outcome:
     source, output = job.locate(task.source), job.locate(task.output)
     audio = None if task.audio is None else job.locate(task.audio)
-    outputs = Outputs([source, audio], job.force)
-    origin = Origin(str(source.absolute()), content_identity(source), _recipe(job, source, audio))
+    agenda = job.segmenter.agenda_of(source)
+    outputs = Outputs([source, audio, agenda and agenda.path], job.force)
+    origin = Origin(str(source.absolute()), content_identity(source), _recipe(job, source, audio, agenda))
     record, present = read_record(output), content_digest(output)
     if record and present:
         if record.origin.recipe and record.origin.source != origin.source:  # the input has been moved
@@ -185,27 +203,30 @@ def _work(job: Job, task: Task) -> Outcome:
     try:
         if record and present:  # spares the work for a file that was edited
             outputs.check(output, origin._replace(corrected=True))
-        _write(job, task, outputs, origin)
+        warning = _write(job, task, outputs, origin)
     except EditedError:
         stale = record and record.origin.content not in ("", origin.content)
         warning = f", although {task.source} has changed since" if stale else ""
         return Outcome(
             "kept", f"{task.output}: kept, as it has been edited{warning}; --force makes it afresh"
         )
-    return Outcome("written")
+    return Outcome("written", warning)
 
 
-def _write(job: Job, task: Task, outputs: Outputs, origin: Origin) -> None:
+def _write(job: Job, task: Task, outputs: Outputs, origin: Origin) -> str:
+    """Segment and write, and return any warning: a worker's own log may not reach the user."""
+    warnings: list[str] = []
     try:
         segmenter = own_segmenter(job)
         _ = segmenter.scorer
     except StorysegError as error:
         raise _Fatal(error) from error
-    result = job.segment(segmenter, task.source, task.audio)
+    result = job.segment(segmenter, task.source, task.audio, warnings.append)
     output = job.locate(task.output)
     outputs.protect_named(result.files, job.locate(task.source), output)
     origin = origin._replace(corrected=result.edited and job.format == "json")
     outputs.write(output, job.render(result, output.parent), origin)
+    return " ".join(warnings)
 
 
 def content_identity(path: Path) -> str:
@@ -219,12 +240,13 @@ def content_identity(path: Path) -> str:
     return f"{state.st_size}:{state.st_mtime_ns}" if is_recording(path) else digest(read_bytes(path))
 
 
-def _recipe(job: Job, source: Path, audio: Path | None) -> str:
+def _recipe(job: Job, source: Path, audio: Path | None, agenda: Agenda | None) -> str:
     """Sum up all but the input that decides a result. Options for audio count only where there is some."""
     chosen = own_segmenter(job)
     method = chosen.model if chosen.model in FOLDERLESS else None  # any other is known by its files
     parts: list[object] = [job.fingerprint, job.format, job.fps, method, chosen.limits, chosen.titles]
     parts += [chosen.input_format, chosen.encoding, chosen.discard_edits, chosen.summaries]
+    parts += [agenda.items] if agenda else []
     if chosen.llm and LLM in (chosen.model, chosen.titles):
         parts += [chosen.llm.address, chosen.llm.model, chosen.llm.context]
     if chosen.asr and (audio or is_recording(source)):

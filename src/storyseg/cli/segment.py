@@ -44,6 +44,9 @@ _JOINABLE = ("table", "csv")  # formats that can hold several programmes
 @model_option
 @titles_option
 @summaries_option
+@click.option(
+    "--agenda", metavar="FILE", help="The stories' titles, in order; by default NAME.agenda.txt. Or none."
+)
 @format_option
 @output_option
 @click.option("--output-dir", type=PATH, metavar="DIR", help="Write one file per input, by default as JSON.")
@@ -102,6 +105,7 @@ def segment(
     """
     from storyseg.archive.work import Job
     from storyseg.outputs import Origin, Outputs
+    from storyseg.readers.agenda import agenda_beside
     from storyseg.readers.times import parse_fps
     from storyseg.segmenter import Segmenter
     from storyseg.writers.formats import choose_format
@@ -112,6 +116,7 @@ def segment(
         (output and output_dir, "give -o or --output-dir, not both"),
         (scheduler is not None and not output_dir, "--scheduler needs --output-dir"),
         (piped and (output_dir or several), "standard input must be the only input: use -o for it"),
+        (piped and options["agenda"] == "-", "the input and the agenda cannot both be standard input"),
         (audio and several, "--audio goes with one transcript"),
         (
             save_transcript and not (len(inputs) == 1 and os.path.isfile(inputs[0])),
@@ -129,6 +134,8 @@ def segment(
     format = choose_format(format or ("json" if output_dir else None), output)
     job = Job(segmenter, format, None if fps is None else parse_fps(fps), force)
     outputs, file = Outputs([*inputs, audio], force), None if is_standard_output(output) else output
+    if file or save_transcript:
+        outputs.protect([job.agenda_file, *map(agenda_beside, inputs)])
     origin = Origin(str(inputs[0].absolute()), corrected=True)  # until the result tells
     if file:
         outputs.check(file, origin)
@@ -161,7 +168,8 @@ def _segment_all(
     if len(inputs) > 1:
         from storyseg.archive.plan import is_excluded, pair
 
-        pairs = list(pair([str(path) for path in inputs if not is_excluded(path, Path(), exclude)]))
+        named = [str(path) for path in inputs if not is_excluded(path, Path(), exclude)]
+        pairs = list(pair(named, job.agenda_file))
     if any(map(os.path.isdir, inputs)) or (len(pairs) > 1 and job.format not in _JOINABLE):
         raise OutputError(f"a folder, or several inputs as {job.format}, need --output-dir")
     if not pairs:

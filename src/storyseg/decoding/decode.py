@@ -6,14 +6,16 @@ from typing import Protocol
 
 import numpy as np
 
+from storyseg.decoding.agenda import AgendaScores, place_items, with_items
 from storyseg.decoding.gaps import choose_starts
-from storyseg.decoding.limits import Constraints
+from storyseg.decoding.limits import Constraints, Limits
 from storyseg.decoding.runs import RunScorer, best_runs
 from storyseg.document import Document
 from storyseg.story import KINDS, Kind, Result, Story, slices
 from storyseg.transcript import Recording
 
 _SHORTEST_VOTE, _EVEN_VOTE = 15, 600  # words: a segment of _EVEN_VOTE is a story on a simple majority
+_CHOSEN, _PASSED_OVER = 0.5, 0.005  # the chance of a start, by what a model without probabilities says
 
 
 @dataclass(frozen=True)
@@ -60,9 +62,20 @@ def best_starts(scores: Scores, constraints: Constraints) -> list[int]:
     return best_runs(scores.score, scores.penalty, constraints)
 
 
-def decode(scores: Scores, constraints: Constraints) -> Result:
-    """Return the best stories that the constraints allow, without titles."""
-    starts, document = best_starts(scores, constraints), constraints.document
+def start_probabilities(scores: Scores, document: Document) -> np.ndarray:
+    """Return the chance that a story starts on each sentence. A model without one is taken at its word."""
+    if isinstance(scores, GapScores) and scores.probabilities is not None:
+        return scores.probabilities.astype(float)
+    probabilities = np.full(len(document), _PASSED_OVER)
+    probabilities[best_starts(scores, Constraints.of(Limits(), document))] = _CHOSEN
+    return probabilities
+
+
+def decode(scores: Scores, constraints: Constraints, agenda: AgendaScores | None = None) -> Result:
+    """Return the best stories that the constraints allow. Only the items of an agenda have titles."""
+    document = constraints.document
+    placed = agenda and place_items(agenda, start_probabilities(scores, document), constraints)
+    starts = placed.starts if placed else best_starts(scores, constraints)
     probabilities: np.ndarray | None = None
     confidences: list[float | None] = [None] * len(starts)
     kinds, model = list(KINDS[:1]) * len(starts), ""
@@ -80,7 +93,8 @@ def decode(scores: Scores, constraints: Constraints) -> Result:
         Story.of(sentences, confidence=confidence, kind=kind)
         for sentences, confidence, kind in zip(slices(document, starts), confidences, kinds, strict=True)
     )
-    return Result(stories, model=model)
+    result = Result(stories, model=model)
+    return with_items(result, agenda.titles, placed) if agenda else result
 
 
 def story_kinds(kinds: np.ndarray, words: np.ndarray, starts: Sequence[int]) -> list[Kind]:

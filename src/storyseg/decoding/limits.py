@@ -83,7 +83,7 @@ class Constraints:
     earliest: np.ndarray
     latest: np.ndarray
     marked: np.ndarray  # sentences after the first where the source says that a story starts
-    kept: int = 0  # stories that a person has corrected
+    kept: Sequence[range] = ()  # the sentences of the stories that a person has corrected
 
     @classmethod
     def of(cls, limits: Limits, document: Document, kept: Sequence[range] = ()) -> "Constraints":
@@ -116,7 +116,7 @@ class Constraints:
             earliest[story.start + 1 :] = np.maximum(earliest[story.start + 1 :], story.start)
             earliest[story.stop + 1 :] = np.maximum(earliest[story.stop + 1 :], story.stop)
         marked = 1 + np.flatnonzero(document.rows["opens"][1:] == Opening.STORY)
-        return cls(document, limits, earliest, latest, marked, len(kept))
+        return cls(document, limits, earliest, latest, marked, kept)
 
     def allow(self, starts: Sequence[int] | np.ndarray) -> bool:
         """Tell whether stories that begin at `starts`, the first of which is 0, meet every limit."""
@@ -133,7 +133,7 @@ class Constraints:
             f"{self.document.word_counts.sum()} words in {len(self.document)} sentences cannot be cut at "
             f"sentence ends into {f'{limits.stories} ' if limits.stories else ''}stories"
             + (f" of {sizes}" if sizes else "")
-            + (f" while {self.kept} corrected stories stay: use --discard-edits" if self.kept else "")
+            + (f" while {len(self.kept)} corrected stories stay: use --discard-edits" if self.kept else "")
         )
 
 

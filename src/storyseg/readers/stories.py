@@ -76,8 +76,8 @@ def parse_stories(text: str, name: str, fps: Fraction | None = None) -> Result:
     return _complete(result, name)
 
 
-def _parse_chapters(text: str, name: str, fps: Fraction | None) -> Result:
-    """Try the formats that have a signature before those that are known by the shape of their lines."""
+def parse_chapter_format(text: str, name: str, fps: Fraction | None) -> Result | None:
+    """Read a text format that has a signature or a header. Its chapters stay in the order of the file."""
     from storyseg.readers.chapters import csv, edl, notes, tracks
 
     for parse in (
@@ -93,6 +93,15 @@ def _parse_chapters(text: str, name: str, fps: Fraction | None) -> Result:
     for parse_timeline in (edl.parse_edl, csv.parse_csv):
         if (result := parse_timeline(text, name, fps)) is not None:
             return result
+    return None
+
+
+def _parse_chapters(text: str, name: str, fps: Fraction | None) -> Result:
+    """Try the formats that have a signature before the one that is known by the shape of its lines."""
+    from storyseg.readers.chapters import notes
+
+    if (result := parse_chapter_format(text, name, fps)) is not None:
+        return result
     if stories := notes.parse_description(text):
         return Result(tuple(stories), name)
     raise InputError(

@@ -42,6 +42,26 @@ def parse_docx(data: bytes, name: str) -> Transcript:
     return parse_text(text, name)
 
 
+def outline_of(data: bytes, name: str) -> str:
+    """Return a line per paragraph or row of a table. Headings and lists are marked as in Markdown."""
+    lines = []
+    for part in _open(data, name):
+        if part.tag == f"{_W}tbl":
+            rows = (row.iterfind(f"{_W}tc") for row in part.iterfind(f"{_W}tr"))
+            lines += ["\t".join(" ".join(_text(cell).split()) for cell in row) for row in rows]
+            continue
+        style = part.find(f"{_W}pPr/{_W}pStyle")
+        style_name = "" if style is None else style.get(f"{_W}val", "")
+        mark = ""
+        if part.find(f"{_W}pPr/{_W}numPr") is not None or style_name.startswith(("ListBullet", "ListNumber")):
+            mark = "- "
+        elif heading := re.fullmatch(r"Title|Heading([1-5])", style_name):
+            mark = "#" * (1 + int(heading[1] or 0)) + " "
+        text = _text(part).strip().replace("\n\n", "\n")
+        lines.append(text and mark + text)
+    return "\n".join(lines)
+
+
 def _table_of_turns(body: Any, name: str) -> Transcript | None:
     """Read a table beside which there is at most a title. Beside sentences, it is part of the text."""
     rows = [

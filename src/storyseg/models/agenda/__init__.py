@@ -1,0 +1,1 @@
+"""The model that matches an agenda's items with a programme's sentences."""

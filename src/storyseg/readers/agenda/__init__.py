@@ -1,0 +1,79 @@
+"""An agenda: the titles of a programme's stories, in order and without times."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from storyseg.errors import InputError
+
+MAX_ITEMS = 1000
+MAX_ITEM_LENGTH = 1000  # characters
+SUFFIXES = (".agenda.txt", ".agenda.md", ".agenda.docx")
+# The ".en" of talk.en.vtt, or the ".mp4" of talk.mp4.srt.
+_TAG = re.compile(r"\.[a-z]{2}[a-z0-9]?(-\w+)?$|\.(m4[abv]|webm|flac|opus)$")
+
+
+@dataclass(frozen=True)
+class Agenda:
+    """An agenda that has been read. One without items stands for the wish to use none."""
+
+    items: tuple[str, ...] = ()
+    path: Path | None = None
+
+
+AgendaSource = str | os.PathLike[str] | Iterable[str] | Agenda
+
+
+def read_agenda(source: AgendaSource) -> Agenda:
+    """Return an agenda, or raise `InputError` if it is empty or past a limit.
+
+    Args:
+        source: The path of a list of items or of a chapter file, the titles themselves, or `none`.
+    """
+    if isinstance(source, Agenda):
+        return source
+    if isinstance(source, str) and source == "none":
+        return Agenda()
+    if isinstance(source, str | os.PathLike):
+        from storyseg.readers.agenda.files import read_items
+
+        path = Path(source)
+        return Agenda(_checked(read_items(path), str(source)), path if str(path) == "-" else path.absolute())
+    titles = list(source) if isinstance(source, Iterable) and not isinstance(source, set) else [source]
+    if not all(isinstance(title, str) for title in titles):
+        raise InputError(f"the agenda must be a path or a list of strings, not {source!r:.60}")
+    return Agenda(_checked(titles, "agenda"))
+
+
+def is_agenda(path: str | os.PathLike[str]) -> bool:
+    """Tell whether a file is named as the agenda of a programme."""
+    return os.fspath(path).lower().endswith(SUFFIXES)
+
+
+def agenda_beside(programme: Path) -> Path | None:
+    """Return the file that is named as the agenda of a transcript or a recording, if there is one."""
+    if str(programme) == "-":
+        return None
+    for name in dict.fromkeys([programme.name, programme.stem, _TAG.sub("", programme.stem)]):
+        for suffix in SUFFIXES:
+            for spelling in (suffix, suffix.replace(".a", ".A"), suffix.upper()):
+                if os.path.lexists(path := programme.parent / (name + spelling)):
+                    return path
+    return None
+
+
+def _checked(titles: Iterable[str], name: str) -> tuple[str, ...]:
+    items = tuple(filter(None, (" ".join(title.split()) for title in titles)))
+    if not items:
+        raise InputError(f"{name}: is an empty agenda: give one item per line")
+    if len(items) > MAX_ITEMS:
+        raise InputError(f"{name}: has more than the limit of {MAX_ITEMS} items for an agenda")
+    for number, item in enumerate(items, 1):
+        if len(item) > MAX_ITEM_LENGTH:
+            raise InputError(
+                f"{name}: item {number} is longer than the limit of {MAX_ITEM_LENGTH} characters: "
+                "an agenda has one title per line"
+            )
+    return items

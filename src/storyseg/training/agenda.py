@@ -1,0 +1,200 @@
+"""Fit the agenda model, as a conditional random field over the alignments of titles with sentences.
+
+    python -m storyseg.training.agenda configs/agenda.toml FOLDER
+
+A programme's titles are its agenda. Items are taken out and others put in, afresh for each step, so that the
+model also learns which items never came up and which talk has no item.
+"""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from storyseg.corpus.load import load_corpus
+from storyseg.corpus.reference import in_sentences
+from storyseg.decoding.agenda import relative_sizes
+from storyseg.decoding.alignment import posterior
+from storyseg.decoding.decode import Scorer, start_probabilities
+from storyseg.errors import ModelError
+from storyseg.models.agenda import features
+from storyseg.models.agenda.model import ARRAYS, INSIDE_WORDS, item_scores
+from storyseg.models.registry import load_model
+from storyseg.story import Result
+from storyseg.training.job import Chance, Count, Job, settings_from
+from storyseg.training.loop import Loop
+from storyseg.training.run import run_script
+from storyseg.weights.folder import write_arrays, write_manifest
+
+log = logging.getLogger(__name__)
+UNTITLED = "Other"
+_ABSENT_ITEMS = 3  # that are prepared for each programme
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: str = "base"  # gives the chance of a start; it should not have been trained on the corpora
+    shares: tuple[float, ...] = ()
+    per_group: tuple[Count, ...] = ()  # for each corpus, the most programmes of one show
+    max_cells: Count = 25_000  # stories times sentences, above which a programme is passed over
+    width: Count = 48
+    hidden: Count = 24
+    steps: Count = 6000
+    rate: float = 0.004
+    decay: float = 0.1
+    no_first: Chance = 0.25  # that the agenda lacks the first story,
+    no_last: Chance = 0.15  # or the last,
+    gaps: Chance = 0.15  # or some in between,
+    additions: Chance = 0.3  # or that it has items of another programme
+
+
+class Example(NamedTuple):
+    """A programme. The rows of `items` and `pairs` are for its stories, and then for absent items."""
+
+    words: np.ndarray
+    starts: np.ndarray
+    sentences: np.ndarray
+    items: np.ndarray
+    pairs: np.ndarray
+
+
+class Network(nn.Module):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.sentences = nn.Linear(features.SENTENCE_WIDTH, settings.width)
+        self.places = nn.Linear(features.PLACE_WIDTH, settings.width)
+        self.items = nn.Linear(features.ITEM_WIDTH, settings.width)
+        self.pairs = nn.Linear(features.PAIR_WIDTH, settings.width)
+        self.hidden = nn.Linear(settings.width, settings.hidden)
+        self.outputs = nn.Linear(settings.hidden, 3)
+
+    def forward(self, sentences: Tensor, places: Tensor, items: Tensor, pairs: Tensor) -> Tensor:
+        inputs = (
+            self.pairs(pairs) + self.sentences(sentences) + (self.places(places) + self.items(items))[:, None]
+        )
+        return self.outputs(self.hidden(inputs.relu_()).relu_())
+
+
+def read_examples(
+    path: Path, scorer: Scorer, per_group: int | None, max_cells: int, random: np.random.Generator
+) -> Iterator[Example]:
+    """Yield programmes of each show. Their absent items are titles from the same show."""
+    groups: dict[str | None, list[Result]] = defaultdict(list)
+    for reference in load_corpus(path):
+        if len(reference) > 1 and any(story.title for story in reference):
+            groups[reference.group].append(reference)
+    for references in groups.values():
+        titles = {story.title for reference in references for story in reference} - {""}
+        for index in random.permutation(len(references))[:per_group]:
+            reference = in_sentences(references[index])
+            if len(reference) * len(reference.document) <= max_cells:
+                others = sorted(titles - {story.title for story in reference})
+                absent = [others[at] for at in random.permutation(len(others))[:_ABSENT_ITEMS]]
+                yield _example(reference, absent, scorer)
+
+
+def _example(reference: Result, absent: Sequence[str], scorer: Scorer) -> Example:
+    document = reference.document
+    programme = features.Programme(document, start_probabilities(scorer.score(document), document))
+    titles = [*(story.title or UNTITLED for story in reference), *absent]
+    items, pairs = zip(*map(programme.item_features, titles), strict=True)
+    sentences = programme.sentence_features()
+    starts = np.array(reference.starts)
+    return Example(programme.words, starts, sentences, np.array(items), np.array(pairs, np.float16))
+
+
+def draw_agenda(example: Example, settings: Settings, random: np.random.Generator) -> list[int]:
+    """Return the rows of an example that make an agenda, in order."""
+    count = len(example.starts)
+    listed = random.random(count) >= (0.2 if random.random() < settings.gaps else 0)
+    listed[[0, -1]] = random.random(2) >= (settings.no_first, settings.no_last)
+    rows = np.flatnonzero(listed).tolist() or list(range(count))
+    if random.random() < settings.additions:
+        absent = random.permutation(np.arange(count, len(example.items)))
+        for row in absent[: random.integers(1, _ABSENT_ITEMS + 1)]:
+            rows.insert(random.integers(len(rows) + 1), row)
+    return rows
+
+
+def true_runs(example: Example, rows: Sequence[int]) -> list[tuple[int, int, int]]:
+    """Return the row among the scores, the start and the stop of each run. An item takes in unlisted talk."""
+    count, size = len(example.starts), len(example.words)
+    stories = [(place, row) for place, row in enumerate(rows, 1) if row < count]
+    if stories[0][1] > 0:
+        stories.insert(0, (0, 0))
+    if stories[-1][1] < count - 1:
+        stories.append((len(rows) + 1, stories[-1][1] + 1))
+    starts = [int(example.starts[row]) for _, row in stories]
+    return list(zip((place for place, _ in stories), starts, [*starts[1:], size], strict=True))
+
+
+def loss_of(network: Network, example: Example, rows: Sequence[int]) -> Tensor:
+    """Return the negative log probability of the true alignment, per story."""
+    # The talk before the agenda and the talk after it have no words to match: their rows are zero.
+    items = nn.functional.pad(torch.from_numpy(example.items[rows]), (0, 0, 1, 1))
+    pairs = nn.functional.pad(torch.from_numpy(example.pairs[rows]).float(), (0, 0, 0, 0, 1, 1))
+    places = torch.from_numpy(features.place_features(len(rows), example.words.sum()))
+    outputs = network(torch.from_numpy(example.sentences), places, items, pairs)
+    scores, sizes = (
+        item_scores(outputs.detach().numpy(), example.words),
+        relative_sizes(example.words, len(rows)),
+    )
+    expected = posterior(scores, sizes)
+    # The gradient by each score is the expected count of its event less the true one.
+    first, last, inside, loss = expected.first, expected.last, expected.inside, expected.log_total
+    runs = true_runs(example, rows)
+    for row, start, stop in runs:
+        first[row, start] -= 1
+        last[row, stop - 1] -= 1
+        inside[row, start:stop] -= 1
+        loss -= scores.first[row, start] + scores.last[row, stop - 1] + scores.inside[row, start:stop].sum()
+        loss -= np.log(sizes[start:stop].sum())
+    before = np.pad(last[:, :-1], ((0, 0), (1, 0)))
+    gradient = np.stack([first, before, inside * (example.words / INSIDE_WORDS)], axis=2)
+    gradient[np.abs(gradient) < 1e-12] = 0  # subnormal numbers are slow
+    linear = (outputs * torch.from_numpy(gradient).float()).sum()
+    return (linear - linear.detach() + loss) / len(runs)
+
+
+def fit(corpora: Sequence[Sequence[Example]], shares: np.ndarray, settings: Settings, seed: int) -> Network:
+    network = Network(settings)
+
+    def loss(step: int) -> Tensor:
+        random = np.random.default_rng([seed, step])
+        examples = corpora[random.choice(len(corpora), p=shares)]
+        example = examples[random.integers(len(examples))]
+        return loss_of(network, example, draw_agenda(example, settings, random))
+
+    optimiser = torch.optim.AdamW(
+        network.parameters(), settings.rate, weight_decay=settings.decay, fused=True
+    )
+    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, settings.steps)
+    Loop(network, loss, [optimiser], [schedule], clip=5).run_steps(settings.steps, save_every=1000)
+    return network
+
+
+def train(job: Job) -> None:
+    settings = settings_from(Settings, job.settings)
+    if settings.per_group and len(settings.per_group) != len(job.corpora):
+        raise ModelError(f"per_group has {len(settings.per_group)} numbers for {len(job.corpora)} corpora")
+    shares, scorer, corpora = job.shares(settings.shares), load_model(settings.model), []
+    for index, path in enumerate(job.corpora):
+        most = settings.per_group[index] if settings.per_group else None
+        random = np.random.default_rng([job.seed, index])
+        corpora.append(list(read_examples(path, scorer, most, settings.max_cells, random)))
+        if not corpora[-1]:
+            raise ModelError(f"{path}: has no programme of several titled stories within max_cells")
+        log.info("%s: %d programmes", path, len(corpora[-1]))
+    network = fit(corpora, shares, settings, job.seed)
+    write_arrays(job.output / ARRAYS, {name: value.numpy() for name, value in network.state_dict().items()})
+    write_manifest(job.output, "agenda", asdict(settings))
+
+
+if __name__ == "__main__":
+    run_script(train)
