@@ -110,6 +110,11 @@ def test_an_intro_may_follow_an_advert_headlines_or_a_jingle():
     assert find_labels(programme(jingle, rest)) == ["", ""]
 
 
+def test_a_slogan_may_follow_a_station_identification():
+    ident = "You're listening to Radio Westmarrow, the voice of the north coast."
+    assert find_labels(programme(ident, FLOOD, kinds=["other", "story"])) == ["Intro", ""]
+
+
 def test_an_intro_that_goes_on_to_its_sponsor_is_an_intro():
     assert find_labels(programme(f"{WELCOME} {ADVERT}", COMPOST)) == ["Intro", ""]
     assert find_labels(programme(f"Hello everybody. {ADVERT}", COMPOST)) == ["Sponsor: Blue Heron", ""]

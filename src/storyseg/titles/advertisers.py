@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import starmap
 from typing import NamedTuple
 
@@ -78,6 +79,11 @@ def _key(name: str) -> str:
     return _NOT_IN_KEY.sub("", name.lower()).replace(" ", "")
 
 
+@cache
+def _small_words(language: str) -> set[str]:
+    return {_key(word) for word, tag in function_words(language).items() if tag < Tag.VAGUE}
+
+
 def _sound_alike(key: str, other: str) -> bool:
     """Tell whether two keys may be a recogniser's two spellings of one name."""
     consonants = [re.sub(r"[aeiouy]|(.)(?=\1)", "", text) for text in (key, other)]
@@ -100,7 +106,7 @@ class _Advert:
         self._words = words = [word for word in text.split() if word.strip(",")]
         self._plain = plain(" ".join(words))
         self._keys = _NOT_IN_KEY.sub("", self._plain).split(" ")
-        self._small = {_key(word) for word, tag in function_words(language).items() if tag < Tag.VAGUE}
+        self._small = _small_words(language)
         self._ends_phrase = [not (word[-1].isalnum() or _WITHIN_NAME.fullmatch(word)) for word in words]
         self._cased = any(map(str.islower, words)) and any(
             word[0].isupper() and not word.isupper() for word in words

@@ -16,7 +16,7 @@ class Titles(NamedTuple):
 
 
 class Cues(NamedTuple):
-    """One language's patterns. They match `plain` text.
+    """One language's patterns. They match `plain` text that starts with a space.
 
     Attributes:
         titles: The labels.
@@ -203,7 +203,7 @@ _LISTS = {
         DISCLOSURE (?:folge|episode|podcast|sendung|video) wird (?:\w+ ){0,2}(?:präsentiert|gesponsert|
             unterstützt) von;
             (?:unser|unserem|unseren|unseres) (?:heutige\w* )?(?:episoden-?sponsor|werbepartner)\w*;
-            heutige\w* sponsor; werbung ende; ^werbung(?=\.)
+            heutige\w* sponsor; werbung ende; (?<=^ )werbung(?=\.)
         MENTION (?:präsentiert|gesponsert|unterstützt|unterstützung) von; unser\w* (?:sponsor|partner)
         OFFER (?:rabatt|gutschein)-?code; mit dem code; (?:\d* ?%|prozent) rabatt; kostenlos testen
         ACTION (?:auf|unter)(?= \S+ADDRESS); in den show ?notes; jetzt (?:bestellen|anmelden|testen)
@@ -439,6 +439,8 @@ _LISTS = {
         GATE 提供; スポンサー; クーポン""",
 }
 _UNSPACED = ("zh", "ja")
+# The other patterns start with the space before a word, which makes a search more than twice as fast.
+_AT_ANY_WORD = ("action", "own_name", "sponsor_before", "sponsor_after")
 
 
 def plain(text: str) -> str:
@@ -458,6 +460,13 @@ def cues_of(language: str) -> Cues:
         name.lower(): [phrase.strip() for phrase in phrases.split(";")]
         for name, phrases in zip(parts[::2], parts[1::2], strict=True)
     }
-    edges = "{}" if language in _UNSPACED else r"(?<!\w)(?:{})(?!\w)"
-    patterns = (edges.format("|".join(listed.get(name, ["(?!)"]))) for name in Cues._fields[1:-1])
-    return Cues(_TITLES.get(language, Titles()), *map(LazyPattern, patterns), tuple(listed["gate"]))  # type: ignore[call-arg, arg-type]
+    patterns = (_pattern(listed.get(name, []), name, language) for name in Cues._fields[1:-1])
+    return Cues(_TITLES.get(language, Titles()), *patterns, tuple(listed["gate"]))  # type: ignore[call-arg, arg-type]
+
+
+def _pattern(phrases: list[str], name: str, language: str) -> LazyPattern:
+    choice = "|".join(phrases) or "(?!)"
+    if language in _UNSPACED:
+        return LazyPattern(choice)
+    start = r"(?<!\w)" if name in _AT_ANY_WORD else ' ["“(-]?'
+    return LazyPattern(rf"{start}(?:{choice})(?!\w)")

@@ -78,9 +78,9 @@ def find_labels(result: Result, place: Place = WHOLE) -> list[str]:
     content: dict[int, _Passage] = {}
     for at, story in enumerate(result):
         passage = _Passage(story, language)
-        advertisers = _advertisers(passage, programme)
-        opens = not (place.opening or content)
-        if advertisers is not None and not (opens and _greets_before_adverts(passage)):
+        opens = not (place.opening or content) and _greets_before_adverts(passage)
+        advertisers = None if opens else _advertisers(passage, programme)
+        if advertisers is not None:
             names = titles.comma.join(advertiser.name for advertiser in advertisers[:_MOST_NAMES])
             labels[at] = titles.sponsor + titles.colon + names if names else titles.sponsor
         elif story.sentences:
@@ -126,14 +126,20 @@ class _Passage:
         self.length = int(story.sentences.word_counts.sum()) / _CHARACTERS_PER_WORD.get(language, 1)
         self.kind_is_sure = "kind" in story.edited - story.unsure  # a person set it
         ruled_out = self.length > _LONGEST_BREAK or (story.kind == "story" and self.kind_is_sure)
-        self.text = "" if ruled_out else plain(story.sentences.text)
+        self.text = "" if ruled_out else " " + plain(story.sentences.text)
         self._scale = max(self.length, 1) / max(len(self.text), 1)  # words per character
+        self._found: dict[tuple[LazyPattern, float], list[_Cue]] = {}
 
     def find(self, *patterns: LazyPattern, within: float = _LONGEST_BREAK) -> list[_Cue]:
         """Return in order the matches of some patterns, among the story's first words."""
-        stop, scale = int(within / self._scale), self._scale
-        matches = [match for pattern in patterns for match in pattern.finditer(self.text, 0, stop)]
-        return sorted(_Cue(match.start() * scale, match.end() * scale, match[0]) for match in matches)
+        scale = self._scale
+        for pattern in patterns:
+            if (pattern, within) not in self._found:
+                matches = pattern.finditer(self.text, 0, int(within / scale))
+                self._found[pattern, within] = [
+                    _Cue(m.start() * scale, m.end() * scale, m[0]) for m in matches
+                ]
+        return sorted(cue for pattern in patterns for cue in self._found[pattern, within])
 
     def may_advertise(self) -> bool:
         """Rule out most stories without a search for patterns."""
@@ -153,7 +159,7 @@ class _Passage:
         first, last = min(cue.start for cue in cues), max(cue.stop for cue in cues)
         start = max(first - _SENTENCE, *(end for end in ends if end <= first))
         stop = min([last + _SENTENCE, *(end for end in ends if end >= last)])
-        return start, max(self.length - stop, 0)
+        return round(start), round(max(self.length - stop, 0))
 
     def is_talk(self, start: float = 0) -> bool:
         """Tell whether the story, from a word on, is conversation rather than news."""
@@ -190,7 +196,7 @@ def _intros(content: dict[int, _Passage]) -> Iterator[int]:
 
 def _greets_before_adverts(passage: _Passage) -> bool:
     """Tell whether a story is an intro that goes on to a sponsor, rather than an advert that says hello."""
-    disclosures = passage.find(passage.cues.disclosure)
+    disclosures = passage.find(passage.cues.disclosure) if passage.may_advertise() else []
     return bool(disclosures) and disclosures[0].start > _SENTENCE and _is_intro(passage)
 
 
