@@ -160,6 +160,13 @@ def test_a_result_that_records_no_edits_keeps_its_titles_and_says_so(first, capl
     assert titles(again(discard_edits=True)) == ["New 8"] * 4
 
 
+def test_checksums_that_the_second_release_added_to_such_a_result_prove_nothing(first):
+    save(first, language=None)
+    assert titles(again()) == titles(first)
+    again(discard_edits=True)
+    assert not any(story.title for story in storyseg.title("again.json", titles="none"))
+
+
 def test_an_archives_record_vouches_for_a_result_of_the_first_release(first):
     text = json.dumps(save(first, as_first_release, Path("draft.json"), language=None))
     Outputs().write(FILE, text, Origin("show.srt", "content", "recipe"))
@@ -201,6 +208,15 @@ def test_a_folder_is_mirrored_with_one_titler_and_past_a_bad_file(first, monkeyp
     assert titles(storyseg.read_stories(written[1])) == ["New 8"] * 4
     assert run(["title", "all/a.json", "all/bad.json", "all/deep", "--format", "csv"]) == 1
     assert capsys.readouterr().out.count("New 8") == 8
+
+
+def test_a_folder_shows_progress_on_a_terminal(first, monkeypatch, capsys):
+    for name in ("a.json", "b.json"):
+        save(first, path=Path("all", name))
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    assert run(["title", "all", "--output-dir", "new"]) == 0
+    assert "Results" in capsys.readouterr().err
 
 
 def test_the_output_is_json_unless_a_suffix_or_format_says_otherwise(first, capsys):

@@ -3,12 +3,25 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+
+_hidden = ContextVar("hidden", default=False)
+
+
+@contextmanager
+def without_progress() -> Iterator[None]:
+    """Hide the bars of a step that runs under a bar of its own, since two would garble each other."""
+    token = _hidden.set(True)
+    try:
+        yield
+    finally:
+        _hidden.reset(token)
 
 
 @contextmanager
 def progress(description: str, total: float | None, done: int = 0) -> Iterator[Callable[[float], None]]:
     """Yield a function that moves the bar on by an amount."""
-    if not sys.stderr.isatty():
+    if _hidden.get() or not sys.stderr.isatty():
         yield lambda amount: None
         return
     from rich.console import Console

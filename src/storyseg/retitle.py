@@ -2,29 +2,40 @@
 
 import logging
 from dataclasses import replace
-from typing import Unpack
 
 from storyseg.errors import InputError
+from storyseg.llm.settings import LlmSettings
 from storyseg.readers.edits import opening_words, untracked, with_changes
 from storyseg.readers.stories import Stories, read_stories
-from storyseg.segmenter import Options, Segmenter
+from storyseg.segmenter import Segmenter
 from storyseg.story import HEADING, Editable, Result, Story
+from storyseg.titles.titler import Titler
 
 log = logging.getLogger(__name__)
 
 
-def title(stories: Stories, **options: Unpack[Options]) -> Result:
+def title(
+    stories: Stories,
+    *,
+    titles: str | Titler = "quick",
+    summaries: bool = False,
+    discard_edits: bool = False,
+    llm: LlmSettings | None = None,
+    encoding: str | None = None,
+) -> Result:
     """Name saved stories again. No boundary moves, and whatever a person typed stays.
 
     Args:
         stories: A result, or the path of a JSON result. The file is not changed.
-        **options: Those of `Segmenter` that bear on titles: `titles`, `summaries`, `llm`, `encoding`, and
-            `discard_edits`, which also replaces the titles, keywords and summaries that a person typed.
+        titles: The titler, as for `Segmenter`.
+        summaries: Also give each story a new summary. Otherwise those that still hold stay.
+        discard_edits: Also replace the titles, keywords and summaries that a person typed.
+        llm: The endpoint of the language model, for `titles="llm"`.
+        encoding: The encoding of the file. By default it is detected.
     """
-    segmenter = Segmenter(**options)
-    result = read_stories(stories, encoding=segmenter.encoding)
-    name = result.source or "the result" if isinstance(stories, Result) else str(stories)
-    return retitle(segmenter, result, name)
+    segmenter = Segmenter(titles=titles, summaries=summaries, discard_edits=discard_edits, llm=llm)
+    name = (stories.source or "the result") if isinstance(stories, Result) else str(stories)
+    return retitle(segmenter, read_stories(stories, encoding=encoding), name)
 
 
 def retitle(segmenter: Segmenter, result: Result, name: str) -> Result:

@@ -346,8 +346,8 @@ def segment(
         source: The `Path` of a transcript, a recording or a JSON result, or a `Transcript`.
         text: In place of `source`, a transcript in any input format. A bare string is never taken for either.
         audio: The recording of the transcript, which then gives the times and pauses.
-        **options: Those of `Segmenter`: `model`, `titles`, `agenda`, `stories`, `min_length`, `max_length`,
-            `detail`, `input_format`, `encoding`, `audio_track`, `asr`, `llm` and `discard_edits`.
+        **options: Those of `Segmenter`: `model`, `titles`, `summaries`, `agenda`, `stories`, `min_length`,
+            `max_length`, `detail`, `input_format`, `encoding`, `audio_track`, `asr`, `llm` and `discard_edits`.
     """
     return Segmenter(**options).segment(source, text=text, audio=audio)
 

@@ -246,6 +246,7 @@ class Result:
             },
             "language": self.language,
             "count": len(self.stories),
+            **({"lists_unsure": True} if self.model and not self.language else {}),
             **{key: value for key, value in optional.items() if value},
             **self.foreign,
         }

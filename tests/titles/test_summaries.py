@@ -136,7 +136,7 @@ def test_a_summary_is_whole_sentences_of_its_own_story_in_order_and_within_bound
     [
         "港口大桥因洪水关闭。工程师将于周五检查大桥。",
         "Kocha ameondoka klabuni jana usiku. Klabu inatafuta kocha mpya wa timu ya kwanza sasa.",
-        "the harbour bridge is closed after two days of heavy rain engineers will inspect the bridge on friday",
+        "the harbour bridge is closed after two days of rain engineers will inspect the bridge on friday",
     ],
 )
 def test_any_language_and_bare_text_have_a_summary(text):

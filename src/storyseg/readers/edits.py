@@ -32,9 +32,9 @@ def changed_parts(story: Story, checksum: str) -> set[str]:
     return {name for at, (name, part) in sums if not checksum.startswith(part, at * len(part))}
 
 
-def untracked(story: Story) -> Story:
+def untracked(story: Story, automatic: Set[str] = frozenset()) -> Story:
     """Note that a story comes with no record of edits, so that all that is said of it may be a person's."""
-    return replace(story, unsure=frozenset(name for name in HEADING if getattr(story, name)))
+    return replace(story, unsure=frozenset(name for name in HEADING - automatic if getattr(story, name)))
 
 
 def opening_words(story: Story) -> str:

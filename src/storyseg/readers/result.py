@@ -88,6 +88,7 @@ class _Result(Struct):
     timecode: _Timecode | None = None
     language: str | None = None
     count: int | None = None
+    lists_unsure: bool = False
     id: str | int | None = None
     group: str | None = None
     agenda: tuple[AgendaItem, ...] | None = None
@@ -197,6 +198,8 @@ def _story(saved: _Story, sentences: Document) -> Story:
 def _with_edits(stories: list[Story], saved: _Result) -> tuple[Story, ...]:
     """Note the fields that a person set: those that are listed, and those that their checksum gives away."""
     tracked, noted = any(story.checksum for story in saved.stories), []
+    # Release 0.2.0 gave checksums to a result of 0.1.0, which has no language, whoever had typed its titles.
+    sealed_blindly = bool(saved.model) and not saved.language and not saved.lists_unsure
     cleared = False  # a title was emptied on the review page: a change, though nothing was typed
     for story, written in zip(stories, saved.stories, strict=True):
         listed = _EVERYTHING if written.edited is True else frozenset(written.edited or ())
@@ -205,11 +208,12 @@ def _with_edits(stories: list[Story], saved: _Result) -> tuple[Story, ...]:
         story = replace(story, unsure=(written.unsure or frozenset()) - automatic)
         cleared |= "title" in automatic
         if written.checksum:
+            story = untracked(story, automatic) if sealed_blindly else story
             story = with_changes(story, written.checksum, automatic)
         elif written.edited is None and not tracked:
             story = untracked(story)
         elif written.edited is None or listed:  # typed in among storyseg's own, or added on the review page
-            typed = untracked(story).unsure - automatic
+            typed = untracked(story, automatic).unsure
             typed |= set() if story.kind == "story" else {"kind"}
             story = replace(story, edited=(listed or _EVERYTHING) | typed)
         noted.append(story.sealed())

@@ -95,7 +95,7 @@ class Context:
 
 
 def _goes_along(tokens: Tokens, hedged: np.ndarray) -> np.ndarray:
-    """Return the sentences that only agree ("Right."), greet, add to the last or draw a conclusion from it."""
+    """Return sentences that only agree ("Right."), greet, add to the last or draw a conclusion from it."""
     first, last = tokens.sentence_firsts, tokens.sentence_lasts
     agrees = (first == last) & tokens.is_any(
         "yeah yes yep right okay exactly absolutely mm-hmm ja genau", first

@@ -21,6 +21,8 @@ _COURTESIES = LazyPattern(
     r"|subscribe|my name is|you'?re (listening|watching)|hallo|willkommen|danke|guten (morgen|tag|abend)"
     r"|tschüss|bonjour|bonsoir|merci|hola|bienvenid\w+|buen[oa]s (días|tardes|noches)|olá|obrigad[oa]|ciao"
     r"|buongiorno|buonasera|welkom|tervetuloa|kiitos|здравствуйте|привет|спасибо)\b"
+    r"|\b(this is|that'?s) the news\b|\bhere are (today'?s|the) (top stories|headlines)\b"
+    r"|^.{0,40}, \w+ news\b"
     r"|大家好|欢迎(来到|收[听看]|大家)|谢谢|こんにちは|こんばんは"
 )
 # Words that stand for something that was named earlier.

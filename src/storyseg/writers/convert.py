@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from storyseg.errors import EndpointError, InputError, MissingExtraError, OutputError, StorysegError
 from storyseg.outputs import Origin, Outputs
-from storyseg.progress import progress
+from storyseg.progress import progress, without_progress
 from storyseg.readers.stories import Stories, read_stories
 from storyseg.readers.times import parse_fps
 from storyseg.story import Result
@@ -20,7 +20,8 @@ from storyseg.writers.formats import FORMATS, choose_format, format_for, render,
 log = logging.getLogger(__name__)
 
 Rate = str | float | Fraction
-_Input, _Output = TypeVar("_Input"), TypeVar("_Output")
+_Input = TypeVar("_Input")
+_Output = TypeVar("_Output")
 
 
 def convert(
@@ -119,13 +120,15 @@ class Conversion:
 
     def _each(self, inputs: Sequence[_Input], work: Callable[[_Input], _Output]) -> Iterator[_Output]:
         """Work through several inputs under a progress bar."""
-        if not self.skip_errors:
+        if len(inputs) == 1 or not self.skip_errors:
             yield from map(work, inputs)
             return
         with progress("Results", len(inputs)) as advance:
             for each in inputs:
                 try:
-                    yield work(each)
+                    with without_progress():
+                        done = work(each)
+                    yield done
                 except (MissingExtraError, EndpointError):  # which every input would meet
                     raise
                 except StorysegError as error:
