@@ -8,8 +8,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
 SUBJECTS = ["bridges", "nurses", "floods", "taxes", "trains", "schools", "harvests", "ferries"]
-    ["bridges", "nurses", "floods", "taxes", "trains", "schools", "harvests", "elections", "museums", "forests", "ferries", "bakers"]
-)
 _OPENING, _ASIDE = re.compile(r"Now we turn to (\w+)"), "Here is an aside"
 
 
