@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 import msgspec
@@ -50,3 +51,20 @@ def remembered(folder: str, key: object, kind: type[T], compute: Callable[[], T]
     except (OSError, OutputError):
         logging.getLogger(__name__).warning("%s: cannot be written, so nothing is cached", path.parent)
     return msgspec.json.decode(data, type=kind)
+
+
+def made_once(folder: str, key: object, make: Callable[[Path], None]) -> Path:
+    """Return the folder that `make` filled for this key before, or have it fill one now."""
+    path = entry(folder, key)
+    if not path.is_dir():
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with TemporaryDirectory(dir=path.parent, suffix=".part") as scratch:
+                (made := Path(scratch, "made")).mkdir()
+                make(made)
+                made.rename(path)
+        except OSError as error:
+            if not path.is_dir():  # if it is, another process got there first
+                remedy = "set STORYSEG_CACHE to a folder that can"
+                raise OutputError(f"{path.parent}: cannot be written ({error.strerror}): {remedy}") from error
+    return path

@@ -44,7 +44,8 @@ class Segmenter:
     Args:
         model: `base`, `large`, `llm`, a method that needs no training, a folder that `train` wrote, or what
             `load_model` returned.
-        titles: `quick` for a phrase from each story, or `none` for neither titles nor keywords.
+        titles: `quick` for a phrase from each story, `written` for one that a small model writes offline, a
+            folder with your own adapter for that model, or `none` for neither titles nor keywords.
             `llm` has the language model write them, and is the default where that finds the boundaries.
         summaries: Give each story a summary: the titler's if it writes one, or else sentences of its own.
         agenda: The stories' titles, in order: a list of strings, or the path of a list or a chapter file.
@@ -64,7 +65,7 @@ class Segmenter:
 
     model: str | os.PathLike[str] | Scorer = "base"
     _: KW_ONLY
-    titles: str | Titler | None = None
+    titles: str | os.PathLike[str] | Titler | None = None
     summaries: bool = False
     agenda: AgendaSource | None = None
     stories: int | None = None
@@ -318,7 +319,7 @@ class Options(TypedDict, total=False):
     """The arguments of `Segmenter`."""
 
     model: str | os.PathLike[str] | Scorer
-    titles: str | Titler | None
+    titles: str | os.PathLike[str] | Titler | None
     summaries: bool
     agenda: AgendaSource | None
     stories: int | None

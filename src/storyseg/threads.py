@@ -19,6 +19,12 @@ def cores() -> int:
     return count
 
 
+def allowed_threads() -> int:
+    """Return the number in OMP_NUM_THREADS, or else every core that this process may use."""
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    return int(asked) if asked.isdecimal() and int(asked) else cores()
+
+
 def use_one_blas_thread() -> None:
     """Call before NumPy is imported. On our small matrices more threads only spin, and they bar a fork."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -15,11 +15,12 @@ from synthetic_sound import RATE, read_aloud, silence, tone, write_media
 from storyseg.audio import recognise, speech
 from storyseg.audio.settings import AsrSettings
 from storyseg.audio.speech import hear
-from storyseg.audio.whisper import model_folder, threads
+from storyseg.audio.whisper import model_folder
 from storyseg.cli.main import run
 from storyseg.errors import InputError, MissingExtraError, ModelError, OutputError
 from storyseg.readers.transcripts import parse_transcript
 from storyseg.text.sentences import split_sentences
+from storyseg.threads import allowed_threads
 from storyseg.transcript import Cue, Opening, Recording, Timecode, Transcript
 from storyseg.writers.transcript import transcript_renderer
 
@@ -161,9 +162,9 @@ def test_a_missing_extra_gives_the_install_command(tmp_path, monkeypatch):
 
 def test_threads_follow_the_environment(monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "37")
-    assert threads() == 37
+    assert allowed_threads() == 37
     monkeypatch.delenv("OMP_NUM_THREADS")
-    assert 1 <= threads() <= os.cpu_count()
+    assert 1 <= allowed_threads() <= os.cpu_count()
 
 
 @pytest.mark.parametrize("name", ["a.json", "a.vtt", "a.srt", "a.txt"])

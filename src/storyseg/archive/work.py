@@ -247,6 +247,7 @@ def _recipe(job: Job, source: Path, audio: Path | None, agenda: Agenda | None) -
     parts: list[object] = [job.fingerprint, job.format, job.fps, method, chosen.limits, chosen.titles]
     parts += [chosen.input_format, chosen.encoding, chosen.discard_edits, chosen.summaries]
     parts += [agenda.items] if agenda else []
+    parts += [getattr(chosen.titler, "identity", None)]  # of the adapter that writes titles
     if chosen.llm and LLM in (chosen.model, chosen.titles):
         parts += [chosen.llm.address, chosen.llm.model, chosen.llm.context]
     if chosen.asr and (audio or is_recording(source)):

@@ -5,14 +5,13 @@ import os
 import shutil
 from functools import lru_cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
-from storyseg.cache import entry
+from storyseg.cache import entry, made_once
 from storyseg.errors import ModelError, needs_extra
-from storyseg.threads import cores
+from storyseg.threads import allowed_threads
 from storyseg.weights.folder import opening
 from storyseg.weights.hub import REVISIONS, fetch, fetch_folder
 
@@ -51,18 +50,15 @@ def model_folder(name: str) -> Path:
         raise ModelError(f"{name}: has no tokenizer.json: copy it from the model that this one was made from")
     if (source / "model.bin").exists():
         return source
-    try:
-        converted.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=converted.parent, suffix=".part") as scratch:
-            made = Path(scratch, "model")
-            made.mkdir()
-            _convert(source, made)
-            made.rename(converted)
-    except Exception as error:  # tokenizers and safetensors raise nothing narrower
-        if not converted.is_dir():  # if it is, another process got there first
+
+    def convert(target: Path) -> None:
+        try:
+            _convert(source, target)
+        except Exception as error:  # tokenizers and safetensors raise nothing narrower
             cause = f"it lacks {error}" if isinstance(error, KeyError) else error
             raise ModelError(f"{name}: cannot be converted to a recogniser: {cause}") from error
-    return converted
+
+    return made_once("recognisers", identity, convert)
 
 
 def _download(name: str, repository: str) -> Path:
@@ -72,12 +68,6 @@ def _download(name: str, repository: str) -> Path:
         return fetch_folder(repository, _PATTERNS)
     files = [fetch(repository, file) for file in _PINNED_FILES]  # no request is made for those in the cache
     return files[0].parent
-
-
-def threads() -> int:
-    """The number in OMP_NUM_THREADS, or every core that this process may use."""
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    return int(asked) if asked.isdecimal() and int(asked) else cores()
 
 
 def load_whisper(name: str, device: str) -> Any:
@@ -95,7 +85,7 @@ def _load(name: str, identity: tuple[Any, ...], device: str) -> Any:
         raise ModelError(f"{device!r} is not a device: use cpu, cuda, cuda:N or auto")
     folder, precision = str(model_folder(name)), "int8" if kind == "cpu" else "auto"
     try:
-        model = WhisperModel(folder, kind, int(index or 0), precision, threads())
+        model = WhisperModel(folder, kind, int(index or 0), precision, allowed_threads())
     except Exception as error:  # tokenizers raises nothing narrower
         raise ModelError(f"{name}: cannot be loaded on {device}: {error}") from error
     model.feature_extractor = FeatureExtractor(model.model.n_mels)  # a folder need not state that number

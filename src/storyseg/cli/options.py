@@ -38,7 +38,9 @@ output_option = click.option(
 )
 fps_option = click.option("--fps", metavar="RATE", help="The frame rate of timecodes, such as 25 or 29.97.")
 titles_option = click.option(
-    "--titles", metavar="T", help="quick (the default), llm (the default with --model llm) or none."
+    "--titles",
+    metavar="T",
+    help="quick (the default), written, llm (the default with --model llm), none, or a trained folder.",
 )
 summaries_option = click.option("--summaries", is_flag=True, help="Give each story a sentence or two.")
 format_option = click.option("--format", "-f", metavar="F", help=", ".join(FORMATS) + ".")

@@ -32,7 +32,7 @@ class LiveSegmenter:
         min_length: The shortest story, such as `30s` or `80w`.
         max_length: The longest story.
         detail: Above 1 gives more stories, and below 1 fewer.
-        titles: How stories are titled: `quick` or `none`.
+        titles: How stories are titled: `quick`, `written` or `none`.
         summaries: Give each story a summary of one or two sentences.
         input_format: `srt`, `vtt`, `sbv`, `stamped`, `lrc` or `text`. By default the first lines decide.
     """

@@ -1,12 +1,17 @@
 """What names stories, and the choice of one by name."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from storyseg.decoding.decode import Scorer
 from storyseg.errors import LimitError
 from storyseg.llm.settings import LLM, LlmSettings
 from storyseg.story import Story
+from storyseg.weights.folder import BUNDLED
+
+WRITTEN = "written"
 
 
 class Heading(NamedTuple):
@@ -49,7 +54,7 @@ def load_titler(name: str, llm: LlmSettings | None = None, scorer: Scorer | None
     """Return a titler.
 
     Args:
-        name: `quick` or `none`, or `llm`.
+        name: `quick`, `written`, `llm`, `none`, or a folder that `train` wrote for `written-titles`.
         llm: The endpoint, for `llm`.
         scorer: The language model that finds the boundaries, if one does: it has named most stories already.
     """
@@ -57,6 +62,11 @@ def load_titler(name: str, llm: LlmSettings | None = None, scorer: Scorer | None
         from storyseg.titles.llm import LlmTitler
 
         return LlmTitler(llm, scorer)
-    if name not in TITLERS:
-        raise LimitError(f"{name!r} is not a way to make titles: choose one of {', '.join([*TITLERS, LLM])}")
-    return TITLERS[name]()
+    if name in TITLERS:
+        return TITLERS[name]()
+    if name != WRITTEN and not os.path.isdir(name):
+        choices = ", ".join([*TITLERS, WRITTEN, LLM])
+        raise LimitError(f"{name!r} is not a way to make titles: choose one of {choices}, or name a folder")
+    from storyseg.titles.written.titler import WrittenTitler
+
+    return WrittenTitler(BUNDLED / WRITTEN if name == WRITTEN else Path(name))

@@ -19,19 +19,22 @@ from storyseg.corpus.load import AnyPath, Paths, as_paths, corpus_files, files_u
 from storyseg.errors import InputError, ModelError, OutputError, StorysegError, needs_extra
 from storyseg.files import read_text
 from storyseg.models.boundary.model import TOKENIZER
-from storyseg.models.registry import ARCHITECTURES, TRAINED, UNTRAINED, model_path
+from storyseg.models.registry import TRAINED, UNTRAINED, model_path
 from storyseg.outputs import Origin, Outputs, read_record
 from storyseg.training.job import Job, settings_from
 from storyseg.weights.folder import MANIFEST
 
 log = logging.getLogger(__name__)
-_PAPER_TRAINERS = {
-    "unigram-hmm": "hmm:train_unigrams",
-    "dnn-hmm": "dnn_hmm:train",
-    "hrnn": "hrnn:train",
-    "texttiling": "cohesion:train_texttiling",
-    "dp": "cohesion:train_dp",
+_TRAINERS = {
+    "boundary": "storyseg.training.boundary.trainer:train",
+    "written-titles": "storyseg.training.written:train",
+    "unigram-hmm": "storyseg.papers.training.hmm:train_unigrams",
+    "dnn-hmm": "storyseg.papers.training.dnn_hmm:train",
+    "hrnn": "storyseg.papers.training.hrnn:train",
+    "texttiling": "storyseg.papers.training.cohesion:train_texttiling",
+    "dp": "storyseg.papers.training.cohesion:train_dp",
 }
+_ADAPTER = "storyseg.training.boundary.trainer:adapt"
 _ORIGIN = Origin(recipe="train")
 
 
@@ -79,7 +82,7 @@ def train(
     Args:
         corpora: Paths that `load_corpus` reads. By default they are the config's.
         output: The model's folder. An earlier model there is replaced, unless someone has changed it.
-        architecture: `boundary`, the default, or one of the papers' systems.
+        architecture: `boundary`, the default, `written-titles`, or one of the papers' systems.
         start_from: In place of an architecture, a trained model to adapt to the corpora.
         config: A TOML file. The other arguments win over it.
         settings: The architecture's own, which are added to the config's `[settings]`.
@@ -94,18 +97,13 @@ def train(
     if start_from in UNTRAINED:
         raise ModelError(f"{start_from}: is a method that is not trained, so it cannot be adapted")
     architecture = architecture or recipe.architecture
-    if architecture not in ARCHITECTURES:
-        raise ModelError(f"unknown architecture {architecture!r}: choose from {', '.join(ARCHITECTURES)}")
+    if architecture not in _TRAINERS:
+        raise ModelError(f"unknown architecture {architecture!r}: choose from {', '.join(_TRAINERS)}")
     with needs_extra("train", "training"):
         import onnx  # noqa: F401  # needed only at the end, so missed too late
         import torch  # noqa: F401
 
-        if start_from or architecture == "boundary":
-            from storyseg.training.boundary import trainer
-
-            fit = trainer.adapt if start_from else trainer.train
-        else:
-            fit = resolve_name(f"storyseg.papers.training.{_PAPER_TRAINERS[architecture]}")
+        fit = resolve_name(_ADAPTER if start_from else _TRAINERS[architecture])
     request = Config(
         architecture=architecture,
         corpora=tuple(map(str, as_paths(corpora))) or recipe.corpora,
