@@ -10,7 +10,12 @@ from storyseg.readers.stories import parse_stories, read_stories
 from storyseg.writers.formats import FORMATS, render
 
 # How closely each format keeps a start, in seconds.
-PRECISION = dict.fromkeys(FORMATS.keys() - {"table"}, 0.0005) | {"youtube": 1, "markdown": 1, "edl": 0.02}
+PRECISION = dict.fromkeys(FORMATS.keys() - {"table"}, 0.0005) | {
+    "youtube": 1,
+    "markdown": 1,
+    "notes": 1,
+    "edl": 0.02,
+}
 READABLE = sorted(PRECISION)
 
 
