@@ -46,7 +46,7 @@ class Segmenter:
             `load_model` returned.
         titles: `quick` for a phrase from each story, `written` for one that a small model writes offline, a
             folder with your own adapter for that model, or `none` for neither titles nor keywords.
-            `llm` has the language model write them, and is the default where that finds the boundaries.
+            `llm` has the language model write them. `auto` is `llm` if `model` is, and else `quick`.
         summaries: Give each story a summary: the titler's if it writes one, or else sentences of its own.
         agenda: The stories' titles, in order: a list of strings, or the path of a list or a chapter file.
             By default it is the `NAME.agenda.txt` beside an input, or the one that a JSON result records.
@@ -65,7 +65,7 @@ class Segmenter:
 
     model: str | os.PathLike[str] | Scorer = "base"
     _: KW_ONLY
-    titles: str | os.PathLike[str] | Titler | None = None
+    titles: str | os.PathLike[str] | Titler = "auto"
     summaries: bool = False
     agenda: AgendaSource | None = None
     stories: int | None = None
@@ -81,7 +81,7 @@ class Segmenter:
 
     def __post_init__(self) -> None:
         """Refuse a wrong option before any work."""
-        if self.titles is None:
+        if self.titles == "auto":
             object.__setattr__(self, "titles", LLM if is_llm(self.model) else "quick")
         if self.model == LLM or (self.titles == LLM and not is_llm(self.model)):
             # Settled here, so that a worker's own environment cannot send the text elsewhere.
@@ -319,7 +319,7 @@ class Options(TypedDict, total=False):
     """The arguments of `Segmenter`."""
 
     model: str | os.PathLike[str] | Scorer
-    titles: str | os.PathLike[str] | Titler | None
+    titles: str | os.PathLike[str] | Titler
     summaries: bool
     agenda: AgendaSource | None
     stories: int | None
@@ -348,7 +348,8 @@ def segment(
         text: In place of `source`, a transcript in any input format. A bare string is never taken for either.
         audio: The recording of the transcript, which then gives the times and pauses.
         **options: Those of `Segmenter`: `model`, `titles`, `summaries`, `agenda`, `stories`, `min_length`,
-            `max_length`, `detail`, `input_format`, `encoding`, `audio_track`, `asr`, `llm` and `discard_edits`.
+            `max_length`, `detail`, `input_format`, `encoding`, `audio_track`, `asr`, `llm` and
+            `discard_edits`.
     """
     return Segmenter(**options).segment(source, text=text, audio=audio)
 

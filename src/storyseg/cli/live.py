@@ -45,7 +45,7 @@ def live(
     min_length: str | None,
     max_length: str | None,
     detail: float,
-    titles: str | None,
+    titles: str,
     summaries: bool,
     input_format: str | None,
     encoding: str | None,

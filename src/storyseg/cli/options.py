@@ -39,6 +39,7 @@ output_option = click.option(
 fps_option = click.option("--fps", metavar="RATE", help="The frame rate of timecodes, such as 25 or 29.97.")
 titles_option = click.option(
     "--titles",
+    default="auto",
     metavar="T",
     help="quick (the default), written, llm (the default with --model llm), none, or a trained folder.",
 )

@@ -48,7 +48,7 @@ class LiveSegmenter:
         min_length: str | Length | None = None,
         max_length: str | Length | None = None,
         detail: float = 1.0,
-        titles: str | Titler | None = None,
+        titles: str | Titler = "auto",
         summaries: bool = False,
         input_format: str | None = None,
     ) -> None:

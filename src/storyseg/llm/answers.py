@@ -30,8 +30,12 @@ class Description(msgspec.Struct):
             inner = self.title.lstrip(first).rstrip(last)
             if self.title.startswith(first) and self.title.endswith(last) and first not in inner:
                 self.title = inner.strip()
-        if not SPOKEN.search(self.title):
-            raise ValueError("a title has no words")
+        if not SPOKEN.search(self.summary):
+            self.summary = ""
+
+    @property
+    def has_title(self) -> bool:
+        return bool(SPOKEN.search(self.title))
 
 
 def object_schema(**properties: Any) -> dict[str, Any]:

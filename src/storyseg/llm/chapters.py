@@ -126,7 +126,7 @@ def join(document: Document, windows: Sequence[range], answers: Sequence[Answer]
         for start, stop in pairwise([*starts, window.stop]):
             if start in share:
                 outline.chapters[start] = chapters[start]
-                if _is_in_place(chapters[start], window, len(document)):
+                if chapters[start].has_title and _is_in_place(chapters[start], window, len(document)):
                     outline.descriptions[range(start, stop)] = chapters[start]
         for other in answer.runners_up:
             if (start := window[other.start - 1]) in share and start not in chapters:

@@ -89,7 +89,10 @@ def _request(texts: Sequence[str], places: Sequence[str], note: str) -> Request:
 def _checked(count: int, value: Any) -> list[Description]:
     if set(value) != set(_keys(count)):
         raise BadAnswer(f"does not have one title for each of the {count} stories")
-    return typed([value[key] for key in _keys(count)], list[Description])
+    descriptions = typed([value[key] for key in _keys(count)], list[Description])
+    if not all(description.has_title for description in descriptions):
+        raise BadAnswer("has a title with no words")
+    return descriptions
 
 
 def _keys(count: int) -> list[str]:

@@ -14,6 +14,7 @@ from storyseg import __version__
 from storyseg.errors import EndpointError, LlmError, ServerError, needs_extra
 from storyseg.llm.credentials import Credentials
 from storyseg.llm.dialect import Dialect
+from storyseg.llm.retries import Retries
 from storyseg.llm.settings import KEY_VARIABLE, MIN_CONTEXT, LlmSettings
 from storyseg.llm.tokens import least_tokens
 from storyseg.llm.usage import Usage, record
@@ -23,11 +24,10 @@ if TYPE_CHECKING:
     from openai import APIStatusError, OpenAI
 
 log = logging.getLogger(__name__)
-RETRIES = 3  # by the openai package, which waits as long as the server asks
-RATE_LIMIT_WAITS = (10, 20)  # seconds, after those retries, where the server does not say how long
 CONNECT_SECONDS = 10
 MAX_BYTES = 4_000_000  # of one response
 _STREAMING = "X-Stainless-Raw-Response"  # a header that the library reads back itself
+_NOTICEABLE = 5  # seconds of waiting, from which the user is told
 _QUOTED = 200  # characters of a server's own message
 
 _TOO_LONG = re.compile(
@@ -119,34 +119,34 @@ class Endpoint:
 
     def _post(self, request: Request, max_tokens: int | None, temperature: float) -> bytes:
         """Return a response's body. Errors are not chained, as the library's hold headers and the URL."""
-        client, waits = self._client, list(RATE_LIMIT_WAITS)
+        create = self._client.chat.completions.with_streaming_response.create
         import openai
 
+        retries = Retries()
         while True:
             dialect = self._dialect
             parameters = dialect.parameters(*request, max_tokens=max_tokens, temperature=temperature)
-            create = client.chat.completions.with_streaming_response.create
             try:
                 with create(model=str(self.settings.model), **parameters) as response:
                     return self._read(response)
             except openai.APIStatusError as error:
                 fault = self._fault(error)
-                plainer = isinstance(fault, ServerError) and dialect.without(error.response.text)
-                told = {"retry-after", "retry-after-ms"} & set(error.response.headers)
-                if plainer:
+                if isinstance(fault, ServerError) and (plainer := dialect.without(error.response.text)):
                     self._dialect = plainer
                     continue
-                if error.status_code == 429 and waits and not told and "quota" not in str(error.code):
-                    log.info("%s: is over its rate limit: waiting %d s", self.address, waits[0])
-                    time.sleep(waits.pop(0))
-                    continue
+                wait = retries.after_status(error.status_code, error.response.headers, error.response.text)
             except openai.APIConnectionError as error:
                 cause = error.__cause__
                 if isinstance(error, openai.APITimeoutError) and "Connect" not in type(cause).__name__:
-                    fault = ServerError(f"{self.address}: {self._timed_out}")
+                    fault, wait = ServerError(f"{self.address}: {self._timed_out}"), retries.after("time-out")
                 else:
                     fault = EndpointError(f"{self.address}: cannot be reached{self._quoted(str(cause))}")
-            raise fault
+                    wait = retries.after("outage")
+            if wait is None or isinstance(fault, TooLong):
+                raise fault
+            if wait >= _NOTICEABLE:
+                log.info("%s: is busy: trying again in %.0f s", self.address, wait)
+            time.sleep(wait)
 
     def _read(self, response: Any) -> bytes:
         """Read a body within bounds: the library's time-out starts afresh with every byte."""
@@ -211,7 +211,7 @@ class Endpoint:
                 base_url=self.address,
                 api_key="set when a request is sent",
                 timeout=openai.Timeout(self.settings.timeout, connect=CONNECT_SECONDS),
-                max_retries=RETRIES,
+                max_retries=0,
                 http_client=transport,
             )
         except Exception as error:  # a host, proxy or certificate file that the library cannot use
@@ -219,8 +219,6 @@ class Endpoint:
 
     def _sign(self, request: Any) -> None:
         """Replace every header, since the library adds what it finds in the OPENAI_* variables."""
-        if request.headers.get("x-stainless-retry-count") == "1":
-            log.info("%s: a request failed: trying again", self.address)
         streaming = request.headers[_STREAMING]
         request.headers.clear()
         request.headers.update(

@@ -16,7 +16,7 @@ def plan_windows(sizes: np.ndarray, room: int) -> list[range]:
     total = int(bounds[-1])
     if total <= room:
         return [range(len(sizes))]
-    overlap = min(OVERLAP * room, MAX_OVERLAP)
+    overlap = max(min(OVERLAP * room, MAX_OVERLAP), 3 * sizes.max())
     count = int(np.ceil((total - overlap) / (room - overlap)))
     length = (total + (count - 1) * overlap) / count
     lows = np.arange(count) * (length - overlap)
