@@ -78,3 +78,15 @@ def test_no_scheduler_is_one_line(tmp_path, monkeypatch, capsys):
             assert run(["segment", str(tmp_path / "a.txt"), *options]) == 1
             (line,) = capsys.readouterr().err.splitlines()
             assert "scheduler" in line
+
+
+def test_a_cluster_uses_agendas_and_reports_missing_items(cluster, bulletin, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("in").mkdir()
+    Path("in/a.vtt").write_bytes(bulletin.read_bytes())
+    Path("in/a.agenda.txt").write_text("Bridge closed\nNurses\nBitcoin mining tax\nBattery factory\nMuseum")
+    for options in ([], ["--agenda", "in/a.agenda.txt", "--titles", "none"]):
+        command = ["segment", "in", "--output-dir", "out", "--scheduler", cluster[0].scheduler_address]
+        assert run([*command, *options]) == 0
+        assert 'not found: "Bitcoin mining tax"' in capsys.readouterr().err
+        assert b'{"title": "Nurses", "keywords"' in results_in(Path("out"))["a.json"]

@@ -15,7 +15,7 @@ from storyseg.story import KINDS, Kind, Result, Story, slices
 from storyseg.transcript import Recording
 
 _SHORTEST_VOTE, _EVEN_VOTE = 15, 600  # words: a segment of _EVEN_VOTE is a story on a simple majority
-_CHOSEN, _PASSED_OVER = 0.5, 0.005  # the chance of a start, by what a model without probabilities says
+_CHOSEN, _PASSED_OVER = 0.6, 0.005  # the chance of a start, by what a model without probabilities says
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def start_probabilities(scores: Scores, document: Document) -> np.ndarray:
 def decode(scores: Scores, constraints: Constraints, agenda: AgendaScores | None = None) -> Result:
     """Return the best stories that the constraints allow. Only the items of an agenda have titles."""
     document = constraints.document
-    placed = agenda and place_items(agenda, start_probabilities(scores, document), constraints)
+    placed = place_items(agenda, start_probabilities(scores, document), constraints) if agenda else None
     starts = placed.starts if placed else best_starts(scores, constraints)
     probabilities: np.ndarray | None = None
     confidences: list[float | None] = [None] * len(starts)

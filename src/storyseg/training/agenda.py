@@ -35,6 +35,8 @@ from storyseg.weights.folder import write_arrays, write_manifest
 log = logging.getLogger(__name__)
 UNTITLED = "Other"
 _ABSENT_ITEMS = 3  # that are prepared for each programme
+_GAP_SHARE = 0.2  # of the stories that an agenda with gaps lacks
+_SHORT = 0.4  # of the mean length of a story
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,12 @@ class Settings:
     max_cells: Count = 25_000  # stories times sentences, above which a programme is passed over
     width: Count = 48
     hidden: Count = 24
-    steps: Count = 6000
+    steps: Count = 9000
     rate: float = 0.004
     decay: float = 0.1
-    no_first: Chance = 0.25  # that the agenda lacks the first story,
-    no_last: Chance = 0.15  # or the last,
-    gaps: Chance = 0.15  # or some in between,
+    no_short_end: Chance = 0.5  # that the agenda lacks a short first or last story, such as a greeting,
+    no_long_end: Chance = 0.12  # or a long one,
+    gaps: Chance = 0.15  # or some stories in between,
     additions: Chance = 0.3  # or that it has items of another programme
 
 
@@ -112,8 +114,10 @@ def _example(reference: Result, absent: Sequence[str], scorer: Scorer) -> Exampl
 def draw_agenda(example: Example, settings: Settings, random: np.random.Generator) -> list[int]:
     """Return the rows of an example that make an agenda, in order."""
     count = len(example.starts)
-    listed = random.random(count) >= (0.2 if random.random() < settings.gaps else 0)
-    listed[[0, -1]] = random.random(2) >= (settings.no_first, settings.no_last)
+    listed = random.random(count) >= (_GAP_SHARE if random.random() < settings.gaps else 0)
+    lengths = np.add.reduceat(example.words, example.starts)
+    is_short = lengths[[0, -1]] < _SHORT * lengths.mean()
+    listed[[0, -1]] = random.random(2) >= np.where(is_short, settings.no_short_end, settings.no_long_end)
     rows = np.flatnonzero(listed).tolist() or list(range(count))
     if random.random() < settings.additions:
         absent = random.permutation(np.arange(count, len(example.items)))

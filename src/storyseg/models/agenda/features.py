@@ -178,6 +178,11 @@ def _distances(hits: np.ndarray, heads: np.ndarray, tails: np.ndarray) -> tuple[
     return upcoming - heads, behind
 
 
+def role_likeness(item: np.ndarray) -> float:
+    """Return an item's highest cosine with any of `ROLES`, from its features in the whole programme."""
+    return max(float(item[3 : 3 + len(ROLES)].max()) / 3, 0)
+
+
 def place_features(count: int, words: int) -> np.ndarray:
     """Return a row for the talk before an agenda, for each of its `count` items, and for the talk after."""
     places = np.arange(count + 2)

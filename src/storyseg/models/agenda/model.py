@@ -8,11 +8,14 @@ import numpy as np
 from storyseg.decoding.agenda import AgendaScores
 from storyseg.decoding.alignment import ItemScores
 from storyseg.document import Document
-from storyseg.models.agenda.features import ITEM_WIDTH, PAIR_WIDTH, Programme, place_features
+from storyseg.models.agenda.features import ITEM_WIDTH, PAIR_WIDTH, Programme, place_features, role_likeness
 from storyseg.weights.folder import BUNDLED, ModelFolder
 
 ARRAYS = "network.safetensors"
 INSIDE_WORDS = 100  # the score for being inside an item is given for this many words
+# Users' agendas differ in two ways from the chapter lists that the network has learnt from.
+_ROLE_BONUS = 4.0  # they list "Other business" in earnest, and no lack of its words says otherwise
+_EDGE_BONUS = 3.0  # they leave out the greeting and farewell, which a chapter list often counts in a topic
 
 
 class AgendaModel:
@@ -33,7 +36,11 @@ class AgendaModel:
             inputs = sentences + places[row] + self._layer("items", item) + self._layer("pairs", pairs)
             hidden = self._layer("hidden", np.maximum(inputs, 0))
             outputs[row] = self._layer("outputs", np.maximum(hidden, 0))
-        return AgendaScores(tuple(titles), item_scores(outputs, programme.words))
+            outputs[row, :, 0] += _ROLE_BONUS * role_likeness(item) ** 2
+        scores, at_sure_starts = item_scores(outputs, programme.words), _EDGE_BONUS * probabilities[1:] ** 2
+        scores.last[0, :-1] += at_sure_starts
+        scores.first[-1, 1:] += at_sure_starts
+        return AgendaScores(tuple(titles), scores)
 
     def _layer(self, name: str, inputs: np.ndarray) -> np.ndarray:
         return inputs @ self._arrays[f"{name}.weight"].T + self._arrays[f"{name}.bias"]

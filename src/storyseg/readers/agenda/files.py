@@ -10,7 +10,7 @@ from pathlib import Path
 from storyseg.errors import InputError, about
 from storyseg.files import decode, read_bytes, read_stdin
 from storyseg.readers.agenda import MAX_ITEM_LENGTH, MAX_ITEMS
-from storyseg.readers.agenda.lines import list_items
+from storyseg.readers.agenda.lines import list_items, without_markup
 from storyseg.readers.chapters.container import is_container
 from storyseg.readers.chapters.csv import FORMULA
 from storyseg.readers.chapters.notes import parse_description
@@ -25,6 +25,7 @@ _ANY_RATE = 2 * NTSC  # has a frame for every timecode, dropping or not, and the
 _TITLE_COLUMNS = ("title", "topic", "subject", "agenda item", "slug", "story", "item", "thema", "议题")
 _OTHER_DOCUMENTS = (b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0")
 _STRUCTURED = re.compile(r'\{\s*["}]|<(?:[?!]|[\w:]+[^<>]*>\s*<)|```json')
+_TABLE_HEADER = re.compile(r"(?i)[\s|]*(start|time|no\.?|#)(,(?! )|;| *[\t|])")
 _CAPTION_TIMES = re.compile(rf"^{CLOCK} *--> *{CLOCK} *$", re.MULTILINE)
 
 
@@ -53,6 +54,8 @@ def parse_items(text: str, name: str) -> list[str]:
     with about(name, InputError):
         if (chapters := parse_chapter_format(text, name, _ANY_RATE)) is not None:
             return _titles(chapters)
+    if _TABLE_HEADER.match(text):
+        raise InputError(f"{name}: is a table with no column of titles: head one Title, Topic or Item")
     if _CAPTION_TIMES.search(text):
         raise InputError(f"{name}: holds captions, not an agenda")
     if sum(map(bool, lines)) > _MAX_LINES:
@@ -98,7 +101,11 @@ def _title_column(lines: list[str], name: str) -> list[str] | None:
                 raise InputError(
                     f"{name}: a row has more cells than the header: quote any text with a {delimiter}"
                 )
-            cells = (row[column].strip() for row in rows if len(row) > column)
+            cells = (
+                without_markup(row[column][: 2 * MAX_ITEM_LENGTH].strip())
+                for row in rows
+                if len(row) > column
+            )
             return [
                 cell.removeprefix("'") if FORMULA.match(cell) else cell for cell in cells if cell.strip("-: ")
             ]

@@ -11,7 +11,7 @@ from storyseg.readers.times import CLOCK, TIME_OF_DAY
 
 log = logging.getLogger(__name__)
 
-_INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad\x00-\x08\x0e-\x1f]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u200b\u2060\ufeff\u00ad\x00-\x08\x0e-\x1f]")
 _RULE = re.compile(r"[-=_*~#|: ]{3,}|```\w*|[-*•]|<!--.*-->")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _HASHES = re.compile(r"(#{1,6})(?:\s+|(?=#|[^\W\d]+\s))")
@@ -87,10 +87,17 @@ def list_items(texts: Sequence[str], name: str) -> list[str]:
     first = _first_item(lines)
     if above := [line.text for line in lines[:first] if not _HEADING.fullmatch(line.text)]:
         log.info("%s: taken for a heading, not for items: %.200s", name, " / ".join(above))
-    # Under headings that are the items, a paragraph is a note.
     lines = lines[first:]
-    has_sections = bool(lines) and bool(lines[0].level)
-    return [line.text for line in lines if line.level or line.marked or not has_sections]
+    has_notes = _has_notes(lines)
+    return [line.text for line in lines if line.level or line.marked or not has_notes]
+
+
+def _has_notes(lines: Sequence[_Line]) -> bool:
+    """Tell whether plain lines only describe the items, which are headings or each open a paragraph."""
+    if not lines or lines[0].level:
+        return True
+    described = sum(above.marked and not line.marked for above, line in pairwise(lines))
+    return lines[0].marked and described > 1 and all(line.marked == line.apart for line in lines[1:])
 
 
 def _lines(texts: Sequence[str]) -> list[_Line]:
@@ -109,11 +116,17 @@ def _lines(texts: Sequence[str]) -> list[_Line]:
             line.level, text = len(hashes[1]), re.sub(r" #+$", "", text[hashes.end() :])
         if bullet := _BULLET.match(text):
             line.marked, text = True, text[bullet.end() :]
-        for pattern, plain in _MARKUP:
-            text = pattern.sub(plain, text)
-        line.text, apart = text.strip(), False
+        line.text, apart = without_markup(text), False
         lines.append(line)
     return lines
+
+
+def without_markup(text: str) -> str:
+    """Return a line or a cell without its emphasis, links and control characters."""
+    text = _INVISIBLE.sub("", text)
+    for pattern, plain in _MARKUP:
+        text = pattern.sub(plain, text)
+    return text.strip()
 
 
 def _take_off(lines: Sequence[_Line], texts: Sequence[str]) -> None:

@@ -19,7 +19,7 @@ _STYLES = {
         rf"|(?:\d{{1,3}}|{_HAN_NUMBER})、|[①-⑳]|\d\ufe0f?\u20e3)\s*"
     ),
     "dotted": re.compile(
-        rf"(?P<number>{_DIGITS})(?:\.?\)|[.．](?=\s|[^\W\d])|:(?=\s)|\s+[-–—](?=\s)|(?=\t))\s*"
+        rf"(?P<number>{_DIGITS})(?:\.?\)|[.．](?=\s|[^\W\d]|$)|:(?=\s)|\s+[-–—](?=\s)|(?=\t))\s*"
     ),
     "named": re.compile(rf"(?:{_NAMED} ?|#)(?P<number>{_DIGITS})(?:[.:)]|\s+[-–—])?\s+"),
     "bare": re.compile(rf"(?P<number>{_DIGITS})\s+"),
@@ -65,8 +65,9 @@ def _is_numbering(at: int, labels: Sequence[_Label], lines: Sequence[str]) -> bo
     if style == "capital":  # but not "J. Smith"
         is_roman = lines[at][0] in "IVX" and any(re.match(r"[IVX]{2,5}\.", line) for line in lines)
         return is_roman or ((1,) in alike and (max(number[0] - 1, 2),) in alike)
-    # A word in lower case after a bare number is what it counts, unless every item starts so.
-    if rest[:1].islower() and any(label.rest[:1].isupper() for label in labels[1:] if label.style):
+    # A word in lower case after a bare number is what it counts, unless the whole list is written so.
+    has_capitals = any(label.rest[:1].isupper() for label in labels[1:] if label.style)
+    if rest[:1].islower() and (has_capitals or alike[0][-1] > 1):
         return False
     numbers = [(label.style != "capital" and label.number) or () for label in labels]
     if len(number) == 1:
