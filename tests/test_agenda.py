@@ -81,6 +81,18 @@ def test_capitals_and_bare_text(bulletin, form):
     assert_placed(storyseg.segment(text=form(text), agenda=ITEMS))
 
 
+@pytest.mark.parametrize(
+    ("text", "agenda"),
+    [
+        ("Hello there.", ["Hello"]),
+        ("We met today. We left early.", ["Met", "Left"]),
+        ("Hello there.", ["???"]),
+    ],
+)
+def test_the_smallest_programmes(text, agenda):
+    assert titles(storyseg.segment(text=text, agenda=agenda)) == agenda
+
+
 def test_chinese():
     stories = {
         "洪水": "暴雨导致河水上涨。洪水淹没了村庄。救援人员转移了群众。大桥因为洪水关闭。",

@@ -153,6 +153,7 @@ def test_titles_that_look_like_labels_stay(read, items):
         ("1. Welcome\n1.1 million homes\n2. Fees", ["Welcome", "1.1 million homes", "Fees"]),
         ("1. Report on the\n   new ferry\n2. Fees", ["Report on the new ferry", "Fees"]),
         ("# May\n## Ferries\nAnn will report.\n## Fees\nSee the paper.", ["Ferries", "Fees"]),
+        ("## Old\nFerries\nFees\n## New\nBuoys", ["Old", "Ferries", "Fees", "New", "Buoys"]),
         ("0:00 Intro\n5:00 Ferries\nOther business", ["Intro", "Ferries", "Other business"]),
         ("A talk on boats.\n\n0:00 Intro\n5:00 Ferries\n\nFollow us!", ["Intro", "Ferries"]),
         ('Item,Topic,Lead\n1,"Ferries, fares",Ann\n2,Fees,Bo', ["Ferries, fares", "Fees"]),

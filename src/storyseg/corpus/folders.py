@@ -14,6 +14,7 @@ from storyseg.corpus.reference import heading, lay_over
 from storyseg.document import Document
 from storyseg.errors import InputError
 from storyseg.files import read_text
+from storyseg.readers.agenda import is_agenda
 from storyseg.readers.chapters.container import media_chapters
 from storyseg.readers.stories import read_stories
 from storyseg.segmenter import Segmenter
@@ -36,7 +37,8 @@ def read_labelled(files: Sequence[Path], root: Path) -> Iterator[Result]:
     """Yield a programme for each stem that has labels. Its id is the stem's path under `root`."""
     groups = defaultdict(list)
     for path in files:
-        groups[stem_of(path)].append(path)
+        if not is_agenda(path):
+            groups[stem_of(path)].append(path)
     unlabelled, unedited = [], 0
     for stem, group in groups.items():
         name = stem.relative_to(root).as_posix()

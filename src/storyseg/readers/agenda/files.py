@@ -19,7 +19,7 @@ from storyseg.readers.times import CLOCK, NTSC
 from storyseg.story import Story
 
 MAX_BYTES = 16 * 2**20
-_MAX_LINES = 5 * MAX_ITEMS  # with text, in a list
+_MAX_LINES = 3 * MAX_ITEMS  # with text, in a list
 _HEADER_LINES = 20
 _ANY_RATE = 2 * NTSC  # has a frame for every timecode, dropping or not, and the times are ignored
 _TITLE_COLUMNS = ("title", "topic", "subject", "agenda item", "slug", "story", "item", "thema", "议题")

@@ -11,6 +11,7 @@ from storyseg.readers.times import CLOCK, TIME_OF_DAY
 
 log = logging.getLogger(__name__)
 
+_LONGEST_TITLE = 150  # characters, of a plain line under a heading
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u200b\u2060\ufeff\u00ad\x00-\x08\x0e-\x1f]")
 _RULE = re.compile(r"[-=_*~#|: ]{3,}|```\w*|[-*•]|<!--.*-->")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
@@ -88,14 +89,19 @@ def list_items(texts: Sequence[str], name: str) -> list[str]:
     if above := [line.text for line in lines[:first] if not _HEADING.fullmatch(line.text)]:
         log.info("%s: taken for a heading, not for items: %.200s", name, " / ".join(above))
     lines = lines[first:]
-    has_notes = _has_notes(lines)
-    return [line.text for line in lines if line.level or line.marked or not has_notes]
+    if not _has_notes(lines):
+        return [line.text for line in lines]
+    if notes := sum(not (line.level or line.marked) for line in lines):
+        log.info("%s: lines taken for notes under the items: %d", name, notes)
+    return [line.text for line in lines if line.level or line.marked]
 
 
 def _has_notes(lines: Sequence[_Line]) -> bool:
     """Tell whether plain lines only describe the items, which are headings or each open a paragraph."""
-    if not lines or lines[0].level:
-        return True
+    if not lines or lines[0].level:  # under headings of sections, lines that are not prose are the items
+        plain = [line.text for line in lines if not (line.level or line.marked)]
+        prose = sum(text.endswith((".", "。", "!")) or len(text) > _LONGEST_TITLE for text in plain)
+        return 3 * prose >= len(plain)
     described = sum(above.marked and not line.marked for above, line in pairwise(lines))
     return lines[0].marked and described > 1 and all(line.marked == line.apart for line in lines[1:])
 
@@ -105,7 +111,7 @@ def _lines(texts: Sequence[str]) -> list[_Line]:
     lines: list[_Line] = []
     apart = False
     for raw in texts:
-        text = re.sub(r"[^\S\t]+", " ", _INVISIBLE.sub("", raw)).strip()
+        text = re.sub(r"\s+", lambda gap: "\t" if "\t" in gap[0] else " ", _INVISIBLE.sub("", raw)).strip()
         if not text or _RULE.fullmatch(text):
             if _UNDERLINE.fullmatch(text) and len(lines) == 1 and not (apart or lines[0].marked):
                 lines[0].level = 1
