@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from storyseg.decoding.agenda import best_placement
+from storyseg.decoding.agenda import best_placement, check_size
 from storyseg.decoding.alignment import ItemScores, posterior
 from storyseg.decoding.limits import Constraints, Limits
 from storyseg.document import Document
@@ -80,3 +80,9 @@ def test_the_placement_equals_brute_force(seed):
     used = [row for row in chosen if row is not None]
     assert allowed(starts) and used == sorted(set(used))
     assert total(starts, chosen) == pytest.approx(max(totals))
+
+
+def test_the_limit_on_items_times_sentences():
+    check_size(500, 20_000)
+    with pytest.raises(LimitError, match="20000 sentences allow 500 items"):
+        check_size(501, 20_000)

@@ -190,7 +190,7 @@ def _work(job: Job, task: Task) -> Outcome:
     source, output = job.locate(task.source), job.locate(task.output)
     audio = None if task.audio is None else job.locate(task.audio)
     agenda = job.segmenter.agenda_of(source)
-    outputs = Outputs([source, audio, agenda and agenda.path], job.force)
+    outputs = Outputs([source, audio, agenda.path if agenda else None], job.force)
     origin = Origin(str(source.absolute()), content_identity(source), _recipe(job, source, audio, agenda))
     record, present = read_record(output), content_digest(output)
     if record and present:

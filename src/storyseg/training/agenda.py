@@ -172,7 +172,7 @@ def fit(corpora: Sequence[Sequence[Example]], shares: np.ndarray, settings: Sett
     def loss(step: int) -> Tensor:
         random = np.random.default_rng([seed, step])
         examples = corpora[random.choice(len(corpora), p=shares)]
-        example = examples[random.integers(len(examples))]
+        example = examples[int(random.integers(len(examples)))]
         return loss_of(network, example, draw_agenda(example, settings, random))
 
     optimiser = torch.optim.AdamW(

@@ -113,7 +113,8 @@ class Programme:
             self._wording(np.setdiff1d(reading.terms, 0)),
             self._phrasing(np.setdiff1d(_bigrams(self.lexicon.words.rows(text)), 0)),
         )
-        whole, rows = ([value for values in side for value in values] for side in zip(*parts, strict=True))
+        whole = [value for values, _ in parts for value in values]
+        rows = [row for _, part in parts for row in part]
         return np.array(whole, np.float32), 3 * np.array(rows, np.float32).T
 
     def _meaning(self, vector: np.ndarray) -> _Features:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from storyseg.errors import InputError
 
@@ -41,7 +42,9 @@ def read_agenda(source: AgendaSource) -> Agenda:
 
         path = Path(source)
         return Agenda(_checked(read_items(path), str(source)), path if str(path) == "-" else path.absolute())
-    titles = list(source) if isinstance(source, Iterable) and not isinstance(source, set) else [source]
+    titles: list[Any] = (
+        list(source) if isinstance(source, Iterable) and not isinstance(source, set) else [source]
+    )
     if not all(isinstance(title, str) for title in titles):
         raise InputError(f"the agenda must be a path or a list of strings, not {source!r:.60}")
     return Agenda(_checked(titles, "agenda"))

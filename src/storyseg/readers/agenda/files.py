@@ -91,10 +91,10 @@ def _title_column(lines: list[str], name: str) -> list[str] | None:
             below = [row for row in lines[index + 1 :] if row.strip()]
             if column is None or 2 * sum(delimiter in row for row in below) <= len(below) or len(names) < 2:
                 continue
-            quoting = csv.QUOTE_NONE if delimiter == "|" else csv.QUOTE_MINIMAL
+            quote = None if delimiter == "|" else '"'
             text = io.StringIO("\n".join(below))
             try:
-                rows = list(csv.reader(text, delimiter=delimiter, quoting=quoting, skipinitialspace=True))
+                rows = list(csv.reader(text, delimiter=delimiter, quotechar=quote, skipinitialspace=True))
             except csv.Error as error:
                 raise InputError(f"{name}: is not a valid table: {error}") from error
             if any(any(row[len(names) :]) for row in rows):
