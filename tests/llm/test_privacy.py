@@ -35,13 +35,15 @@ def test_no_variable_of_another_service_is_used(server, segment, monkeypatch):
         monkeypatch.setenv(
             "OPENAI_CUSTOM_HEADERS", f"X-Mine: {SECRET}\nAuthorization: {SECRET}\nAccept: {SECRET}"
         )
-        for name in ("OPENAI_BASE_URL", "http_proxy", "all_proxy"):
+        for name in ("OPENAI_BASE_URL", "http_proxy", "https_proxy", "all_proxy"):
             monkeypatch.setenv(name, other.url)
         for name in ("no_proxy", "NO_PROXY"):
             monkeypatch.delenv(name, raising=False)
         with pytest.raises(storyseg.StorysegError, match="--llm-url"):
             storyseg.segment(text=TEXT, model="llm")
         segment(TEXT)
+        with pytest.raises(EndpointError, match="SSL"):  # from the server itself, which has no certificate
+            segment(TEXT, url=server.url.replace("http", "https"))
     (request,) = server.requests
     assert SECRET not in repr(request) and "authorization" not in request.headers and not other.requests
 
@@ -136,6 +138,7 @@ def test_a_secret_is_not_quoted_from_a_wrong_setting(server, segment, monkeypatc
         segment(TEXT)
 
 
-def test_a_key_that_is_an_ordinary_word_spoils_no_title(segment, monkeypatch):
-    monkeypatch.setenv("STORYSEG_LLM_KEY", "bridges")
+@pytest.mark.parametrize("key", ["bridges", "All"])
+def test_a_key_that_is_an_ordinary_word_spoils_no_title(segment, monkeypatch, key):
+    monkeypatch.setenv("STORYSEG_LLM_KEY", key)
     assert segment(TEXT)[0].title == "All about bridges"

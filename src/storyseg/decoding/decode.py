@@ -27,6 +27,7 @@ class GapScores:
     confidences: np.ndarray | None = None  # that one starts near it; by default the probabilities
     kinds: np.ndarray | None = None  # the probability of each of KINDS
     model: str = ""  # the model that ran, if the scorer passed the text on to another
+    guesses: np.ndarray | None = None  # rough `probabilities` that place an agenda and are never reported
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,8 @@ def start_probabilities(scores: Scores, document: Document) -> np.ndarray:
     """Return the chance that a story starts on each sentence. A model without one is taken at its word."""
     if isinstance(scores, GapScores) and scores.probabilities is not None:
         return scores.probabilities.astype(float)
+    if isinstance(scores, GapScores) and scores.guesses is not None:
+        return scores.guesses
     probabilities = np.full(len(document), _PASSED_OVER)
     probabilities[best_starts(scores, Constraints.of(Limits(), document))] = _CHOSEN
     return probabilities

@@ -30,9 +30,14 @@ class Credentials:
         self._secrets = sorted(spellings, key=len, reverse=True)
 
     def hide(self, text: str, sent: str = "") -> str:
-        """Return text with stars for each secret, but for one such as `none` that `sent` has as a word."""
+        """Return a server's text with stars for each secret.
+
+        In a model's answer to `sent`, a dummy key such as `none`, or one that `sent` holds, is a plain word.
+        """
         for secret in self._secrets:
-            pattern = re.escape(secret) if len(secret) >= _DISTINCT else rf"(?<!\w){re.escape(secret)}(?!\w)"
-            if secret in text and not re.search(pattern, sent, re.IGNORECASE):
+            short = len(secret) < _DISTINCT
+            is_word = sent and (secret in sent or (short and (secret.isalpha() or secret.isdigit())))
+            if not is_word:
+                pattern = rf"(?<!\w){re.escape(secret)}(?!\w)" if short else re.escape(secret)
                 text = re.sub(pattern, "***", text)
         return text

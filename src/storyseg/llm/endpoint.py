@@ -197,8 +197,7 @@ class Endpoint:
     def _client(self) -> "OpenAI":
         with needs_extra("llm", "a language model"):
             import openai
-        for name in ("httpx", "httpx2"):
-            logging.getLogger(name).addFilter(_without_query)
+        logging.getLogger("httpx2").addFilter(_without_query)
         address = urlsplit(self.address)
         try:
             transport = openai.DefaultHttpxClient(

@@ -19,8 +19,9 @@ from storyseg.media.source import MUXERS, Source, open_source
 from storyseg.outputs import Outputs
 from storyseg.readers.chapters.container import ID3_HAS_FOOTER, ID3_HEADER, id3_frames, read_id3_tag
 from storyseg.story import Result
+from storyseg.text.printable import one_line
 from storyseg.writers.chapters import Chapter, chapters_of
-from storyseg.writers.spelling import full_clock, one_line
+from storyseg.writers.spelling import full_clock
 
 log = logging.getLogger(__name__)
 

@@ -14,8 +14,8 @@ from av.container import OutputContainer
 
 from storyseg.media.source import Cover, Source
 from storyseg.readers.chapters.container import CHAPTER_LINK, keep_tag_bytes
+from storyseg.text.printable import one_line
 from storyseg.writers.chapters import Chapter
-from storyseg.writers.spelling import one_line
 
 log = logging.getLogger(__name__)
 

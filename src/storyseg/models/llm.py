@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from storyseg.decoding.decode import GapScores, Scorer
+from storyseg.decoding.decode import GapScores, Scorer, start_probabilities
 from storyseg.document import Document
 from storyseg.llm.answers import Description
 from storyseg.llm.chapters import MAX_STRENGTH, Outline, find_chapters
@@ -15,6 +15,8 @@ from storyseg.transcript import Recording
 from storyseg.vocabulary import edges
 
 _NEAR = 150  # words from a named start, within which another would leave a scrap
+# What an agenda is told of each place, chosen on dev. The last scales the tie-breaker's probability.
+_CHAPTER, _RUNNER_UP, _UNNAMED = 0.9, 0.2, 0.2
 _SEEN, _KEPT = 0.8, 0.9  # a description fits if the model saw this much of the story, and this much stayed
 
 
@@ -38,7 +40,12 @@ class LlmScorer:
         kinds = np.zeros(len(document), int)
         for start, chapter in sorted(outline.chapters.items()):
             kinds[start:] = KINDS.index(chapter.kind)
-        return GapScores(self._gains(document, outline), kinds=np.eye(len(KINDS))[kinds])
+        ties = self._tie_breaker().score(document)
+        assert isinstance(ties, GapScores)
+        guesses = _UNNAMED * start_probabilities(ties, document)
+        guesses[list(outline.runners_up)], guesses[list(outline.chapters)] = _RUNNER_UP, _CHAPTER
+        gains = _gains(document, outline, ties.gains.astype(float))
+        return GapScores(gains, kinds=np.eye(len(KINDS))[kinds], guesses=guesses)
 
     def description_of(self, story: Document) -> Description | None:
         """Return what the model said of a story that this thread has just scored, if that still fits it."""
@@ -51,17 +58,16 @@ class LlmScorer:
                 return description if theirs >= _SEEN * ours and ours >= _KEPT * theirs else None
         return None
 
-    def _gains(self, document: Document, outline: Outline) -> np.ndarray:
-        scores = self._tie_breaker().score(document)
-        assert isinstance(scores, GapScores)
-        chances = (scores.gains - scores.gains.min()) / (np.ptp(scores.gains) + 1e-6)  # from 0 to under 1
-        bounds = edges(document.word_counts)
-        named = bounds[sorted({0, *outline.chapters, *outline.runners_up, len(document)})]
-        after = named.searchsorted(bounds[:-1], "right")
-        distances = np.minimum(bounds[:-1] - named[after - 1], named[after] - bounds[:-1])
-        gains = -2 + chances * np.minimum(distances / _NEAR, 1)
-        for start, strength in outline.runners_up.items():
-            gains[start] = -1 + (strength + chances[start]) / (2 * MAX_STRENGTH + 1)
-        for start, chapter in outline.chapters.items():
-            gains[start] = (chapter.strength + chances[start]) / (MAX_STRENGTH + 1)
-        return gains
+
+def _gains(document: Document, outline: Outline, ties: np.ndarray) -> np.ndarray:
+    ties = (ties - ties.min()) / (np.ptp(ties) + 1e-6)  # from 0 to under 1
+    bounds = edges(document.word_counts)
+    named = bounds[sorted({0, *outline.chapters, *outline.runners_up, len(document)})]
+    after = named.searchsorted(bounds[:-1], "right")
+    distances = np.minimum(bounds[:-1] - named[after - 1], named[after] - bounds[:-1])
+    gains = -2 + ties * np.minimum(distances / _NEAR, 1)
+    for start, strength in outline.runners_up.items():
+        gains[start] = -1 + (strength + ties[start]) / (2 * MAX_STRENGTH + 1)
+    for start, chapter in outline.chapters.items():
+        gains[start] = (chapter.strength + ties[start]) / (MAX_STRENGTH + 1)
+    return gains

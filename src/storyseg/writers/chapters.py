@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 from storyseg.errors import OutputError
 from storyseg.readers.times import Clock
 from storyseg.story import Result, Story, short_clock
+from storyseg.text.printable import one_line
 from storyseg.transcript import Cue, Timecode
-from storyseg.writers.spelling import full_clock, listed, one_line, title_of
+from storyseg.writers.spelling import full_clock, listed, title_of
 from storyseg.writers.transcript import render_vtt
 
 log = logging.getLogger(__name__)

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from storyseg.readers.chapters.csv import FORMULA
 from storyseg.speakers import Speaker
 from storyseg.story import Result
+from storyseg.text.printable import one_line
 from storyseg.vocabulary import count_words
-from storyseg.writers.spelling import listed, one_line
+from storyseg.writers.spelling import listed
 
 COLUMNS = (
     "source",

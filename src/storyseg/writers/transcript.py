@@ -10,8 +10,9 @@ from pathlib import Path, PurePath
 from storyseg.document import Document
 from storyseg.errors import OutputError
 from storyseg.story import Result, Story, short_clock
+from storyseg.text.printable import one_line
 from storyseg.transcript import Cue, Sentence, Transcript
-from storyseg.writers.spelling import full_clock, listed, one_line, title_of
+from storyseg.writers.spelling import full_clock, listed, title_of
 
 _PARAGRAPH_CHARACTERS = 600
 _MARKDOWN_INLINE = re.compile(r"[\\`*_\[\]<>~#]|&(?=#?\w+;)")
