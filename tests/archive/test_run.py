@@ -87,7 +87,7 @@ def test_a_rerun_redoes_only_what_has_changed():
 
 def test_a_model_is_known_by_its_files_and_loaded_once(monkeypatch):
     loads, load = [], segmenter.load_model
-    monkeypatch.setattr(segmenter, "load_model", lambda name: loads.append(name) or load("texttiling"))
+    monkeypatch.setattr(segmenter, "load_model", lambda name, llm: loads.append(name) or load("texttiling"))
     Path("own").mkdir()
     for version, summary in (("1", Summary(6)), ("1", Summary(unchanged=6)), ("2", Summary(6))):
         Path("own/model.json").write_text(version)

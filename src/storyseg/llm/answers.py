@@ -15,7 +15,7 @@ T = TypeVar("T")
 TITLE_LENGTH, SUMMARY_LENGTH = 100, 400  # characters, as a schema asks; twice that is still taken
 TITLE_SCHEMA = {"type": "string", "minLength": 2, "maxLength": TITLE_LENGTH}
 SUMMARY_SCHEMA = {"type": "string", "maxLength": SUMMARY_LENGTH}
-_QUOTES = ('""', "“”", "**")
+_QUOTES = (('"', '"'), ("“", "”"), ("*", "*"))
 
 
 class Description(msgspec.Struct):
