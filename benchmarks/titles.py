@@ -16,7 +16,17 @@ from storyseg.titles.naming import name_stories
 from storyseg.vocabulary import UNSPACED, count_words
 
 POOLED = ["syntax", "optech", "datatalks", "axrp"]
-OTHERS = ["npr_news", "shows", "devtools_fm", "talks", "de_kiosk", "fi_news", "zh_news"]
+OTHERS = [
+    "npr_news",
+    "shows",
+    "devtools_fm",
+    "talks",
+    "meetings",
+    "de_kiosk",
+    "fi_news",
+    "zh_news",
+    "zh_shows",
+]
 TOKEN = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 
 
@@ -56,7 +66,7 @@ def main(data: Path, split: str = "test") -> None:
         between = time.process_time()
         tf_idf = top_tf_idf(texts)
         cost = np.diff([began, between, time.process_time()]) * 1e6 / sum(map(count_words, texts))
-        openings = [" ".join(tokens(text)[: 16 if name == "zh_news" else 8]) for text in texts]
+        openings = [" ".join(tokens(text)[: 16 if name.startswith("zh") else 8]) for text in texts]
         rows = zip(wanted, openings, tf_idf, ours, strict=True)
         scores = np.array([[rouge(text, title) for text in found] for title, *found in rows if title])
         print(row(name, scores, f"{cost[0]:.2f} ({cost[1]:.2f})"))

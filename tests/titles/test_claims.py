@@ -164,6 +164,10 @@ CUP = "Brackenholt Rovers are through to the final of the county cup"
     [
         (", after beating the holders, Dunmarrow City, by three goals to two in extra time", True),
         (", where they will meet the winners of the tie between two clubs from the coast", True),
+        (", ending a run of eleven seasons in which the club had gone out in the first round", True),
+        (", leaving aside the appeal that the beaten side has lodged with the county league", False),
+        (", assuming the county league turns down the appeal that the beaten side has lodged", False),
+        (", ending a run of eleven seasons of defeat in the first round, a parody site jokes", False),
         (", after a long and very public quarrel with the league over the rules, one fan contends", False),
         (", after a long and very public quarrel with the league over the rules, Reuters reports", False),
         (", after a long and very public quarrel with the holders, Dunmarrow City, fans contend", False),
@@ -175,6 +179,39 @@ CUP = "Brackenholt Rovers are through to the final of the county cup"
 def test_a_long_lead_loses_only_an_afterthought(tail, dropped):
     said = offered(story(f"{CUP}{tail}. Rovers last won the cup ten years ago."))
     assert [text for text in said if "are through" in text] == [CUP.lower()] * 2 * dropped
+
+
+@pytest.mark.parametrize("form", [str, str.upper])
+@pytest.mark.parametrize(
+    ("opening", "shortened"),
+    [
+        ("Treasury Secretary Susan Miller", "susan miller"),
+        ("Former President Miller", "miller"),
+        ("Mrs Miller", None),  # whose husband may be better known
+        ("Secretary General Miller", None),
+        ("Bloggers contend President Miller", None),
+        ("Reuters: President Miller", None),
+        ("Canada's President Miller", None),
+        ("A man posing as President Miller", None),
+        ("Fake President Miller", None),
+        ("President Miller's driver", None),
+    ],
+)
+def test_a_lead_loses_a_rank_and_nothing_more(opening, shortened, form):
+    rest = " has sold the island"
+    said = {text for text in offered(story(form(f"{opening}{rest}. The island is rocky."))) if "sold" in text}
+    assert said == {subject.lower() + rest for subject in (opening, shortened) if subject}
+
+
+def test_a_name_is_offered_whole_and_without_its_rank():
+    said = offered(story("Senator Tom Vale has left the Institute of Health to join the Norway team." + MORE))
+    assert {"tom vale", "norway", "institute of health"} <= set(said)
+    assert not {"tom", "institute", "health"} & set(said[6:])  # a keyword may be one word
+
+
+def test_a_name_is_not_listed_with_what_is_alleged_of_it():
+    text = "Rivals have accused Senator Tom Vale of election fraud" + PADDING + "." + MORE
+    assert not misstatements(text, "vale fraud", "accused")
 
 
 CLAUSES = [

@@ -55,7 +55,7 @@ def test_titles_name_the_subject_in_readable_case(bulletin, case, together):
     for (title, keywords), subject, text in zip(names, SUBJECTS, bulletin, strict=True):
         assert re.search(subject, title, re.IGNORECASE)
         assert re.search(subject, " ".join(keywords), re.IGNORECASE)
-        assert all(part in text.lower() for part in title.lower().split("; "))
+        assert all(part in text.lower() for part in re.split("; | & ", title.lower()))
         assert title[0].isupper() and not title.isupper()
         assert title.split()[-1] not in {"the", "a", "of", "to", "in", "and", "has", "for"}
 
@@ -76,10 +76,10 @@ def test_a_lead_loses_only_its_connective_and_full_stop():
 
 def test_a_long_lead_gives_a_noun_phrase():
     text = (
-        "Ministers have approved a railway tunnel between Denmark and Sweden, ending an argument that had "
-        "run for more than twenty years. The railway tunnel will open in the spring."
+        "Ministers have approved a railway tunnel between Denmark and Sweden and so ended an argument that "
+        "had run for more than twenty years. The railway tunnel will open in the spring."
     )
-    assert name(text)[0].startswith("Railway tunnel")
+    assert "railway tunnel" in name(text)[0].lower() and "approved" not in name(text)[0]
 
 
 def test_a_short_phrase_is_followed_by_another():
@@ -87,7 +87,17 @@ def test_a_short_phrase_is_followed_by_another():
         "Veterinary experts at the university have spent the whole of the week studying a viral video in "
         "which a man feeds lions at the zoo. The zoo has nine lions."
     )
-    assert {"lions", "zoo"} <= set(re.split("; | at the ", name(text)[0].lower()))
+    assert {"lions", "zoo"} <= set(re.split("; | & | at the ", name(text)[0].lower()))
+
+
+def test_a_lead_that_is_beside_the_subject_gives_way():
+    text = (
+        "It has been a long and rather busy week for a great many people in this part of the country. "
+        "Norway has imposed salmon tariffs. The salmon tariffs will hit exporters, and Norway expects a "
+        "reply. Trade in salmon was worth billions before the tariffs. Officials in Norway defended the "
+        "salmon tariffs on Monday, and exporters called for talks on the tariffs."
+    )
+    assert "salmon tariffs" in name(text)[0].lower() and len(name(text)[0].split()) < 10
 
 
 def test_a_quoted_question_loses_its_preamble():

@@ -22,7 +22,7 @@ from storyseg.titles.terms import PRONOUNS
 
 LONGEST = 120  # characters of a title
 _MOST_WORDS, _MOST_LINKS = 10, 2  # in a noun phrase
-_LONGEST_QUESTION = 14  # words
+_LONGEST_QUESTION, _LONGEST_NAME, _LONGEST_RANK = 14, 3, 5  # words
 _REACH_FORWARD, _REACH_BACK = 8, 3  # tokens, of a negation or condition
 
 DETERMINERS = TagSet("ARTICLE DETERMINER")
@@ -35,11 +35,14 @@ _PARTITIVE = TagSet("VAGUE QUANTITY DETERMINER")  # lots of, two of, some of
 _BEFORE_BARE_VERB = TagSet("TO AND MODAL")
 _BEFORE_PREDICATE = TagSet("AUXILIARY MODAL TO ADVERB DAY")
 _OPENS_QUESTION = TagSet("QUESTION AUXILIARY MODAL")
+_REPORTS = TagSet("SAY DAY")  # says, also said
 _RAMBLES = TagSet("STOP PRONOUN SAY")
 _LINKING = {
     "en": "in on at for with about between against to into over versus vs",
     "de": "in im für mit bei beim zwischen gegen über versus",
 }
+_AFTERTHOUGHT = """after who where following amid despite including killing injuring wounding leaving causing
+    prompting sparking triggering forcing raising drawing bringing sending ending marking becoming"""
 _SELECTING = "first second third last next same little less least"
 _FINAL_MARK = re.compile("[^.…][.?!。？！؟۔।։።။។][?!？！]*[\"'”“’»«」』)]* ?$")
 _QUOTATION_MARK = re.compile('["“”„«»「」『』]')
@@ -62,12 +65,21 @@ def whole_sentences(tokens: Tokens, claims: Claims, news: np.ndarray) -> tuple[n
         size, fluent = last - first + 1, np.ones(len(first), bool)
         question &= (size > 4) & (size <= 2 * _LONGEST_QUESTION)
     else:
-        connective = _connectives(tokens, claims)
         for _ in range(3):
-            first = first + (connective[first] & (first < last))
-        asking = _after_preamble(tokens, first, last)
-        question &= _is_plain_question(tokens, asking, last)
-        first = np.where(question, asking, first)
+            connective = _is_connective(tokens, claims, first) & (first < last)
+            if not connective.any():
+                break
+            first = first + connective
+        if question.any():
+            asking = _after_preamble(tokens, first, last)
+            question = question & _is_plain_question(tokens, asking, last)
+            first = np.where(question, asking, first)
+        if tokens.english:  # a statement is offered with and without its subject's rank
+            named = _after_rank(tokens, first)
+            twice = np.append(np.arange(len(first)), np.flatnonzero(named > first))
+            first = np.append(first, named[named > first])
+            kept, last, sentence, final = kept[twice], last[twice], sentence[twice], final[twice]
+            question = question[twice]
         lengths = tokens.words["letters"] + np.int32(1)
         long = (sums(lengths, first, last) > LONGEST) & ~asks[kept] & news[tokens.story[first]]
         if tokens.english and long.any():
@@ -82,14 +94,36 @@ def whole_sentences(tokens: Tokens, claims: Claims, news: np.ndarray) -> tuple[n
     return first[kept], last[kept], question[kept]
 
 
-def _connectives(tokens: Tokens, claims: Claims) -> np.ndarray:
+def _is_connective(tokens: Tokens, claims: Claims, at: np.ndarray) -> np.ndarray:
     """All that a sentence may lose at its start: "[And] prices rose", "[Well,] prices rose", "[So] why?"."""
     if not tokens.english:
-        return tokens.is_any(listed(tokens.language, "SIGNPOST")) & claims.signpost[tokens.sentence]
-    comma = tokens.words["comma"]
-    always = tokens.is_any("and but meanwhile um uh") & (comma | ~tokens.words["mark_after"])
-    set_off = tokens.is_any("so now well okay ok also finally like yeah")
-    return (always | (set_off & (comma | (tokens.right == Tag.QUESTION)))) & ~tokens.words["mark_before"]
+        return tokens.is_any(listed(tokens.language, "SIGNPOST"), at) & claims.signpost[tokens.sentence[at]]
+    word = tokens.words.take(at)
+    always = tokens.is_any("and but meanwhile um uh", at) & (word["comma"] | ~word["mark_after"])
+    set_off = tokens.is_any("so now well okay ok also separately elsewhere finally like yeah", at)
+    return (always | (set_off & (word["comma"] | (tokens.right[at] == Tag.QUESTION)))) & ~word["mark_before"]
+
+
+def _after_rank(tokens: Tokens, first: np.ndarray) -> np.ndarray:
+    """A sentence may lose the rank that opens it, before a full name: "[Finance Minister] Ann Lee resigns".
+
+    A surname alone could be taken for someone else's, unless it is a president's.
+    """
+    words = tokens.words
+    starts = np.flatnonzero(before(words["rank"]) & ~words["rank"] & tokens.linked & tokens.names)
+    name = np.append(starts, 1)[starts.searchsorted(first)]  # the first in each sentence
+    if not ((name > first) & (name <= first + _LONGEST_RANK)).any():
+        return first
+    full = tokens.names[name + 1] & tokens.linked[name + 1]
+    predicate = np.minimum(name + 1 + full, len(tokens) - 1)
+    drops = (name > first) & (name <= first + _LONGEST_RANK)
+    drops &= full | tokens.is_any("president president-elect", name - 1)
+    drops &= (words["capital"][name] > 0.85) | (tokens.proper[name] & ~words["known"][name])  # [General] Lee
+    drops &= (VERBAL(tokens.tags[predicate]) | _REPORTS(tokens.tags[predicate])) & tokens.linked[predicate]
+    in_rank = words["rank"] | (tokens.proper & tokens.names) | (words["capital"] > 0.6)
+    in_rank |= tokens.is_any("former vice prime")
+    in_rank &= ~words["mark_before"] & ~words["mark_after"] & ~words["possessive"]
+    return np.where(drops & (sums(~in_rank, first, name - 1) == 0), name, first)
 
 
 def _before_afterthought(tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarray:
@@ -98,14 +132,19 @@ def _before_afterthought(tokens: Tokens, first: np.ndarray, last: np.ndarray) ->
     That part has no hedge, nor a mark that could set off a source, unless around a name: ", City, by a goal".
     """
     words, tags = tokens.words, tokens.tags
-    starts = np.flatnonzero(before(words["comma"]) & tokens.is_any("after who where"))
+    starts = np.flatnonzero(before(words["comma"]) & ~tokens.ends)
+    starts = starts[tokens.is_any(_AFTERTHOUGHT, starts) & ~tokens.is_any("aside out", starts + 1)]
+    if not len(starts):
+        return last
     cut = np.append(starts, len(tokens) - 1)[np.searchsorted(starts, first)]  # the first in each sentence
     if not (cut < last).any():
         return last
     segment = _latest(~tokens.linked)  # the start of each token's run between marks
     in_name = _latest(~(tokens.names & tokens.proper)) < segment
     resumes = before(in_name) & tokens.is_any("by at on to for with")
-    marked = ~in_name & ~resumes[segment] & ~np.isin(segment, cut)
+    is_cut = np.zeros(len(tokens), bool)
+    is_cut[cut] = True
+    marked = ~in_name & ~(resumes | is_cut)[segment]
     adds = (cut < last) & (sums(words["hedge"] > Hedge.NONE, cut, last) == 0)
     adds &= sums(marked | words["quote"], cut, last) == 0
     adds &= (sums(VERBAL(tags), segment[cut - 1], cut - 1) > 0) & (cut > first + 4)
@@ -153,7 +192,7 @@ def noun_phrases(tokens: Tokens, claims: Claims, news: np.ndarray) -> tuple[np.n
     asserted = usable & (hedge == Hedge.NONE) & claims.stands[sentence]
     opens = usable & chunks.has_its_modifiers()
     opens &= claims.sure_start[sentence] | ~tokens.initial[chunks.first]
-    opens &= ~gerund | (asserted & ~chunks.follow(VERBAL(tags)))  # about [testing compilers]
+    opens &= ~gerund | (asserted & ~VERBAL(chunks.after))  # about [testing compilers]
     opens &= ~(gerund & words["comma"][chunks.first - 1])  # fired, [drawing] protests
 
     # How each chunk is linked to the one before it.
@@ -162,14 +201,15 @@ def noun_phrases(tokens: Tokens, claims: Claims, news: np.ndarray) -> tuple[np.n
     adjacent[:1] = False
     linked = adjacent & asserted & chunks.follow(words["possessive"]) & tokens.english  # the mayor's [budget]
     adjacent &= tokens.linked[chunks.governor]
-    coordinated = chunks.follow(tags == Tag.AND)
-    preposition = tokens.is_any(_LINKING.get(tokens.language, "") if tokens.has_lexicon else "")
-    linked |= adjacent & (coordinated | chunks.follow((tags == Tag.OF) | preposition))
-    linked &= ~chunks.follow(tokens.is_any("for") & before(tokens.names))  # trial of Ann Lee [for] murder
+    coordinated = chunks.after == Tag.AND
+    preposition = chunks.follow_any(_LINKING.get(tokens.language, "") if tokens.has_lexicon else "")
+    linked |= adjacent & (coordinated | (chunks.after == Tag.OF) | preposition)
+    after_name = tokens.names[chunks.governor - 1]
+    linked &= ~(chunks.follow_any("for") & after_name)  # trial of Ann Lee [for] murder
     # After an object, these belong to the verb: "send troops [to] Oslo", "clear the mayor [of] fraud".
-    after_person = before(tokens.names | words["rank"]) & ~after(tokens.names)
-    is_object = chunks.follow(tags == Tag.VERB)
-    with_verb = chunks.follow(tokens.is_any("to into") | ((tags == Tag.OF) & after_person))
+    after_person = (after_name | words["rank"][chunks.governor - 1]) & ~tokens.names[chunks.governor + 1]
+    is_object = chunks.after == Tag.VERB
+    with_verb = chunks.follow_any("to into") | ((chunks.after == Tag.OF) & after_person)
     plural, has_base_verb = words["plural"][chunks.last] | coordinated, chunks.has_base_verb()
     head = words["stem"][chunks.last]
 
@@ -192,19 +232,22 @@ def noun_phrases(tokens: Tokens, claims: Claims, news: np.ndarray) -> tuple[np.n
     kept &= ((start == end) | (tokens.right[last] != Tag.OF)) & ~_has_false_start(tokens, first, last)
     plain = in_talk | chunks.is_name | ((claims.hedge <= Hedge.SOURCE) & claims.stands)[sentence]
     plain &= ~_BEFORE_PREDICATE(tokens.left[chunks.first])  # a list must not join "dam" and "has [burst]"
-    return first[kept], last[kept], (linkable & plain)[start[kept]]
+    name_first, name_last, chunk = chunks.inner_names()
+    first, last = np.append(first[kept], name_first), np.append(last[kept], name_last)
+    return first, last, np.append((linkable & plain)[start[kept]], hedge[chunk] <= Hedge.SOURCE)
 
 
 class _Chunks:
     """The longest runs of nouns and their modifiers: "the [old harbour bridge] in [Kelderwick]".
 
-    Each array here has an element per chunk. Its `governor` is the token before its article and numbers.
+    Each array here has an element per chunk. Its `governor` is the token before its article and numbers,
+    and `after` is that token's tag.
     """
 
     def __init__(self, tokens: Tokens) -> None:
         self.tokens, tags = tokens, tokens.tags
         # Likely to be the verb: "Python 3.13 [removes] the lock".
-        self._after_numbered = (tokens.left == Tag.NUMBER) & np.roll(tokens.names, 2)
+        self._after_numbered = (tokens.left == Tag.NUMBER) & before(before(tokens.names))
         self._after_numbered &= tokens.words["plural"]
         nominal = _NOMINAL(tags) | ((tags == Tag.GERUND) & ~_NOMINAL(tokens.left) & _NOMINAL(tokens.right))
         nominal &= (tags != Tag.NUMBER) | (tokens.left == Tag.NOUN)  # "Formula [1]", not "[90] homes"
@@ -217,16 +260,39 @@ class _Chunks:
         self.last = np.flatnonzero(nominal & ~after(self._inside))
         self.governor = _latest(~(_SPECIFIERS(tags) & ~nominal & after(tokens.linked)))[self.first - 1]
         self._governed = tokens.linked[self.governor + 1]
+        self.after = tags[self.governor] * self._governed  # STOP across a mark
         sure_name = tokens.names & (tokens.proper | (tokens.words["capital"] > 0.85))
         sure_name &= tokens.language != "de"  # whose nouns all have capitals
-        self.is_name = ~self._has(~sure_name & (tags != Tag.NUMBER))
+        self._sure_name, self.is_name = sure_name, ~self._has(~sure_name & (tags != Tag.NUMBER))
 
     def follow(self, flags: np.ndarray) -> np.ndarray:
         """Return the chunks whose governor is flagged, with no mark between."""
         return flags[self.governor] & self._governed
 
+    def follow_any(self, listed: str) -> np.ndarray:
+        """Return the chunks whose governor is one of a few words, with no mark between."""
+        return self.tokens.is_any(listed, self.governor) & self._governed
+
     def _has(self, flags: np.ndarray) -> np.ndarray:
         return sums(flags, self.first, self.last) > 0
+
+    def inner_names(self) -> tuple[np.ndarray, ...]:
+        """Return the first and last token and the chunk of each English name that is no phrase as it stands.
+
+        It follows a rank, or comes before a noun: "Mayor [Ann Lee]", "the [Lee] campaign", "[Lee's] rival".
+        """
+        tokens, words = self.tokens, self.tokens.words
+        named = tokens.names & ~words["rank"] & tokens.english
+        continues = named & before(named) & self._inside
+        first, last = np.flatnonzero(named & ~continues), np.flatnonzero(named & ~after(continues))
+        word, following = words.take(last), words.take(last + 1)
+        ranked = words["rank"][first - 1] & self._inside[first]
+        modifies = self._inside[last + 1] & (tokens.tags[last + 1] != Tag.NUMBER)
+        kept = (ranked | modifies | word["possessive"]) & ~(following["rank"] & modifies)
+        kept &= ~(modifies & tokens.proper[last + 1])  # Black History [Month]
+        kept &= (tokens.tags[last] == Tag.NOUN) & (word["letters"] > 1) & (last - first < _LONGEST_NAME)
+        kept &= sums(~self._sure_name, first, last) == 0
+        return first[kept], last[kept], np.searchsorted(self.last, first[kept])
 
     def verbless(self) -> np.ndarray:
         """No word may be a verb, as in "vaccine [causes] autism", nor the last an adjective."""
@@ -249,14 +315,14 @@ class _Chunks:
     def _ends_in_plural(self) -> np.ndarray:
         """A last word in -s is a noun if it mostly is, and its place leaves no room for a verb."""
         tokens, first, last = self.tokens, self.first, self.last
-        word, tags = tokens.words.take(last), tokens.tags
+        word = tokens.words.take(last)
         following = tokens.words.take(last + 1)
         subject = VERBAL(tokens.right[last]) & (following["usual tag"] != Tag.NOUN_OR_VERB)
         subject &= ~following["plural"]  # a verb in -s, such as "is", does not agree with a plural
-        governs = tokens.is_any(f"of from by {_LINKING['en']}") | (tags == Tag.AUXILIARY)
-        bare_object = self.follow(tags == Tag.VERB) & (self.governor == first - 1) & ~tokens.names[last - 1]
+        governs = self.follow_any(f"of from by {_LINKING['en']}") | (self.after == Tag.AUXILIARY)
+        bare_object = (self.after == Tag.VERB) & (self.governor == first - 1) & ~tokens.names[last - 1]
         sure = subject & (word["verb"] < 0.35)  # tax [cuts] are
-        sure |= (self.follow(governs) | bare_object) & (word["verb"] < 0.15)  # about language [models]
+        sure |= (governs | bare_object) & (word["verb"] < 0.15)  # about language [models]
         return sure & word["known"] & word["plural"]
 
     def has_base_verb(self) -> np.ndarray:
@@ -274,24 +340,28 @@ class _Chunks:
         modifies = (_MODIFIERS(tags) | participle) & ~(finite & (tags == Tag.VERB))  # [suspected] killer
         modifies |= ((tags == Tag.PREPOSITION) & DETERMINERS(tokens.left)) | tokens.is_any("near")
         modifies |= _INTERRUPTS(tags) & before(modifies) & ~tokens.ends  # alleged [and] unproven fraud
-        loses = modifies[governor] | (self.follow(tags == Tag.NOUN) & (~tokens.proper[first] | english))
+        loses = modifies[governor] | ((self.after == Tag.NOUN) & (~tokens.proper[first] | english))
         loses &= ~words["possessive"][governor] & ~DETERMINERS(tags[governor + 1])
         loses |= sums(tokens.is_any(_SELECTING), governor + 1, first) > 0  # the [next] president
         in_mid_clause = ~tokens.ends[governor] & ~words["mark_after"][governor]
         loses |= in_mid_clause & (sums(words["mark_before"], governor + 1, first) > 0)  # a ["]peaceful" march
-        loses |= self.follow((tags == Tag.AND) & before(tokens.names)) & tokens.names[first]  # [Bow] and Co
-        loses |= self.follow((tags == Tag.OF) & ~_PARTITIVE(tokens.left)) & ~self.is_name  # [talk] of war
+        loses |= (self.after == Tag.AND) & tokens.names[governor - 1] & tokens.names[first]  # [Bow] and Co
+        in_name = tokens.proper[governor - 1] | words["rank"][governor - 1]  # [Institute] of Health
+        in_name &= (governor == first - 1) & english
+        owned = (self.after == Tag.OF) & ~_PARTITIVE(tokens.left[governor])  # [talk] of war
+        loses |= owned & (~self.is_name | in_name)
         return ~loses & ~self._after_numbered[first] & (tags[first] != Tag.VAGUE)
 
     def has_its_head(self) -> np.ndarray:
-        """No noun follows, as in "bomb [hoax]", "fraud [claims]" or "Israel and [Egypt]"."""
+        """No noun follows, as in "bomb [hoax]", "Israel and [Egypt]" or "Institute of [Health]"."""
         tokens, last = self.tokens, self.last
         right, following = tokens.right[last], tokens.words.take(last + 1)
         goes_on = _NOMINAL(right) & (right != Tag.NUMBER)
         often_noun = (following["usual tag"] == Tag.NOUN_OR_VERB) & (following["verb"] < 0.6)
         goes_on |= (right == Tag.VERB) & often_noun
         goes_on &= tokens.english | ~tokens.proper[last]
-        goes_on |= (right == Tag.AND) & tokens.names[last] & after(tokens.names)[last + 1]
+        in_name = (right == Tag.AND) | ((right == Tag.OF) & tokens.proper[last] & tokens.english)
+        goes_on |= in_name & tokens.names[last] & after(tokens.names)[last + 1]
         goes_on |= (tokens.tags[last] == Tag.NUMBER) & (right == Tag.QUANTITY)  # navy's $8 [billion]
         goes_on &= ~self._after_numbered[last + 1]
         return ~goes_on & (tokens.tags[last] != Tag.VAGUE) & ~tokens.words["possessive"][last]
@@ -310,13 +380,11 @@ def _hedges_near(tokens: Tokens, claims: Claims, first: np.ndarray, last: np.nda
 
 def _has_false_start(tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarray:
     """A word or a pair of words comes again at once: "the the editor", "what is the what is the editor"."""
-    stems = tokens.words["stem"]
-    earlier = before(stems)
-    again = stems == earlier
-    for _ in range(2):
-        earlier = before(earlier)
-        same = stems == earlier
-        again |= same & before(same) & tokens.linked
+    stems, again = tokens.words["stem"], np.zeros(len(tokens), bool)
+    again[1:] = stems[1:] == stems[:-1]
+    for distance in (2, 3):
+        same = stems[distance:] == stems[:-distance]
+        again[distance + 1 :] |= same[1:] & same[:-1] & tokens.linked[distance + 1 :]
     return sums(again, first + 1, last) > 0
 
 

@@ -28,6 +28,7 @@ class Claims:
     distance: np.ndarray  # likewise, but without negations and conditions
     stands: np.ndarray  # nothing after it may take it back
     leads: np.ndarray  # nothing before it in the story can frame it
+    asks: np.ndarray  # it has a question mark
     signpost: np.ndarray  # it only greets, or announces a subject
     needs_next: np.ndarray  # it leads, and the next sentence may be about the claim and not the event
 
@@ -76,7 +77,7 @@ class Claims:
         implied = np.maximum(asks * Hedge.SOURCE, (denied & ~signpost) * Hedge.DENIAL)
         hedge, distance = np.maximum(hedge, implied), np.maximum(distance, implied)
         whole, stands = sure_start & sure_end, ~retracted
-        return cls(sure_start, whole, hedge, distance, stands, leads, signpost, needs_next)
+        return cls(sure_start, whole, hedge, distance, stands, leads, asks, signpost, needs_next)
 
 
 def _announces(tokens: Tokens) -> np.ndarray:

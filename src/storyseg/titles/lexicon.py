@@ -62,6 +62,8 @@ WORD = np.dtype(
         ("rank", bool),  # senator, Dr
         ("pair", bool),  # of Chinese or Japanese characters
         ("katakana", bool),
+        ("lift in talk", np.float32),  # of the log odds that a title has its stem
+        ("lift in scripts", np.float32),
         *((name, np.float32) for name in COUNTED),
     ],
     align=True,
@@ -79,11 +81,16 @@ _SYLLABLES = "\u1100"  # scripts from here on write a whole noun in two or three
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """One language's words. `table` has a row of COUNTED per sorted hash; most languages have none."""
+    """One language's words; most languages have none.
+
+    `table` has a row of COUNTED per sorted hash, and `lifts` one for talk and scripts per sorted stem.
+    """
 
     language: str
     hashes: np.ndarray = field(default_factory=lambda: np.zeros(0, np.uint32))
     table: np.ndarray = field(default_factory=lambda: np.zeros((0, len(COUNTED)), np.float16))
+    stems: np.ndarray = field(default_factory=lambda: np.zeros(0, np.uint32))
+    lifts: np.ndarray = field(default_factory=lambda: np.zeros((0, 2), np.float16))
 
     def __len__(self) -> int:
         return len(self.hashes)
@@ -91,16 +98,24 @@ class Lexicon:
     def describe(self, spellings: Sequence[str]) -> np.ndarray:
         """Return a WORD per spelling, which may have punctuation around it."""
         words = _spell(spellings, self.language)
-        counted = np.tile(_UNCOUNTED, (len(words), 1))
+        counted = _UNCOUNTED[None].repeat(len(words), axis=0)
         if len(self):
-            nearest = np.minimum(self.hashes.searchsorted(words["key"]), len(self) - 1)
-            words["known"] = known = self.hashes[nearest] == words["key"]
-            counted[known] = self.table.take(nearest[known], axis=0)
+            rows, known = _look_up(words["key"], self.hashes)
+            words["known"], counted[known] = known, self.table.take(rows[known], axis=0)
+        if len(self.stems):
+            rows, found = _look_up(words["stem"], self.stems)
+            words["lift in talk"], words["lift in scripts"] = self.lifts.take(rows, axis=0).T * found
         for name, values in zip(COUNTED, counted.T, strict=True):
             words[name] = values
         learnt = words["known"] & (words["tag"] >= Tag.ADVERB)
         words["prior tag"] = np.where(learnt, words["usual tag"], words["tag"])
         return words
+
+
+def _look_up(wanted: np.ndarray, hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the nearest of some sorted hashes to each that is wanted, and whether it is the same."""
+    nearest = np.minimum(hashes.searchsorted(wanted), len(hashes) - 1)
+    return nearest, hashes[nearest] == wanted
 
 
 def bare(word: str) -> str:

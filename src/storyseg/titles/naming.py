@@ -10,16 +10,15 @@ from storyseg.titles import cjk
 from storyseg.titles.candidates import LONGEST
 from storyseg.titles.claims import Claims
 from storyseg.titles.lexicon import bare, key_of
-from storyseg.titles.ranker import Ranker, Shortlist, bundled_ranker
+from storyseg.titles.lists import MOST_PARTS, NO_PART, joined
+from storyseg.titles.ranker import Ranker, bundled_ranker
+from storyseg.titles.shortlist import Shortlist
 from storyseg.titles.tagger import Tokens, batches
 from storyseg.titles.tags import Tag, function_words
-from storyseg.titles.terms import MOST_KEYWORDS, Terms, best_in_each, keyword_spans
+from storyseg.titles.terms import MOST_KEYWORDS, Terms, keyword_spans
 from storyseg.transcript import Sentence
 from storyseg.vocabulary import LazyPattern, is_spaced
 
-_LISTED = 3  # parts of a title that is a list
-_BRIEF, _LISTED_WORDS = 3, 6  # words of a list that may still grow, and of the longest
-_WORTH = 2.0  # how salient an added phrase is, against the overlap of the first; chosen on dev
 _NOT = LazyPattern("ไม่|เท็จ|ปลอม|ບໍ່|មិន|မဟုတ်")  # or "false", in Thai, Lao, Khmer and Burmese
 _GLIMPSE = 6  # characters that do in a script such as Thai, where more could be a clause
 
@@ -42,7 +41,7 @@ def name_stories(
         salience = ranker.terms.probability(terms.features())
         claims = Claims.of(tokens)
         found = Shortlist(terms, salience, claims)
-        order = best_in_each(found.story, ranker.candidates.score(found.features()), len(found.story) + 1)
+        order = found.ranked(ranker.candidates.score(found.features()))
         edges = np.searchsorted(found.story, np.arange(len(batch) + 1)).tolist()
         wording = Wording(tokens, ranker.mixed_case)
         keywords = _keywords(wording, keyword_spans(terms, salience, claims))
@@ -67,8 +66,10 @@ class Wording:
 
     def phrase(self, first: int, last: int) -> str:
         if first == last and not self._recase[first]:  # as most keywords are
-            return bare(self.tokens.spellings[self.tokens.ids[first]])
-        return bare(self._text(first, last))
+            text = self.tokens.spellings[self.tokens.ids[first]]
+        else:
+            text = self._text(first, last)
+        return bare(text).removesuffix("'s").removesuffix("’s")
 
     def title(self, first: int, last: int, is_sentence: bool) -> str:
         """A sentence keeps every mark but its full stop."""
@@ -112,19 +113,14 @@ class Wording:
 
 
 def _titles(found: Shortlist, ranked: np.ndarray, wording: Wording) -> Iterator[str]:
-    """Yield a story's candidates in words. A short noun phrase is followed by others that add to it."""
-    stems = wording.tokens.words["stem"]
-    for at in ranked:
-        first, last = found.first[at], found.last[at]
-        parts = [wording.title(first, last, found.statement[at] or found.question[at])]
-        if found.list_worth[at] and last - first < _BRIEF:
-            used = set(stems[first : last + 1].tolist())
-            for other in ranked[found.list_worth[ranked] > _WORTH * found.overlap[at]]:
-                added = set(stems[found.first[other] : found.last[other] + 1].tolist())
-                if len(used) <= _BRIEF and len(used | added) <= _LISTED_WORDS and used.isdisjoint(added):
-                    parts.append(wording.phrase(found.first[other], found.last[other]))
-                    used |= added
-        yield "; ".join(parts[:_LISTED])
+    """Yield a story's candidates in words."""
+    for at in map(int, ranked):
+        if found.statement[at] or found.question[at]:
+            yield wording.title(found.first.item(at), found.last.item(at), is_sentence=True)
+        else:
+            parts = [part for part in found.parts[at].tolist() if part != NO_PART]
+            spans = [(found.first.item(part), found.last.item(part)) for part in parts]
+            yield joined(wording.tokens, spans, wording.phrase)
 
 
 def _with_keywords(title: str, story: Document, keywords: Sequence[str], language: str) -> str:
@@ -136,7 +132,7 @@ def _with_keywords(title: str, story: Document, keywords: Sequence[str], languag
         with_it = [text for text in sentences if keyword.lower() in text]
         if not any(part.lower() in text for text in with_it for part in parts):
             parts.append(keyword)
-    return ("；" if language == cjk.CJK else "; ").join(parts[:_LISTED])
+    return ("；" if language == cjk.CJK else "; ").join(parts[:MOST_PARTS])
 
 
 def _fresh(titles: Iterator[str], taken: set[frozenset[str]], small_words: Container[str]) -> str:
@@ -144,7 +140,7 @@ def _fresh(titles: Iterator[str], taken: set[frozenset[str]], small_words: Conta
     best = ""
     for title in titles:
         best = best or title
-        gist = frozenset(word.rstrip("s") for word in title.lower().split() if word not in small_words)
+        gist = frozenset(word.rstrip("s;") for word in title.lower().split() if word not in small_words)
         if gist not in taken:
             taken.add(gist)
             return title
@@ -180,7 +176,7 @@ def _keywords(wording: Wording, spans: list[tuple[int, int, int]]) -> list[list[
     for story, first, last in spans:
         chosen = found[story]
         if len(chosen) < MOST_KEYWORDS:
-            keyword = wording.phrase(first, last).removesuffix("'s").removesuffix("’s")
+            keyword = wording.phrase(first, last)
             if keyword.rpartition(" ")[2].lower() not in " ".join(chosen).lower().split():
                 chosen.append(keyword)
     return found

@@ -41,7 +41,7 @@ def after(values: np.ndarray) -> np.ndarray:
 
 def sums(values: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
     """Add up the values of each run of tokens. No run starts at the first token, which is an END."""
-    running = values.astype(np.int32 if values.dtype == bool else float)
+    running = values.astype(np.int32 if values.dtype.kind == "b" else float)
     np.add.accumulate(running, dtype=running.dtype, out=running)  # `cumsum` casts as it goes, which is slow
     return running[last] - running[first - 1]
 
@@ -164,7 +164,7 @@ class Tokens:
 
     def is_any(self, listed: str, at: np.ndarray | slice = slice(None)) -> np.ndarray:
         """Tell which tokens, of all or of those `at`, are one of a few lower-case words."""
-        return (self.words["key"][at] == _keys_of(listed)).any(axis=0)
+        return np.logical_or.reduce(self.words["key"][at] == _keys_of(listed))
 
     def any_in_sentences(self, flags: np.ndarray) -> np.ndarray:
         found = np.zeros(len(self.sentence_firsts), bool)

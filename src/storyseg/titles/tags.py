@@ -70,7 +70,7 @@ _LISTS = {
             unless although though while whereas whether then than there here ago again too however meanwhile
             therefore who who's which whose whom where when else etc mean guess think thinks know let let's
             lets talk talking talked mentioned mention discuss wanted there's here's that's cetera such either
-            neither nor even rather according joining joins join blah fuck fucking shit damn
+            neither nor even rather according joining joins join whatever blah fuck fucking shit damn
         PRONOUN i me he him she it they them us itself himself herself themselves myself yourself ourselves
             i'm i've i'll i'd he's she's it's they're they've they'll they'd we're we've we'll we'd you're
             you've you'll you'd it'll he'd he'll something anything everything nothing someone anyone everyone

@@ -10,6 +10,7 @@ from storyseg.titles.tags import Hedge, Tag, TagSet
 MOST_KEYWORDS = 5
 _LONGEST, _LONGEST_HAN = 4, 5  # words and pairs of a keyword
 _OPENING = 60  # tokens
+_SCRIPTED = 0.045  # the share of pronouns below which a story reads like written news
 PRONOUNS = TagSet("PRONOUN PERSON")
 _MODIFIES = TagSet("ADJECTIVE NOUN GERUND")
 
@@ -23,6 +24,7 @@ class Terms:
         first: each term's first token.
         story: each term's story.
         counts: how often each term is used.
+        scripted: whether each story reads like written news.
     """
 
     def __init__(self, tokens: Tokens) -> None:
@@ -38,8 +40,12 @@ class Terms:
         self.term_of, self.counts = np.arange(len(starts)).repeat(sizes), sizes.astype(np.float32)
         self.story = tokens.story[self.first]
         pronouns = np.add.reduceat(PRONOUNS(tokens.tags), tokens.firsts, dtype=np.intp)
+        share = pronouns / (tokens.sizes + 10)
+        median = np.sort(share)[stories // 2]  # a sound bite does not unscript a newscast's story
+        self.scripted = np.minimum(share, median) < _SCRIPTED
         self.story_features = {
-            "pronoun share": pronouns / (tokens.sizes + 10),
+            "pronoun share": share,
+            "scripted": self.scripted,
             "story length": np.log(tokens.sizes),
             "cjk": np.full(stories, tokens.language == cjk.CJK),
             "no lexicon": np.full(stories, not tokens.has_lexicon),
@@ -64,24 +70,35 @@ class Terms:
             seen, titled = np.maximum(seen - 1, 0), np.maximum(titled - in_own_title, 0)
         stem = np.cumsum(word["stem"] != before(word["stem"]))
         elsewhere = np.bincount(stem)[stem].astype(np.float32) - 1
-        opening = tokens.sentence[tokens.firsts][self.story]
+        opening, sentence = tokens.sentence[tokens.firsts][self.story], tokens.sentence[first]
+        previous, following = tokens.words.take(first - 1), tokens.words.take(first + 1)
+        asks = tokens.words.take(tokens.sentence_lasts)["asks"]
         return {
             "count": np.log(self.counts),
             "first position": np.log(tokens.position(first) + 3, dtype=np.float32),
-            "first sentence": np.log1p(tokens.sentence[first] - opening, dtype=np.float32),
+            "first sentence": np.log1p(sentence - opening, dtype=np.float32),
             "count in opening": np.sqrt(self._total(tokens.position(uses) < _OPENING)),
             "share of other stories": elsewhere / (len(tokens.firsts) + 1),
             "other stories": np.log1p(elsewhere),
             "in previous story": self._keys == before(self._keys) + 1,
             "rarity": word["rarity"],
             "title rate": np.log((titled + 0.3) / (seen + 6)),
+            "lift": np.where(self.scripted[self.story], word["lift in scripts"], word["lift in talk"]),
             "capital": word["capital"],
             "unknown": ~word["known"],
-            "cue 1 before": tokens.words.take(first - 1)["cue"],
+            "cue 1 before": previous["cue"],
             "cue 2 before": tokens.words.take(first - 2)["cue"],
             "share as name": self._total(tokens.names[uses]) / self.counts,
             "share as noun": self._total(tokens.tags[uses] == Tag.NOUN) / self.counts,
             "tagged verb": tags == Tag.VERB,
+            "tagged number": tags == Tag.NUMBER,
+            "titled stories": np.log1p(seen),
+            "cue": word["cue"],
+            "rank": word["rank"],
+            "in question": asks[sentence],
+            "place in sentence": np.log1p(first - tokens.sentence_firsts[sentence], dtype=np.float32),
+            "rarity after": following["rarity"],
+            "before name": tokens.names[first + 1],
         } | {name: values[self.story] for name, values in self.story_features.items()}
 
 

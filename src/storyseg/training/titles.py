@@ -4,8 +4,9 @@ import json
 import logging
 import math
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -15,9 +16,12 @@ from torch import nn
 from storyseg.corpus.load import load_corpus
 from storyseg.corpus.reference import in_sentences
 from storyseg.outputs import write_atomic
+from storyseg.story import Result
 from storyseg.titles.claims import Claims
-from storyseg.titles.lexicon import COUNTED
-from storyseg.titles.ranker import ARRAYS, MIXED_CASE, SHORTLIST, Features, Network, Shortlist
+from storyseg.titles.lexicon import COUNTED, Lexicon
+from storyseg.titles.lists import over_parts
+from storyseg.titles.ranker import ARRAYS, MIXED_CASE, Features, Network, lexicon_arrays
+from storyseg.titles.shortlist import SHORTLIST, Shortlist
 from storyseg.titles.tagger import Tagger, Tokens, batches, sums
 from storyseg.titles.tags import UNKNOWN, Tag
 from storyseg.titles.terms import Terms
@@ -25,19 +29,21 @@ from storyseg.training.job import Job, settings_from
 from storyseg.training.loop import Loop
 from storyseg.training.run import run_script
 from storyseg.training.titles_lexicon import NO_LEXICONS, Batch, count_lexicon, in_title, story_stems
+from storyseg.training.titles_lift import Evidence, count_lifts
+from storyseg.vocabulary import edges, lengths
 from storyseg.weights.folder import write_arrays, write_manifest
 
 log = logging.getLogger(__name__)
-_MOST_WORDS = 2_000_000  # of a corpus; a larger one is thinned evenly
-_LEAST_STORIES = 200  # that a language needs for a lexicon
+_MOST_WORDS = 3_000_000  # of a corpus
 
 
 @dataclass(frozen=True)
 class Settings:
     shares: tuple[float, ...] = ()  # of each corpus in a batch; one with none only feeds the lexicon
     words: int = 40000  # in the lexicon of a language
+    least_stories: int = 200  # that a language needs for a lexicon
     hidden: int = 24
-    steps: int = 2000
+    steps: int = 3000
 
 
 @dataclass(frozen=True)
@@ -45,20 +51,34 @@ class Example:
     terms: Terms
     titles: Tokens
     hits: np.ndarray  # whether each word is in the title
-    features: Features  # of the terms
+    features: dict[str, np.ndarray]  # of the terms
     weight: np.ndarray  # of each story
+    place: float  # in its corpus, from 0 up to 1
+
+
+def thinned(programmes: Sequence[Result], most_words: int) -> list[Result]:
+    """Keep about `most_words`. The largest shows are thinned evenly to one size, and the rest stay whole."""
+    shows = defaultdict(list)
+    for programme in programmes:
+        shows[programme.group].append(programme)
+    sizes = {name: sum(int(one.document.word_counts.sum()) for one in show) for name, show in shows.items()}
+    kept = []
+    for done, name in enumerate(sorted(shows, key=sizes.__getitem__)):
+        show, allowed = shows[name], min(sizes[name], most_words / (len(shows) - done))
+        count = math.ceil(len(show) * allowed / max(sizes[name], 1))
+        kept += [show[index * len(show) // count] for index in range(count)]
+        most_words -= int(allowed)
+    return kept
 
 
 def read_batches(path: Path, corpus: int, titled: bool, random: np.random.Generator) -> Iterator[Batch]:
     """Yield each programme's stories, and articles in groups of random size."""
     stories, titles, wanted = [], [], 1
-    programmes = load_corpus(path)
-    words = sum(programme.document.word_counts.sum() for programme in programmes)
-    programmes = programmes[:: math.ceil(words / _MOST_WORDS)]
+    programmes = thinned(load_corpus(path), _MOST_WORDS)
     for programme in programmes:
         labelled = in_sentences(programme)
         stories += [story.sentences for story in labelled]
-        titles += [plain_title(story.title) if titled else "" for story in labelled]
+        titles += [plain_title(story.title) if titled and story.kind == "story" else "" for story in labelled]
         if len(stories) >= wanted or len(labelled.starts) > 1 or programme is programmes[-1]:
             for language, batch in batches(stories):
                 yield Batch(language, batch, titles[: len(batch)], corpus)
@@ -76,12 +96,15 @@ def plain_title(title: str) -> str:
 def _examples(read: Sequence[Batch], tagger: Tagger, shares: np.ndarray) -> Iterator[Example]:
     """Every tenth batch is read with no lexicon, as a language that has none will be."""
     titled = np.bincount([batch.corpus for batch in read], [sum(map(bool, batch.titles)) for batch in read])
+    done = np.zeros(len(titled))
     for index, batch in enumerate(batch for batch in read if any(batch.titles)):
         tokens = (tagger if index % 10 else NO_LEXICONS).tag(batch.stories, batch.language)
         terms, titles = Terms(tokens), batch.tag_titles()
         hits = in_title(tokens, titles)
         weight = np.array(list(map(bool, batch.titles))) * shares[batch.corpus] / titled[batch.corpus]
-        yield Example(terms, titles, hits, terms.features(hits[terms.first]), weight)
+        place = done[batch.corpus] / titled[batch.corpus]
+        yield Example(terms, titles, hits, terms.features(hits[terms.first]), weight, place)
+        done[batch.corpus] += np.count_nonzero(weight)
 
 
 def _rows(features: Features) -> np.ndarray:
@@ -125,11 +148,38 @@ def fit_terms(examples: Sequence[Example], settings: Settings, random: np.random
     return _fit(tuple(examples[0].features), rows[draw(50000)], loss, settings)
 
 
+def with_lifts(lexicon: Lexicon, examples: Sequence[Example], network: Network) -> Lexicon:
+    """Count a lexicon's lifts against a network that has none, and give them to the examples' features."""
+    heaviest = np.quantile(np.concatenate([example.weight[example.weight > 0] for example in examples]), 0.8)
+    own = [one for one in examples if one.terms.tokens.language == lexicon.language]
+    own = [one for one in own if one.terms.tokens.has_lexicon]
+    if not own:
+        return lexicon
+
+    def columns(example: Example) -> tuple[np.ndarray, ...]:
+        terms, first = example.terms, example.terms.first
+        return (
+            terms.tokens.words["stem"][first],
+            terms.scripted[terms.story],
+            np.full(len(first), example.place),
+            example.hits[first],
+            network.probability(example.features),
+            np.minimum(example.weight / heaviest, 1)[terms.story],
+        )
+
+    stems, lifts, held_out = count_lifts(Evidence(*map(np.concatenate, zip(*map(columns, own), strict=True))))
+    bounds = edges(lengths([example.terms.first for example in own]))
+    for example, lift in zip(own, np.split(held_out, bounds[1:-1]), strict=True):
+        example.features["lift"] = lift
+    return replace(lexicon, stems=stems, lifts=lifts)
+
+
 def rewards(example: Example, found: Shortlist) -> np.ndarray:
     """Return each candidate's overlap with its title: an F score of stems that favours recall.
 
     Overlap alone does not make a title read well. Sharing the title's first or last word earns more, as
-    does a lead sentence that is on the subject; one word alone earns less, as does an actor with no action.
+    does a lead sentence that is on the subject; one word alone earns less, as do a list of lone nouns and an
+    actor with no action.
     """
     tokens, titles = example.terms.tokens, example.titles
     keys, title_keys = story_stems(tokens), story_stems(titles)
@@ -140,14 +190,16 @@ def rewards(example: Example, found: Shortlist) -> np.ndarray:
     shared = (np.diff(stems, axis=1, prepend=0) > 0).sum(axis=1)
     title_size = np.bincount(titles.story[title_content], minlength=len(titles.firsts))[found.story]
     length = (size + sums(content, found.first, found.last)) / 2  # a function word counts half
+    size, shared, length = (over_parts(values, found.parts) for values in (size, shared, length))
     overlap = shared / (0.35 * length + 0.65 * title_size)
     title_first = titles.firsts[found.story]
     same_first = keys[found.first] == title_keys[title_first]
     same_last = keys[found.last] == title_keys[title_first + titles.sizes[found.story] - 2]
     overlap *= 1 + 0.1 * same_first + 0.1 * same_last
-    overlap *= np.where(size == 1, 0.2, np.where(found.actor, 0.45, 1))
+    overlap *= np.where(size == 1, 0.2, np.where(over_parts(~found.actor, found.parts) == 0, 0.45, 1))
+    overlap *= np.where(example.terms.scripted, 0.85, 0.75)[found.story] ** found.lone_nouns
     headline = found.statement & found.in_lead & (size > 4) & (shared > 0)
-    return overlap + 0.2 * headline + 0.04 * found.in_lead
+    return overlap + 0.08 * headline + 0.02 * found.in_lead
 
 
 def fit_candidates(
@@ -180,14 +232,18 @@ def fit(read: Sequence[Batch], shares: np.ndarray, settings: Settings, seed: int
     arrays: dict[str, np.ndarray] = {}
     for language in sorted({batch.language for batch in read} - {UNKNOWN}):
         own = [batch for batch in read if batch.language == language]
-        if sum(len(batch.stories) for batch in own) >= _LEAST_STORIES:
+        if sum(len(batch.stories) for batch in own) >= settings.least_stories:
             lexicon, mixed = count_lexicon(own, settings.words)
             log.info("%s: %d words", language, len(lexicon))
             lexicons[language] = lexicon
             mixed_case.update(mixed)
-            arrays |= {f"{language}.hashes": lexicon.hashes, f"{language}.table": lexicon.table}
     random = np.random.default_rng(seed)
     examples = list(_examples(read, Tagger(lexicons.values()), shares))
+    without_lifts = fit_terms(examples, replace(settings, steps=settings.steps // 2 + 1), random)
+    for language, counted in lexicons.items():
+        lexicon = with_lifts(counted, examples, without_lifts)
+        parts = lexicon.hashes, lexicon.table, lexicon.stems, lexicon.lifts
+        arrays |= zip(lexicon_arrays(language), parts, strict=True)
     terms = fit_terms(examples, settings, random)
     features = {"lexicon": tuple(COUNTED)}
     for name, scorer in ("terms", terms), ("candidates", fit_candidates(examples, terms, settings, random)):
