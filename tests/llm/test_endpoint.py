@@ -51,6 +51,10 @@ def test_requests_follow_the_reference(server, segment):
     ("refuses", "complaint"),
     [
         (lambda body: "max_tokens" in body, "'max_tokens' is not supported. Use 'max_completion_tokens'."),
+        (
+            lambda body: body.get("max_tokens", body.get("max_completion_tokens", 0)) > 4096,
+            "max_tokens is too large: 8192. This model supports at most 4096 completion tokens.",
+        ),
         (lambda body: "temperature" in body, "Unsupported value: 'temperature' does not support 0."),
         (
             lambda body: body["response_format"].get("json_schema", {}).get("strict"),
@@ -83,6 +87,13 @@ CUT_OFF = completion('{"genre": "ne', "length")
         (failure(503, "Loading\n\x1b[31mmodel"), LlmError, r"HTTP 503 \(Loading \[31mmodel\)", 4),
         (failure(400, "Odd."), LlmError, "HTTP 400", 1),
         (failure(400, code="content_filter"), LlmError, "refused to answer", 1),
+        (failure(429, "Too many tokens processed this minute."), EndpointError, "rate limit", 5),
+        (failure(200, "Slow down.", code=429), EndpointError, r"HTTP 429: over a rate limit.*Slow down", 5),
+        (Reply({"choices": [{"error": {"code": 502, "message": "Down."}}]}), LlmError, r"502 \(Down", 4),
+        (failure(503, "Capacity is restricted."), LlmError, "HTTP 503", 4),
+        (failure(403, "Your input was flagged."), LlmError, "refused to answer", 1),
+        (failure(400, "Incorrect API key provided: sk-1***9."), EndpointError, "STORYSEG_LLM_KEY$", 1),
+        (failure(400, "m is not a valid model ID"), EndpointError, "check --llm-model", 1),
         (failure(401), EndpointError, "needs a key in STORYSEG_LLM_KEY", 1),
         (failure(404, "No such model."), EndpointError, "--llm-model.*No such model", 1),
         (lambda request: None, EndpointError, "cannot be reached", 4),
@@ -143,11 +154,13 @@ def test_a_closed_port_is_an_error(segment):
     [
         lambda answer: failure(400, "the request exceeds the available context size", n_ctx=4096),
         lambda answer: failure(400, "This model's maximum context length is 4096 tokens. Lower max_tokens."),
+        lambda answer: failure(400, "max_tokens=8192 cannot be greater than max_model_len=4096."),
+        lambda answer: failure(429, "Request too large for m on tokens per min."),
         lambda answer: Reply(b"", 413),
         lambda answer: completion(answer, tokens=(4096, 10)),
         lambda answer: completion(answer, tokens=(2050, 10)),
     ],
-    ids=["llama.cpp", "vLLM", "a proxy", "Ollama", "Ollama, by half"],
+    ids=["llama.cpp", "vLLM", "vLLM, by the answer", "an allowance", "a proxy", "Ollama", "Ollama, by half"],
 )
 def test_a_smaller_context_than_stated_is_found(server, segment, caplog, too_long):
     def reply(request):

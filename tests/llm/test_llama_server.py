@@ -10,7 +10,8 @@ from llama_server import PROGRAM, serving
 
 import storyseg
 from storyseg.errors import EndpointError
-from storyseg.llm.endpoint import Endpoint, Request, TooLong
+from storyseg.llm.endpoint import Endpoint, Request
+from storyseg.llm.faults import TooLong
 from storyseg.llm.prompts import chapter_instructions
 from storyseg.llm.tokens import least_tokens, most_tokens
 

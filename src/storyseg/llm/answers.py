@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 
-from storyseg.llm.endpoint import BadAnswer
+from storyseg.llm.faults import BadAnswer
 from storyseg.text.printable import one_line
 from storyseg.vocabulary import SPOKEN
 

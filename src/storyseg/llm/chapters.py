@@ -9,7 +9,8 @@ import msgspec
 
 from storyseg.document import Document
 from storyseg.llm.answers import SUMMARY_SCHEMA, TITLE_SCHEMA, Description, object_schema, typed
-from storyseg.llm.endpoint import BadAnswer, Request
+from storyseg.llm.endpoint import Request
+from storyseg.llm.faults import BadAnswer
 from storyseg.llm.lines import shown_lines
 from storyseg.llm.model import LanguageModel, Question
 from storyseg.llm.prompts import chapter_instructions, chapter_task, usual_chapters

@@ -8,7 +8,8 @@ import numpy as np
 
 from storyseg.document import Document, concatenate
 from storyseg.llm.answers import SUMMARY_SCHEMA, TITLE_SCHEMA, Description, object_schema, typed
-from storyseg.llm.endpoint import BadAnswer, Request
+from storyseg.llm.endpoint import Request
+from storyseg.llm.faults import BadAnswer
 from storyseg.llm.lines import GAP, shown_lines
 from storyseg.llm.model import LanguageModel, Question
 from storyseg.llm.prompts import TITLES, language_note

@@ -3,7 +3,10 @@
 import re
 from typing import Any, NamedTuple
 
-_FORMAT = re.compile(r"response_format|json[ _]?(schema|object|mode)|schema|grammar|strict", re.IGNORECASE)
+_FORMAT = re.compile(
+    r"response_format|json[ _]?(schema|object|mode)|schema|grammar|\bstrict\b", re.IGNORECASE
+)
+_LIMIT = re.compile(r"max_?(completion_|output_?)?tokens", re.IGNORECASE)
 _NO_SYSTEM = re.compile(r"system (role|message|prompt)|'system'|developer instruction", re.IGNORECASE)
 
 
@@ -42,7 +45,7 @@ class Dialect(NamedTuple):
 
     def without(self, complaint: str) -> "Dialect | None":
         """Return a dialect that lacks what a server's error message names, or None if there is no such."""
-        if self.limits and self.limits[0] in complaint:
+        if self.limits and _LIMIT.search(complaint):
             return self._replace(limits=self.limits[1:])
         if self.temperature and "temperature" in complaint:
             return self._replace(temperature=False)

@@ -1,9 +1,11 @@
 """One request to an OpenAI-compatible endpoint: its address, headers and parameters, and how it can fail."""
 
 import ipaddress
+import json
 import logging
 import re
 import time
+from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
@@ -14,14 +16,15 @@ from storyseg import __version__
 from storyseg.errors import EndpointError, LlmError, ServerError, needs_extra
 from storyseg.llm.credentials import Credentials
 from storyseg.llm.dialect import Dialect
+from storyseg.llm.faults import BadAnswer, CutOff, TooLong, fault_of
 from storyseg.llm.retries import Retries
-from storyseg.llm.settings import KEY_VARIABLE, MIN_CONTEXT, LlmSettings
+from storyseg.llm.settings import MIN_CONTEXT, LlmSettings
 from storyseg.llm.tokens import least_tokens
 from storyseg.llm.usage import Usage, record
 from storyseg.text.printable import one_line
 
 if TYPE_CHECKING:
-    from openai import APIStatusError, OpenAI
+    from openai import OpenAI
 
 log = logging.getLogger(__name__)
 CONNECT_SECONDS = 10
@@ -29,28 +32,6 @@ MAX_BYTES = 4_000_000  # of one response
 _STREAMING = "X-Stainless-Raw-Response"  # a header that the library reads back itself
 _NOTICEABLE = 5  # seconds of waiting, from which the user is told
 _QUOTED = 200  # characters of a server's own message
-
-_TOO_LONG = re.compile(
-    r"context[ _](size|length|window)|maximum model length|(prompt|input) is too long|too many tokens"
-    r"|exceeds the maximum number of tokens|request too large",
-    re.IGNORECASE,
-)
-_STATED_CONTEXT = re.compile(r"(?:n_ctx|context (?:size|length|window)|model length)\D{1,12}(\d{3,7})")
-
-
-class BadAnswer(Exception):
-    """An answer that cannot be used, where asking again may help. It reads on from "the answer"."""
-
-
-class CutOff(BadAnswer):
-    """An answer that ran out of tokens."""
-
-
-class TooLong(Exception):
-    """A request that the server refused, or shortened, for its length."""
-
-    def __init__(self, limit: int | None, cut: bool = False) -> None:
-        self.limit, self.cut = limit, cut  # what it says that it takes, or else what it read if it `cut`
 
 
 class Request(NamedTuple):
@@ -71,8 +52,9 @@ class _Message(msgspec.Struct):
 
 
 class _Choice(msgspec.Struct):
-    message: _Message
+    message: _Message = msgspec.field(default_factory=_Message)
     finish_reason: str | None = None
+    error: Any = None
 
 
 class _Counts(msgspec.Struct):
@@ -83,7 +65,15 @@ class _Counts(msgspec.Struct):
 class _Completion(msgspec.Struct):
     choices: list[_Choice] | None = None
     usage: _Counts | None = None
-    error: Any = None  # some gateways report a failure with status 200
+    error: Any = None
+
+
+class _Failure(Exception):
+    """A response that reports a fault."""
+
+    def __init__(self, status: int, headers: Mapping[str, str], body: str, error: Any) -> None:
+        self.status, self.headers, self.body = status, headers, body
+        self.message = str((error.get("message") if isinstance(error, dict) else error) or body)
 
 
 class Endpoint:
@@ -96,16 +86,7 @@ class Endpoint:
 
     def complete(self, request: Request, tokens: int, max_tokens: int | None, temperature: float) -> str:
         """Return the whole text of an answer to a request of at most `tokens`, and record what it cost."""
-        body = self._post(request, max_tokens, temperature)
-        try:
-            completion = msgspec.json.decode(body, type=_Completion)
-        except (ValueError, RecursionError):
-            completion = _Completion()
-        if not completion.choices:
-            raise BadAnswer(f"is not a chat completion{self._quoted(body.decode(errors='replace'))}")
-        counts, choice = completion.usage or _Counts(), completion.choices[0]
-        read = counts.prompt_tokens or 0
-        record(Usage(1, read, counts.completion_tokens or 0, uncounted=int(not read)))
+        choice, read = self._post(request, max_tokens, temperature)
         if _is_cut(read, request, tokens):
             raise TooLong(read, cut=True)
         if choice.message.refusal or choice.finish_reason == "content_filter":
@@ -117,9 +98,12 @@ class Endpoint:
         content = choice.message.content or ""
         return content if isinstance(content, str) else "".join(p.text for p in content if p.type == "text")
 
-    def _post(self, request: Request, max_tokens: int | None, temperature: float) -> bytes:
-        """Return a response's body. Errors are not chained, as the library's hold headers and the URL."""
-        create = self._client.chat.completions.with_streaming_response.create
+    def _post(self, request: Request, max_tokens: int | None, temperature: float) -> tuple[_Choice, int]:
+        """Return an answer and its count of input tokens, and record what it cost.
+
+        Errors are not chained, as the library's hold headers and the URL.
+        """
+        client = self._client
         import openai
 
         retries = Retries()
@@ -127,14 +111,14 @@ class Endpoint:
             dialect = self._dialect
             parameters = dialect.parameters(*request, max_tokens=max_tokens, temperature=temperature)
             try:
-                with create(model=str(self.settings.model), **parameters) as response:
-                    return self._read(response)
-            except openai.APIStatusError as error:
-                fault = self._fault(error)
-                if isinstance(fault, ServerError) and (plainer := dialect.without(error.response.text)):
+                return self._send(client, parameters)
+            except _Failure as failure:
+                said, signed = self._quoted(failure.message), bool(self.credentials.authorization)
+                fault = fault_of(self.address, failure.status, failure.body, said, signed)
+                if isinstance(fault, ServerError) and (plainer := dialect.without(failure.body)):
                     self._dialect = plainer
                     continue
-                wait = retries.after_status(error.status_code, error.response.headers, error.response.text)
+                wait = retries.after_status(failure.status, failure.headers, failure.body)
             except openai.APIConnectionError as error:
                 cause = error.__cause__
                 if isinstance(error, openai.APITimeoutError) and "Connect" not in type(cause).__name__:
@@ -147,6 +131,35 @@ class Endpoint:
             if wait >= _NOTICEABLE:
                 log.info("%s: is busy: trying again in %.0f s", self.address, wait)
             time.sleep(wait)
+
+    def _send(self, client: "OpenAI", parameters: dict[str, Any]) -> tuple[_Choice, int]:
+        """Make one try of `_post`."""
+        import openai
+
+        create = client.chat.completions.with_streaming_response.create
+        try:
+            with create(model=str(self.settings.model), **parameters) as response:
+                body = self._read(response)
+        except openai.APIStatusError as error:
+            raise _Failure(
+                error.status_code, error.response.headers, error.response.text, error.body
+            ) from None
+        try:
+            completion = msgspec.json.decode(body, type=_Completion)
+        except (ValueError, RecursionError):
+            completion = _Completion()
+        counts = completion.usage or _Counts()
+        read = counts.prompt_tokens or 0
+        if completion.choices:
+            record(Usage(1, read, counts.completion_tokens or 0, uncounted=int(not read)))
+        # A gateway that has sent the status 200 before the model fails gives the true one in the body.
+        reported = completion.choices[0].error if completion.choices else completion.error
+        status = reported.get("code") if isinstance(reported, dict) else None
+        if isinstance(status, int) and 400 <= status < 600:
+            raise _Failure(status, response.headers, json.dumps(reported), reported)
+        if reported or not completion.choices:
+            raise BadAnswer(f"is not a chat completion{self._quoted(body.decode(errors='replace'))}")
+        return completion.choices[0], read
 
     def _read(self, response: Any) -> bytes:
         """Read a body within bounds: the library's time-out starts afresh with every byte."""
@@ -167,27 +180,6 @@ class Endpoint:
     @property
     def _timed_out(self) -> str:
         return f"timed out after {self.settings.timeout:g} s: raise --llm-timeout, or lower --llm-context"
-
-    def _fault(self, error: "APIStatusError") -> Exception:
-        """Tell a fault that every request would meet from one that may be this request's alone."""
-        status, text = error.status_code, error.response.text
-        message = error.body.get("message") if isinstance(error.body, dict) else error.body
-        said, where = self._quoted(str(message or text)), f"{self.address}: HTTP {status}"
-        if status < 400:
-            return EndpointError(f"{where}: redirects are not followed: give the final address as --llm-url")
-        if status in (401, 403, 407):  # such a message may quote a part of the key
-            remedy = "the key was refused: check" if self.credentials.authorization else "needs a key in"
-            return EndpointError(f"{where}: {remedy} {KEY_VARIABLE}")
-        if status in (404, 405, 410):
-            return EndpointError(f"{where}: check --llm-model, and --llm-url, which mostly ends in /v1{said}")
-        if status == 413 or _TOO_LONG.search(text):
-            stated = _STATED_CONTEXT.search(text)
-            return TooLong(int(stated[1]) if stated else None)
-        if status in (402, 429):
-            return EndpointError(f"{where}: over a rate limit or quota: run again later to go on{said}")
-        if "content_filter" in text:
-            return LlmError(f"the language model refused to answer{said}")
-        return ServerError(f"{where}{said}")
 
     def _quoted(self, text: str) -> str:
         text = one_line(self.credentials.hide(text))[:_QUOTED]

@@ -11,7 +11,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from storyseg.cache import remembered
 from storyseg.errors import EndpointError, LlmError, ServerError, needs_extra
 from storyseg.llm.answers import parse_object
-from storyseg.llm.endpoint import BadAnswer, CutOff, Endpoint, Request, TooLong
+from storyseg.llm.endpoint import Endpoint, Request
+from storyseg.llm.faults import BadAnswer, CutOff, TooLong
 from storyseg.llm.settings import MIN_CONTEXT, LlmSettings
 from storyseg.llm.usage import Usage, record
 from storyseg.progress import progress
