@@ -173,6 +173,25 @@ def test_a_smaller_context_than_stated_is_found(server, segment, caplog, too_lon
     assert "going on as with --llm-context 4" in caplog.text
 
 
+@pytest.mark.parametrize("cuts", [False, True])
+def test_a_count_that_is_a_power_of_two_is_a_cut_only_if_it_cannot_grow(server, segment, caplog, cuts):
+    def reply(request):
+        added = len(request.user.split()) - len(server.requests[0].user.split())
+        return completion(right_answer(request), tokens=(2048 + (0 if cuts else added), 10))
+
+    server.script.extend([reply] * 2)
+    assert segment(programme([40] * 3)).starts == [0, 40, 80]
+    assert ("going on as with" in caplog.text) == cuts
+
+
+def test_a_short_request_of_1024_tokens_does_not_stop_the_run(server, segment):
+    server.script.extend(
+        lambda request, count=count: completion(right_answer(request), tokens=(count, 10))
+        for count in (1024, 1088)
+    )
+    assert segment(programme([15, 15])).starts == [0, 15] and len(server.requests) == 2
+
+
 def test_a_context_that_is_too_small_is_an_error(server, segment):
     server.usual = failure(400, "exceeds the available context size", n_ctx=512)
     with pytest.raises(EndpointError, match="too small"):

@@ -31,6 +31,7 @@ CONNECT_SECONDS = 10
 MAX_BYTES = 4_000_000  # of one response
 _STREAMING = "X-Stainless-Raw-Response"  # a header that the library reads back itself
 _NOTICEABLE = 5  # seconds of waiting, from which the user is told
+_PADDING = 64  # tokens that are added to a request, to see whether the server counts them
 _QUOTED = 200  # characters of a server's own message
 
 
@@ -87,7 +88,7 @@ class Endpoint:
     def complete(self, request: Request, tokens: int, max_tokens: int | None, temperature: float) -> str:
         """Return the whole text of an answer to a request of at most `tokens`, and record what it cost."""
         choice, read = self._post(request, max_tokens, temperature)
-        if _is_cut(read, request, tokens):
+        if self._is_cut(read, request, tokens):
             raise TooLong(read, cut=True)
         if choice.message.refusal or choice.finish_reason == "content_filter":
             raise LlmError(
@@ -97,6 +98,21 @@ class Endpoint:
             raise CutOff("was cut off: a model that reasons at length needs a larger context")
         content = choice.message.content or ""
         return content if isinstance(content, str) else "".join(p.text for p in content if p.type == "text")
+
+    def _is_cut(self, read: int, request: Request, most: int) -> bool:
+        """Tell whether a server that counted `read` tokens dropped part of the request, as Ollama does.
+
+        It cuts a prompt to its context or to half of that, give or take two tokens. A context is mostly a
+        power of two, and never under `MIN_CONTEXT`: another count below that is more likely a wrong one.
+        """
+        is_round = any(abs(read - 2**power) <= 2 for power in range(10, 21))
+        if read < least_tokens(f"{request.system} {request.user}"):
+            return is_round or read >= MIN_CONTEXT
+        if not is_round or read >= most:
+            return False
+        # A whole request can have such a count too, but then a longer one has a higher count.
+        _, longer = self._post(request._replace(user=request.user + " -" * _PADDING), _PADDING, 0.0)
+        return longer < read + _PADDING // 4
 
     def _post(self, request: Request, max_tokens: int | None, temperature: float) -> tuple[_Choice, int]:
         """Return an answer and its count of input tokens, and record what it cost.
@@ -226,17 +242,6 @@ class Endpoint:
             request.headers["Authorization"] = self.credentials.authorization
         if self.credentials.query:
             request.url = request.url.copy_with(query=self.credentials.query.encode())
-
-
-def _is_cut(read: int, request: Request, most: int) -> bool:
-    """Tell whether a server that counted `read` tokens dropped part of the request, as Ollama does.
-
-    It cuts a prompt to its context or to half of that, give or take two tokens. A context is mostly a power
-    of two, and never under `MIN_CONTEXT`: a count below that is more likely to be a wrong one.
-    """
-    if any(abs(read - 2**power) <= 2 for power in range(10, 21)):
-        return read < most
-    return MIN_CONTEXT <= read < least_tokens(f"{request.system} {request.user}")
 
 
 def _is_local(host: str) -> bool:
