@@ -39,18 +39,29 @@ def content_hash(path: Path) -> str:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from error
 
 
-def remembered(folder: str, key: object, kind: type[T], compute: Callable[[], T]) -> T:
-    """Return what `compute` gave for this key before, or run it and keep its result as JSON."""
-    path = entry(folder, key).with_suffix(".json")
+def recall(folder: str, key: object, kind: type[T]) -> T | None:
+    """Return what was kept for this key, if anything sound was."""
     with suppress(OSError, ValueError):
-        return msgspec.json.decode(path.read_bytes(), type=kind)
-    data = msgspec.json.encode(compute(), enc_hook=float)  # the hook is for NumPy's numbers
+        return msgspec.json.decode(entry(folder, key).with_suffix(".json").read_bytes(), type=kind)
+    return None
+
+
+def keep(folder: str, key: object, value: object) -> bytes:
+    """Keep a value as JSON, and return that. A cache that cannot be written is only a warning."""
+    path = entry(folder, key).with_suffix(".json")
+    data = msgspec.json.encode(value, enc_hook=float)  # the hook is for NumPy's numbers
     try:
         path.parent.mkdir(0o700, parents=True, exist_ok=True)  # what is kept may be private
         write_atomic(path, data)
     except (OSError, OutputError):
         logging.getLogger(__name__).warning("%s: cannot be written, so nothing is cached", path.parent)
-    return msgspec.json.decode(data, type=kind)
+    return data
+
+
+def remembered(folder: str, key: object, kind: type[T], compute: Callable[[], T]) -> T:
+    """Return what `compute` gave for this key before, or run it and keep its result."""
+    known = recall(folder, key, kind)
+    return msgspec.json.decode(keep(folder, key, compute()), type=kind) if known is None else known
 
 
 def made_once(folder: str, key: object, make: Callable[[Path], None]) -> Path:

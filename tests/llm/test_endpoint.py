@@ -192,6 +192,29 @@ def test_a_short_request_of_1024_tokens_does_not_stop_the_run(server, segment):
     assert segment(programme([15, 15])).starts == [0, 15] and len(server.requests) == 2
 
 
+def test_a_context_that_was_found_costs_no_rerun_anything(server):
+    """Each run meets the texts in another order, so it learns of the context at another point."""
+
+    def reply(request):
+        size = most_tokens("".join(message["content"] for message in request.body["messages"]))
+        return completion(right_answer(request), tokens=(min(size, 4096), 10))
+
+    def run(texts):
+        llm = storyseg.LlmSettings(server.url, "m")
+        return storyseg.segment_texts(texts, model="llm", llm=llm, jobs=1)
+
+    server.usual = reply
+    early, late = programme([40] * 5), programme([39] * 5)
+    first = run([early, LONG, late])
+    paid = len(server.requests)
+    again = run([late, LONG, early])[::-1]
+    assert [result.stories for result in again] == [result.stories for result in first]
+    assert len(server.requests) == paid
+    with storyseg.llm_usage() as usage:
+        run([programme([41] * 8), early])
+    assert usage.cached == 1
+
+
 def test_a_context_that_is_too_small_is_an_error(server, segment):
     server.usual = failure(400, "exceeds the available context size", n_ctx=512)
     with pytest.raises(EndpointError, match="too small"):

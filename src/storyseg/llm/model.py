@@ -8,7 +8,7 @@ from contextvars import copy_context
 from importlib.util import find_spec
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from storyseg.cache import remembered
+from storyseg.cache import keep, recall, remembered
 from storyseg.errors import EndpointError, LlmError, ServerError, needs_extra
 from storyseg.llm.answers import parse_object
 from storyseg.llm.endpoint import Endpoint, Request
@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 TEMPERATURES = (0.0, 0.3, 0.6)  # one per try: the same request at 0 would get the same answer
 MAX_ANSWER_TOKENS = 8_192
 MAX_FAILURES = 3  # inputs in a row that a server fails on, after which it counts as down
+_FOLDER = "answers"  # in the cache
 _AGAIN = "\n\nYour last answer could not be used. Give only the JSON object, in the form described."
 
 
@@ -49,15 +50,22 @@ class LanguageModel:
     def ask(self, plan: Callable[[int], Sequence[Question[T]]], description: str) -> list[T]:
         """Return the answers to the questions that `plan` makes for a context of so many tokens.
 
-        If the server's context proves smaller than the stated one, the questions are planned again.
+        If the server's context proves smaller than the stated one, the questions are planned again. The
+        cache then holds that context, so that a later run asks the same and pays for nothing twice.
         """
+        stated = self.settings.context
+        questions = plan(stated)
+        plan_key = self._key([stated, *(question.request for question in questions)])
+        context = recall(_FOLDER, plan_key, int) or self._first_context(questions)
         while True:
-            context = self._context
-            questions = plan(context)
+            if context != stated:
+                keep(_FOLDER, plan_key, context)
+                questions = plan(context)
             try:
                 answers = self._answer_all(questions, context, description)
             except TooLong as refusal:
                 self._shrink(context, refusal, max(question.tokens for question in questions))
+                context = self._context
             except ServerError as error:
                 self._failures += 1
                 if self._failures < MAX_FAILURES:
@@ -66,6 +74,15 @@ class LanguageModel:
             else:
                 self._failures = 0
                 return answers
+
+    def _key(self, asked: object) -> list[object]:
+        return [self._endpoint.address, self.settings.model, asked]
+
+    def _first_context(self, questions: Sequence[Question[T]]) -> int:
+        """Return the context as far as it is known, or the stated one if its questions all have answers."""
+        context, stated = self._context, self.settings.context
+        answered = (recall(_FOLDER, self._key(question.request), question.kind) for question in questions)
+        return stated if context == stated or all(answered) else context
 
     def _shrink(self, context: int, refusal: TooLong, longest: int) -> None:
         limit = refusal.limit or context
@@ -126,8 +143,7 @@ class LanguageModel:
             with self._slots:
                 return self._checked_answer(question, context)
 
-        key = [self._endpoint.address, self.settings.model, question.request]
-        answer = remembered("answers", key, question.kind, ask)
+        answer = remembered(_FOLDER, self._key(question.request), question.kind, ask)
         record(Usage(cached=int(not asked)))
         return answer
 
