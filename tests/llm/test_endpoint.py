@@ -204,7 +204,7 @@ def test_a_context_that_was_found_costs_no_rerun_anything(server):
         return storyseg.segment_texts(texts, model="llm", llm=llm, jobs=1)
 
     server.usual = reply
-    early, late = programme([40] * 5), programme([39] * 5)
+    early, late = programme([43] * 3), programme([44] * 3)
     first = run([early, LONG, late])
     paid = len(server.requests)
     again = run([late, LONG, early])[::-1]
