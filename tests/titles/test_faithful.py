@@ -96,6 +96,14 @@ CASES = [
     ),
     ("Thieves tried to rob the museum.", "Thieves rob museum", "Thieves try to rob museum"),
     ("The union has called off the strike.", "Union calls strike", "Union calls off strike"),
+    ("Voters think the mayor has lost control.", "Mayor loses control", "Voters think mayor lost control"),
+    ("The idea that salt causes gout is an old one.", "Salt causes gout", "The idea that salt causes gout"),
+    ("The bakery Orvex has cut its prices.", "Orvex: prices cut", "Orvex cuts prices"),
+    (
+        "Nurses at Orvex Hospital have voted to strike. The strike is legal.",
+        "Nurses at Orvex Hospital strike",
+        "Nurses vote to strike",
+    ),
     # who did what
     ("The airline has sued the airport.", "Airport sues airline", "Airline sues airport"),
     ("The guard was attacked by a prisoner.", "Guard attacks prisoner", "Guard attacked by prisoner"),
@@ -162,6 +170,9 @@ def test_a_dropped_source_is_put_back(text, draft, title):
 
 
 def test_words_are_spelt_as_in_the_story():
+    assert titles("Today Orvex has signed a deal in the U.S. at last.", "Orvex Signs deal in the U.s") == [
+        "Orvex signs deal in the U.S."
+    ]
     text = "The camera is the main change in the new iPhone, which has reached the U.S. at last."
     assert titles(text, "Iphone Camera in the u.s.") == ["iPhone camera in the U.S."]
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+import Stemmer
 
 from storyseg.document import Document
 from storyseg.titles.claims import Claims
@@ -13,9 +14,8 @@ from storyseg.titles.ranker import bundled_ranker
 from storyseg.titles.tagger import batches
 from storyseg.titles.tags import Hedge
 from storyseg.titles.terms import Terms
-from storyseg.titles.written.words import Word, Words, countries_of, sentences_of
+from storyseg.titles.written.words import Word, Words, countries_of, sentences_of, stems_of
 
-_SCRIPTED = 0.045  # the share of pronouns below which a story reads like written news
 _BRIEF = 80  # tokens of a story that is too short to tell
 
 
@@ -88,8 +88,14 @@ class Evidence:
         return self.is_name(word) and not word.is_possessive and all(goes_on)
 
     def spelling(self, text: str) -> str:
-        """Return a word in the case that the story gives it, if the story shows that."""
-        return self._spellings.get(text.lower(), text)
+        """Return a word in the case that the story gives it, or another form of it, if any."""
+        if text.lower() in self._spellings:
+            return self._spellings[text.lower()]
+        uses = self._uses.get("".join(stems_of(text, Stemmer.Stemmer("english"))), [])
+        is_common = (
+            uses and not any(use.word.is_name for use in uses) and any(use.word.spelling for use in uses)
+        )
+        return text.lower() if is_common and text.istitle() else text
 
 
 def read(stories: Sequence[Document]) -> Iterator[Evidence]:
@@ -99,8 +105,7 @@ def read(stories: Sequence[Document]) -> Iterator[Evidence]:
         tokens = ranker.tagger.tag(batch, "en")
         terms, claims, sentences = Terms(tokens), Claims.of(tokens), sentences_of(tokens)
         salience = terms.by_token(ranker.terms.probability(terms.features()))
-        pronouns = terms.story_features["pronoun share"]
-        is_news = (np.minimum(pronouns, np.median(pronouns)) < _SCRIPTED) | (tokens.sizes < _BRIEF)
+        is_news = terms.scripted | (tokens.sizes < _BRIEF)
         for story, (first, stop) in enumerate(pairwise(np.cumsum([0, *map(len, batch)]).tolist())):
             values = salience[(tokens.story == story) & ~tokens.ends].tolist()
             stands, denied = claims.stands[first:stop], claims.hedge[first:stop] == Hedge.DENIAL

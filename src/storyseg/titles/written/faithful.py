@@ -29,6 +29,7 @@ _PARTICLES = word_set("out off down against")  # "ruled out" is not "ruled"
 _QUALIFIERS = word_set("former vice deputy acting attempted near mock anti non")
 _SCALES = word_set("hundred hundreds thousand thousands million millions billion billions trillion percent")
 _NEW_CLAUSE = word_set("after while because but")  # no verb before one of these governs what follows it
+_ATTITUDES = word_set("think thinks guess wanted")  # verbs that the tagger takes for fillers
 _CONDITIONS = word_set("if unless whether according")
 _NEAR = 5  # words
 
@@ -43,6 +44,15 @@ def _faults(title: Words, story: Evidence) -> Iterator[str | None]:
     yield from _false_neighbours(title, story)
     closest = _closest_sentences(title, story)
     yield from _added_hedges(title, [story.sentences[number] for number in closest])
+    if story.is_news and any(word.colon and story.is_name(word) for word in title):
+        speakers = (
+            sentence[:at]
+            for sentence in story.sentences
+            for at, word in enumerate(sentence)
+            if word.hedge in _SOURCES
+        )
+        if not any(_opens_with_source(title, speaker) for speaker in speakers):
+            yield "it adds a source"
     verbs = _verbs(title, story)
     for at in verbs:
         # Only the first counts, since a later sentence may be the rest of what a source says.
@@ -132,7 +142,7 @@ def _is_verb(title: Words, at: int, story: Evidence) -> bool:
         return False
     if _follows_copula(title, at) or previous.tag == Tag.MODAL:
         return True
-    is_verb_in_story = bool(uses) and all(map(_may_be_verb, uses))
+    is_verb_in_story = bool(uses) and (any if story.is_news else all)(map(_may_be_verb, uses))
     if previous.is_possessive or (story.is_name(word) and not is_verb_in_story):
         return False
     if word.hedge and previous.is_content:
@@ -195,14 +205,19 @@ def _changed_clause(title: Words, verb: int, use: Use) -> str | None:
 def _dropped_verb(title: Words, verb: int, use: Use) -> str | None:
     """Any verb before the title's may govern it, as "refused" does in "refused to resign"."""
     stems, passed_subject = stems_in(title[:verb]), False
-    for word in reversed(use.before):
+    is_finite = not use.word.text.endswith("ing") and use.before[-1:] and use.before[-1].tag != Tag.TO
+    for at, word in reversed(list(enumerate(use.before))):
         if passed_subject and word.text in _NEW_CLAUSE:
             break
-        passed_subject |= not stems.isdisjoint(word.stems)
-        governs = word.tag in (Tag.VERB, Tag.PARTICIPLE) or (word.tag == Tag.GERUND and word.may_be_verb)
+        following = use.sentence[at + 1]
+        governs = word.tag in (Tag.VERB, Tag.PARTICIPLE) or word.text in _ATTITUDES
+        governs |= word.may_be_verb and (passed_subject or word.tag == Tag.GERUND)
+        governs |= passed_subject and word.is_content and following.text == "that"  # "the idea that"
+        describes = is_finite and not passed_subject and following.text in ("by", "with")  # "a file seen by"
         is_implied = title[verb - 1].text in _FUTURE and not _INTENDS.isdisjoint(word.stems)
-        if governs and not (word.hedge or is_implied or _has(title, word)):
+        if governs and not (word.hedge or describes or is_implied or _has(title, word)):
             return f"it drops {word.text!r}"
+        passed_subject |= not stems.isdisjoint(word.stems)
     return None
 
 

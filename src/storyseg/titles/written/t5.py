@@ -19,7 +19,7 @@ from storyseg.weights.hub import REVISIONS, fetch
 log = logging.getLogger(__name__)
 ARCHITECTURE, ADAPTER = "written-titles", "adapter.safetensors"
 MAX_INPUT_TOKENS, _MAX_TITLE_TOKENS = 320, 28
-_BEAMS = 12
+_BEAMS = 24
 _BATCH = 2  # stories: more are no faster, and take more memory
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 

@@ -26,9 +26,10 @@ from storyseg.titles.written.words import Words, sentences_of, stems_in
 from storyseg.weights.folder import ModelFolder, opening
 
 _WORD = re.compile(r"(?:\w\.){2,}|\w+(?:['.-]\w+)*")
+_OPEN_ABBREVIATION = re.compile(r"\b[^\W\d]\.[^\W\d]$")  # "U.S"
 _LEAST_WORDS = 15  # of a story: a shorter one is its own title
 # The weights in a draft's rank, chosen on dev.
-_AGREEMENT, _FLUENCY, _TITLE_STEMS = 0.3, 0.05, 4.5
+_AGREEMENT, _FLUENCY, _TITLE_STEMS = 0.15, 0.05, 3.5
 _CANNOT_END = (Tag.ARTICLE, Tag.DETERMINER, Tag.OF, Tag.TO, Tag.AND)
 _opening = Lock()
 
@@ -121,7 +122,8 @@ def ranked(drafts: Sequence[Draft], story: Evidence) -> list[tuple[str, Words]]:
 
 def _in_case_of(title: str, story: Evidence) -> str:
     """Spell each word as the story does, and open with a capital."""
-    title = _WORD.sub(lambda word: story.spelling(word[0]), " ".join(title.split()))
+    title = _OPEN_ABBREVIATION.sub(r"\g<0>.", " ".join(title.split()))
+    title = _WORD.sub(lambda word: story.spelling(word[0]), title)
     return title[0].upper() + title[1:] if title.partition(" ")[0].islower() else title
 
 

@@ -67,7 +67,7 @@ def sentences_of(tokens: Tokens) -> list[Words]:
     """Return the words of each sentence."""
     stemmer, at = Stemmer.Stemmer("english"), np.flatnonzero(~tokens.ends)
     spellings = [tokens.spellings[row] for row in tokens.ids[at].tolist()]
-    known = {text: (bare(text), _stems(text, stemmer)) for text in set(spellings)}
+    known = {text: (bare(text), stems_of(text, stemmer)) for text in set(spellings)}
     tags, linked = tokens.tags[at], tokens.linked[at]
     verbs = (tokens.may_predicate(at) & linked & (tags > Tag.NUMBER)) | np.isin(
         tags, [Tag.VERB, Tag.PARTICIPLE]
@@ -85,7 +85,7 @@ def sentences_of(tokens: Tokens) -> list[Words]:
     return [words[first:stop] for first, stop in pairwise(edges)]
 
 
-def _stems(spelling: str, stemmer: Stemmer.Stemmer) -> tuple[str, ...]:
+def stems_of(spelling: str, stemmer: Stemmer.Stemmer) -> tuple[str, ...]:
     word = _POSSESSIVE.sub("", bare(spelling).lower())
     if not any(map(str.isdigit, word)):
         word = word.replace(".", "").replace("'", "").replace("’", "")  # U.S., O'Neill
