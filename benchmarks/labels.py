@@ -40,6 +40,7 @@ def wanted(programme: Result) -> list[str]:
 def count(programme: Result, labels: list[str], truth: list[str]) -> Counter:
     titles, counts = cues_of(programme.document.language.code).titles, Counter()
     for label, right in zip(labels, truth, strict=True):
+        label = titles.intro if label == titles.welcome else label
         given = next((name for name in LABELS if label.startswith(getattr(titles, name))), None)
         counts[right, given] += 1
         if given == "sponsor":

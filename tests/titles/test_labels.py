@@ -335,7 +335,7 @@ def test_any_jumble_of_cues_gives_a_short_label_or_none():
     for _ in range(200):
         texts = [" ".join(chance.choices(pieces, k=chance.randint(1, 12))) for _ in range(3)]
         for label in find_labels(programme(*texts, kinds=chance.choices(["story", "commercial"], k=3))):
-            assert re.fullmatch(r"|Intro|Outro|Sponsor(: \S.{,110})?", label)
+            assert re.fullmatch(r"|Intro|Welcome|Outro|Sponsor(: \S.{,110})?", label)
 
 
 class SentenceCounter:
@@ -382,3 +382,103 @@ def test_a_stream_knows_where_each_story_lies():
     labels = [story.title for story in stories if re.match("Intro|Outro|Sponsor", story.title)]
     assert labels == ["Intro", "Sponsor", "Sponsor: Blue Heron", "Outro"]
     assert (stories[0].title, stories[-1].title) == ("Intro", "Outro")
+
+
+@pytest.mark.parametrize("style", STYLES.values(), ids=STYLES)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Good morning. The prime minister has resigned.",
+        "Hello and welcome to the Harbour News podcast. The mayor has resigned after losing a vote.",
+        "[Music] The harbour bridge has closed after a flood.",
+    ],
+)
+def test_one_line_of_news_after_a_greeting_keeps_its_title(text, style):
+    assert find_labels(programme(text, STRIKE, style=style)) == ["", ""]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Good morning. Small plots, big ideas.",
+        "Good morning. Today is Monday.",
+        "Hello and welcome. We are back.",
+    ],
+)
+def test_a_slogan_or_date_after_a_greeting_is_no_news(text):
+    assert find_labels(programme(text, STRIKE)) == ["Intro", ""]
+
+
+@pytest.mark.parametrize("style", STYLES.values(), ids=STYLES)
+@pytest.mark.parametrize(
+    "jingle",
+    [
+        "♪ The sun is up, the frost has gone ♪ ♪ The kettle in the shed is on ♪",
+        "Grab your boots and grab your spade. La la la.",
+        "Dig it, dig it, down you go, plant a seed and watch it grow.",
+    ],
+)
+def test_a_jingle_is_the_intro_and_the_greeting_after_it_the_welcome(jingle, style):
+    assert find_labels(programme(jingle, WELCOME, COMPOST, style=style)) == ["Intro", "Welcome", ""]
+
+
+def test_a_jingle_may_end_on_the_programmes_name():
+    assert find_labels(programme("Muddy knees and bumble bees, Potting Shed.", WELCOME)) == [
+        "Intro",
+        "Welcome",
+    ]
+
+
+def test_a_song_needs_no_welcome_after_it():
+    assert find_labels(programme("♪ The sun is up, the frost has gone ♪", COMPOST)) == ["Intro", ""]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mayday, mayday, mayday. A trawler sank last night with the loss of four men.",
+        "A storm has torn the roof off Potting Shed.",
+        "I I I was, I was sure that the frost had killed my roses.",
+    ],
+)
+def test_what_only_resembles_a_jingle_keeps_its_title(text):
+    assert find_labels(programme(text, WELCOME, COMPOST)) == ["", "Intro", ""]
+
+
+def test_a_first_story_is_not_named_after_its_jingle():
+    jingle = "Muddy wellies, muddy wellies, muddy wellies for you. Muddy wellies all the way."
+    result = programme(f"{jingle} Hello. It is muddy wellies all the way here. {COMPOST}", STRIKE)
+    assert "wellies" in QuickTitler().headings(result.stories)[0].title
+    title = labelled_headings(QuickTitler(), result)[0].title.lower()
+    assert "wellies" not in title and any(word in title for word in ("compost", "matter"))
+
+
+def test_an_intro_may_end_on_a_sponsor_that_is_only_mentioned():
+    pitch = "Our sponsor is Fernly. " + "It tells a gardener when each plant needs water. " * 8
+    text = f"{WELCOME.partition('Let')[0]} {pitch} Go to fernly.com slash shed."
+    assert find_labels(programme(text, COMPOST)) == ["Intro", ""]
+
+
+@pytest.mark.parametrize("style", STYLES.values(), ids=STYLES)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "This episode is not sponsored by Fernly. I paid for it, and it broke. See the faults at fernly.com.",
+        "We are no longer brought to you by Fernly.",
+        "A host has been fined for saying this episode is brought to you by Fernly.",
+        "Today's sponsor, Fernly, has gone bankrupt. Customers can go to fernly.com slash refunds.",
+        "Police are warning of texts that say go to fernly.com and use the code FERN. Fernly sent none.",
+    ],
+)
+def test_a_sponsorship_that_is_denied_or_in_the_news_is_no_advert(text, style):
+    assert between(text, style=style) == ""
+
+
+def test_a_company_that_is_said_to_be_no_sponsor_is_not_named():
+    assert between(f"{ADVERT} We are not sponsored by Fernly. Blue Heron is all.") == "Sponsor: Blue Heron"
+
+
+def test_an_outro_may_open_on_the_programmes_name():
+    assert find_labels(programme(FLOOD, "That was Potting Shed. Thanks for listening.")) == ["", "Outro"]
+    news = "Der Fluss ist über die Ufer getreten, und die Brücke ist zu."
+    assert find_labels(programme(news, "Das war Stadtgespräch. Danke fürs Zuhören.")) == ["", "Outro"]

@@ -11,6 +11,7 @@ class Titles(NamedTuple):
     intro: str = "Intro"
     outro: str = "Outro"
     sponsor: str = "Sponsor"
+    welcome: str = "Welcome"  # an intro that follows another
     colon: str = ": "
     comma: str = ", "
 
@@ -32,6 +33,7 @@ class Cues(NamedTuple):
         offer: A discount, a trial or small print.
         action: Tells the listener where to go or to buy.
         plea: Asks for the listeners' own support, which is no advert.
+        report: Shows that a sentence denies a sponsorship, or gives news of one.
         own_name: Words that the name of the programme or a host follows.
         sponsor_before: Words that a sponsor's name follows.
         sponsor_after: Words that follow a sponsor's name.
@@ -52,6 +54,7 @@ class Cues(NamedTuple):
     offer: LazyPattern
     action: LazyPattern
     plea: LazyPattern
+    report: LazyPattern
     own_name: LazyPattern
     sponsor_before: LazyPattern
     sponsor_after: LazyPattern
@@ -60,16 +63,18 @@ class Cues(NamedTuple):
 
 
 _TITLES = {
-    "es": Titles("Introducción", "Despedida", "Patrocinador"),
-    "fr": Titles("Introduction", "Générique de fin", "Sponsor", " : "),
-    "pt": Titles("Introdução", "Encerramento", "Patrocinador"),
-    "it": Titles("Introduzione", "Chiusura"),
-    "fi": Titles("Aloitus", "Lopetus", "Sponsori"),
-    "ru": Titles("Вступление", "Завершение", "Спонсор"),
-    "ar": Titles("المقدمة", "الختام", "الراعي", comma="، "),
-    "hi": Titles("परिचय", "समापन", "प्रायोजक"),
-    "zh": Titles("开场", "结尾", "赞助", "：", "、"),
-    "ja": Titles("オープニング", "エンディング", "スポンサー", "：", "、"),
+    "es": Titles("Introducción", "Despedida", "Patrocinador", "Bienvenida"),
+    "fr": Titles("Introduction", "Générique de fin", "Sponsor", "Bienvenue", " : "),
+    "pt": Titles("Introdução", "Encerramento", "Patrocinador", "Boas-vindas"),
+    "it": Titles("Introduzione", "Chiusura", welcome="Benvenuto"),
+    "de": Titles(welcome="Begrüßung"),
+    "nl": Titles(welcome="Welkom"),
+    "fi": Titles("Aloitus", "Lopetus", "Sponsori", "Tervetuloa"),
+    "ru": Titles("Вступление", "Завершение", "Спонсор", "Приветствие"),
+    "ar": Titles("المقدمة", "الختام", "الراعي", "الترحيب", comma="، "),
+    "hi": Titles("परिचय", "समापन", "प्रायोजक", "स्वागत"),
+    "zh": Titles("开场", "结尾", "赞助", "欢迎", "：", "、"),
+    "ja": Titles("オープニング", "エンディング", "スポンサー", "ごあいさつ", "：", "、"),
 }
 _SHOW = "(?:episode|podcast|show|programme|program|video|broadcast|bulletin|newscast|segment|edition)"
 _DOMAINS = "com|org|net|io|co|ai|fm|tv|dev|app|me|so|sh|us|edu|de|eu|fi|es|fr|pt|it|nl|ru|in|cn|jp"
@@ -138,9 +143,9 @@ _LISTS = {
             hope you (?:\w+ )?(?:enjoyed|liked);
             if you (?:\w+ )?(?:enjoyed|liked?|enjoy) (?:this|the|what);
             (?:this|next|today's) (?:episode|video); take care; wraps? (?:it|things) up;
-            (?:was|been) a pleasure
+            (?:was|been) a pleasure; (?<=^ )(?:that was|this has been)(?=(?: \w+){1,3}\.)
         DISCLOSURE brought to you(?: today| this week| in part)* by; sponsored (?:news|message|segment);
-            SHOW (?:is|was)(?: also| proudly)? (?:sponsored|underwritten)(?: today| in part)* by;
+            SHOW(?: today)? (?:is|was)(?: also| proudly)? (?:sponsored|underwritten)(?: today| in part)* by;
             (?:we're|we are) sponsored(?: today)? by;
             (?:word|message) from (?:our|today's|this week's) sponsors?;
             (?:today's|this week's|this episode's|our presenting) (?:\w+ )?sponsor;
@@ -169,6 +174,14 @@ _LISTS = {
         PLEA patreon; (?:our|top) patrons; (?:listeners|viewers|people) like you; merch;
             (?:by|from) (?:you|(?:our )?(?:listeners|viewers|members|subscribers|supporters))(?! at);
             (?:subscribe to|support|rate) (?:the|this|our|my) (?:show|podcast|channel|newsletter|work)
+        REPORT (?:not|never|no longer|\w+n't)(?: been| being| actually| even)*
+            (?: sponsored| brought to you| supported by| (?:a|our) sponsor| sponsoring);
+            (?:former|ex)[ -]sponsor; (?:used to be|were once|was once) (?:sponsored|brought to you);
+            (?:for|without|of) (?:saying|claiming|telling (?:\w+ )?(?:listeners|viewers));
+            (?:he|she|host|presenter) (?:\w+ )?(?:said|told|claimed); the (?:words|phrase);
+            (?:has|have|was|were)(?: just| now| been)* (?:fined|sued|arrested|indicted|raided|accused|
+            convicted|charged with|pulled out|withdrawn); (?:gone|went|declared) (?:bankrupt|bust);
+            filed for bankruptcy; under investigation; (?:police|regulators?) (?:are )?(?:warn|sa[yi])\w*
         OWN_NAME welcome (?:back )?to; listening to; this is; i'm; my name(?:'s| is); your host;
             episode of
         SPONSOR_BEFORE (?:brought to you|sponsored|supported|presented|underwritten|made possible)
@@ -199,7 +212,8 @@ _LISTS = {
             das war(?:'s|s| es) (?:\w+ ){0,2}(?:von uns|für heute|von mir); das waren die nachrichten;
             (?:fürs|für's|für das) (?:zuhören|zuschauen|einschalten); wir hören uns
         CREDITS abonnier\w+; bewertung; feedback; show ?notes; (?:redaktion|produktion|schnitt|musik):;
-            produziert von; vielen dank; schreibt uns; (?:diese|nächsten?) (?:episode|folge); community
+            produziert von; vielen dank; schreibt uns; (?:diese|nächsten?) (?:episode|folge); community;
+            (?<=^ )das war(?=(?: \w+){1,2}\.)
         DISCLOSURE (?:folge|episode|podcast|sendung|video) wird (?:\w+ ){0,2}(?:präsentiert|gesponsert|
             unterstützt) von;
             (?:unser|unserem|unseren|unseres) (?:heutige\w* )?(?:episoden-?sponsor|werbepartner)\w*;
@@ -208,6 +222,8 @@ _LISTS = {
         OFFER (?:rabatt|gutschein)-?code; mit dem code; (?:\d* ?%|prozent) rabatt; kostenlos testen
         ACTION (?:auf|unter)(?= \S+ADDRESS); in den show ?notes; jetzt (?:bestellen|anmelden|testen)
         PLEA patreon; steady; spende\w*
+        REPORT nicht (?:mehr )?(?:gesponsert|präsentiert|unterstützt); ehemalige\w* (?:sponsor|werbepartner);
+            insolven\w+; ermittelt; verklagt; angeklagt; festgenommen
         OWN_NAME willkommen (?:zu|zum|bei|beim|im); ich bin; mein name ist;
             (?:episode|folge) (?:vom|des|von)
         SPONSOR_BEFORE (?:präsentiert|gesponsert|unterstützt) von; (?:episoden-?)?sponsor(?: ist)?;
@@ -251,6 +267,8 @@ _LISTS = {
             (?:\d* ?%|por ciento) de descuento; prueba gratis; envío gratis
         ACTION (?:entra en|visita|ve a)(?= \S+ADDRESS); punto com; enlace en la descripción
         PLEA patreon; oyentes como tú
+        REPORT no (?:está|es|fue) patrocinado; antiguo patrocinador; (?:ha quebrado|en quiebra);
+            (?:fue|ha sido) (?:multad|detenid|demandad|acusad)[oa]
         OWN_NAME bienvenid[oa]s? al?; soy; me llamo; esto es
         SPONSOR_BEFORE patrocinado por; patrocinador(?: de hoy| de este episodio)?(?: es)?
         SPONSOR_AFTER por patrocinar
@@ -275,6 +293,7 @@ _LISTS = {
         OFFER code promo; avec le code; (?:\d* ?%|pour cent) de (?:réduction|remise); essai gratuit
         ACTION sur(?= \S+ADDRESS); point com; lien (?:est )?(?:en|dans la) description
         PLEA patreon; tipeee
+        REPORT (?:pas|plus) sponsorisée?; ancien sponsor; faillite; mise? en examen
         OWN_NAME bienvenue (?:dans|sur); je suis; vous écoutez
         SPONSOR_BEFORE (?:sponsorisée?|présentée?|offerte?) par;
             (?:notre sponsor|sponsor du jour)(?: est)?
@@ -297,6 +316,7 @@ _LISTS = {
         OFFER cupom; (?:com|use) o código; (?:\d* ?%|por cento) de desconto; frete grátis; teste grátis
         ACTION (?:acesse|visite|em)(?= \S+ADDRESS); ponto com; link na descrição
         PLEA patreon; apoiadores
+        REPORT não (?:é|foi) patrocinado; (?:ex-|antigo )patrocinador; faliu; falência
         OWN_NAME bem[- ]vind[oa]s? ao?; eu sou(?: [oa])?; meu nome é
         SPONSOR_BEFORE patrocinado (?:por|pel[oa]); oferecimento d[aeo]; patrocinador(?: de hoje)?(?: é)?
         PERSONAL eu; você; vocês; nós; me; meu; minha
@@ -318,6 +338,7 @@ _LISTS = {
         OFFER codice (?:sconto|promo); con il codice; (?:\d* ?%|per cento) di sconto; prova gratuita
         ACTION su(?= \S+ADDRESS); punto com; link in descrizione
         PLEA patreon
+        REPORT non è (?:più )?sponsorizzat[oa]; ex sponsor; bancarotta; sotto inchiesta
         OWN_NAME benvenut[ioae] (?:a|in|su); io sono; mi chiamo
         SPONSOR_BEFORE (?:sponsorizzat|offert)[oa] da; sponsor(?: di oggi)?(?: è)?
         PERSONAL io; tu; noi; voi; mi; ti; vi
@@ -340,6 +361,7 @@ _LISTS = {
         OFFER kortingscode; met de code; (?:\d* ?%|procent) korting; gratis proberen
         ACTION (?:ga naar|kijk op)(?= \S+ADDRESS); punt nl; link in de show ?notes
         PLEA patreon; luisteraars zoals
+        REPORT niet (?:meer )?gesponsord; voormalige sponsor; failliet
         OWN_NAME welkom bij; ik ben; luistert naar
         SPONSOR_BEFORE (?:mogelijk gemaakt|gesponsord) door; onze sponsor(?: is)?
         PERSONAL ik; je; jij; we; wij; mij; jullie
@@ -416,6 +438,8 @@ _LISTS = {
         OFFER (?:[优優]惠|折扣|兑换)[码碼券]; [专專][属屬](?:[优優]惠|福利|折扣); 免[费費][试試]用;
             包[邮郵]
         ACTION [点點][击擊].{0,8}[链鏈]接; 下单; 旗[舰艦]店
+        REPORT (?:不是|[并並]非|不再)由; [没沒]有[赞贊]助; 破[产產];
+            被(?:[罚罰]|起[诉訴]|[调調]查); 接受[调調]查
         SPONSOR_BEFORE (?:[节節]目|播客|[视視][频頻])是?由; [赞贊]助商是
         PERSONAL 我; 你; 您
         GATE 赞助; 贊助; 冠名; 支持播出; 优惠; 優惠""",

@@ -4,13 +4,17 @@ A label needs cue phrases, and they must account for the story: one that also ho
 subject keeps its title. Lengths are in words, and were chosen on the train and dev splits.
 """
 
+import math
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from storyseg.document import Document
 from storyseg.story import Result, Story
+from storyseg.titles.jingles import after_jingle, has_refrain, has_statement, is_sung, is_sung_throughout
 from storyseg.titles.label_cues import cues_of, plain
 from storyseg.titles.titler import Heading, QuickTitler, Titler
 from storyseg.vocabulary import LazyPattern
@@ -23,6 +27,7 @@ _CHARACTERS_PER_WORD = {"zh": 1.6, "ja": 2.2}
 _NAME, _SLOGAN, _SENTENCE = 6, 14, 20  # the most words that each adds to a cue
 _CONVERSATIONAL = 0.025  # the least share of personal words in talk
 _COLD_OPEN = 150  # the most that comes before an intro's greeting
+_LONGEST_JINGLE = 75
 _BRIEF_INTRO = 250  # up to here, a closing "let's get into it" is enough
 _LONGEST_INTRO, _WORDS_PER_INTRO_CUE = 750, 110
 _LONGEST_OUTRO, _WORDS_PER_OUTRO_CUE = 350, 40
@@ -54,7 +59,7 @@ def labelled_headings(titler: Titler, result: Result, place: Place = WHOLE) -> l
     """Return each story's heading, with its label for a title if it has one.
 
     A slow titler gets a labelled story in its place, but without words. The quick one gets them all, since
-    it finds what sets a story apart from the others.
+    it finds what sets a story apart from the others, but not the jingle that opens the first.
     """
     labels, stories = find_labels(result, place), list(result)
     if not isinstance(titler, QuickTitler):
@@ -62,6 +67,9 @@ def labelled_headings(titler: Titler, result: Result, place: Place = WHOLE) -> l
             replace(story, title=label, sentences=Document.of(())) if label else story
             for story, label in zip(stories, labels, strict=True)
         ]
+    elif stories and not (labels[0] or place.opening):
+        jingle = _opening_jingle(_Passage(stories[0], result.document.language.code, longest=math.inf))
+        stories[0] = replace(stories[0], sentences=after_jingle(stories[0].sentences, jingle))
     headings = zip(labels, titler.headings(stories), strict=True)
     return [heading._replace(title=label or heading.title) for label, heading in headings]
 
@@ -86,8 +94,9 @@ def find_labels(result: Result, place: Place = WHOLE) -> list[str]:
         elif story.sentences:
             content[at] = passage
 
-    for at in [] if place.opening else _intros(content):
-        labels[at] = titles.intro
+    intros = [] if place.opening else sorted(set(_intros(content)))
+    for at in intros:
+        labels[at] = titles.intro if at == intros[0] else titles.welcome
     for at in reversed(content) if place.ends else []:
         if not labels[at] and _is_outro(content[at]):
             labels[at] = titles.outro
@@ -107,7 +116,8 @@ class _Programme(NamedTuple):
 
         story, language = passage.story, passage.language
         own = own_names(self.opening, self.speakers, language)
-        return find_advertisers(story.sentences.text, own, language, guess=story.kind == "commercial")
+        text = " ".join(text for at, text in enumerate(story.sentences.texts) if at not in passage.reports)
+        return find_advertisers(text, own, language, guess=story.kind == "commercial")
 
 
 class _Cue(NamedTuple):
@@ -121,11 +131,11 @@ class _Cue(NamedTuple):
 class _Passage:
     """A story's text as the cues are spelt. It is left empty if the story can have no label."""
 
-    def __init__(self, story: Story, language: str) -> None:
+    def __init__(self, story: Story, language: str, longest: float = _LONGEST_BREAK) -> None:
         self.story, self.language, self.cues = story, language, cues_of(language)
         self.length = int(story.sentences.word_counts.sum()) / _CHARACTERS_PER_WORD.get(language, 1)
         self.kind_is_sure = "kind" in story.edited - story.unsure  # a person set it
-        ruled_out = self.length > _LONGEST_BREAK or (story.kind == "story" and self.kind_is_sure)
+        ruled_out = self.length > longest or (story.kind == "story" and self.kind_is_sure)
         self.text = "" if ruled_out else " " + plain(story.sentences.text)
         self._scale = max(self.length, 1) / max(len(self.text), 1)  # words per character
         self._found: dict[tuple[LazyPattern, float], list[_Cue]] = {}
@@ -141,6 +151,34 @@ class _Passage:
                 ]
         return sorted(cue for pattern in patterns for cue in self._found[pattern, within])
 
+    def find_meant(self, pattern: LazyPattern) -> list[_Cue]:
+        """Return the matches that are outside `reports`."""
+        return [cue for cue in self.find(pattern) if self.sentence_of(cue) not in self.reports]
+
+    @cached_property
+    def reports(self) -> set[int]:
+        """The sentences that deny a sponsorship, or give news of one."""
+        return set(map(self.sentence_of, self.find(self.cues.report)))
+
+    @cached_property
+    def _sentence_edges(self) -> list[float]:
+        sentences = self.story.sentences
+        sizes = (len(plain(sentences.text[start:stop])) for start, stop in pairwise(sentences.offsets))
+        return [end * self._scale for end in accumulate(sizes, initial=0)]
+
+    def sentence_of(self, cue: _Cue) -> int:
+        """Return the index of the sentence that holds the middle of a cue."""
+        edges = self._sentence_edges
+        return min(bisect_right(edges, (cue.start + cue.stop) / 2), len(edges) - 1) - 1
+
+    def states_fact(self, first: int) -> bool:
+        """Tell whether the sentences from an index on have a clause, and no "I", "we" or "you"."""
+        rest = self.story.sentences[first:]
+        text = " " + plain(rest.text)
+        if not rest or self.cues.personal.search(text) or self.cues.own_name.match(text, 1) or "?" in text:
+            return False
+        return has_statement(rest)
+
     def may_advertise(self) -> bool:
         """Rule out most stories without a search for patterns."""
         head = self.text[: int((_LEAD_IN + _LONGEST_ADVERT) / self._scale)]
@@ -153,9 +191,7 @@ class _Passage:
 
     def margins(self, cues: list[_Cue]) -> tuple[float, float]:
         """Return the words before the first sentence that has a cue, and after the last."""
-        sentences = self.story.sentences
-        sizes = (len(plain(sentences.text[start:stop])) for start, stop in pairwise(sentences.offsets))
-        ends = [end * self._scale for end in accumulate(sizes, initial=0)]
+        ends = self._sentence_edges
         first, last = min(cue.start for cue in cues), max(cue.stop for cue in cues)
         start = max(first - _SENTENCE, *(end for end in ends if end <= first))
         stop = min([last + _SENTENCE, *(end for end in ends if end >= last)])
@@ -177,12 +213,12 @@ def _intros(content: dict[int, _Passage]) -> Iterator[int]:
     for at, passage in content.items():
         cues = passage.cues
         if previous is None:
-            follows_intro = _is_intro(passage)
+            follows_intro = _is_intro(passage) or _is_song(passage)
             if follows_intro:
                 yield at
         elif any(cue.start <= _NAME for cue in passage.find(cues.greeting, cues.identity, within=_SLOGAN)):
             kind = content[previous].story.kind
-            if kind == "other" and before <= _COLD_OPEN / 2:  # a jingle may have any words
+            if before <= _LONGEST_JINGLE and _is_jingle(content[previous], passage):
                 yield previous
             if (kind in _NO_STORY or passage.length <= _BRIEF_INTRO) and _is_intro(passage):
                 yield at
@@ -194,9 +230,42 @@ def _intros(content: dict[int, _Passage]) -> Iterator[int]:
             return
 
 
+def _is_song(passage: _Passage) -> bool:
+    """Tell whether a story is a few lines that are sung. Music may also lead into a short piece of news."""
+    if passage.length > _LONGEST_JINGLE or not is_sung(passage.text):
+        return False
+    return is_sung_throughout(passage.text) or not passage.states_fact(0)
+
+
+def _is_jingle(passage: _Passage, welcome: _Passage) -> bool:
+    """Tell whether a short story before the welcome is a jingle, rather than a headline or a cold open."""
+    if passage.story.kind == "other":
+        return True
+    if has_refrain(passage.text, passage.language):
+        return not passage.states_fact(0)
+    from storyseg.titles.advertisers import own_names
+
+    names = own_names(welcome.text[:OPENING], (), welcome.language)
+    ending = "".join(filter(str.isalnum, passage.text))
+    ends_on_name = any(len(name) > 4 and ending.endswith(name) for name in names)
+    return ends_on_name and not passage.states_fact(len(passage.story.sentences) - 1)
+
+
+def _opening_jingle(passage: _Passage) -> int:
+    """Return how many sentences of a jingle or a station's identification come before the greeting."""
+    greetings = passage.find(passage.cues.greeting, within=_LONGEST_JINGLE)
+    count = passage.sentence_of(greetings[0]) if greetings else 0
+    if not count:
+        return 0
+    head = _Passage(replace(passage.story, sentences=passage.story.sentences[:count]), passage.language)
+    identifies = any(cue.start < 1 for cue in head.find(head.cues.identity)) and not head.states_fact(1)
+    return count if identifies or _is_song(head) or has_refrain(head.text, head.language) else 0
+
+
 def _greets_before_adverts(passage: _Passage) -> bool:
     """Tell whether a story is an intro that goes on to a sponsor, rather than an advert that says hello."""
-    disclosures = passage.find(passage.cues.disclosure) if passage.may_advertise() else []
+    cues = passage.cues
+    disclosures = passage.find(cues.disclosure, cues.mention) if passage.may_advertise() else []
     return bool(disclosures) and disclosures[0].start > _SENTENCE and _is_intro(passage)
 
 
@@ -212,15 +281,15 @@ def _is_intro(passage: _Passage) -> bool:
     if not (greetings or previews):
         return False
     headlines, handovers = passage.find(cues.headlines), passage.find(cues.handover)
-    if previews and passage.find(cues.disclosure):  # the sponsor's message is then a part of it
+    if previews and passage.find(cues.disclosure, cues.mention):  # the sponsor's message is a part of it
         previews += passage.find(cues.action, cues.mention)
     found = greetings + headlines + previews + handovers
     tail = passage.margins(found)[1]
 
     has_slogan = previews or handovers or (kind in _NO_STORY and identities and not tail)
     slack = _SLOGAN if has_slogan else _NAME
-    if greetings and max(passage.gaps(found)) <= slack:  # a greeting and nothing else
-        return True
+    if greetings and max(passage.gaps(found)) <= slack:  # a greeting, unless a line of news follows
+        return not passage.states_fact(passage.sentence_of(max(found)) + 1)
     if greetings and headlines and kind == "teaser" and length <= _COLD_OPEN:
         return True
     if salutations and length <= _COLD_OPEN:  # headlines or a cold open that lead up to the greeting
@@ -235,7 +304,8 @@ def _is_intro(passage: _Passage) -> bool:
 
     # Every newscast has greetings before its first story, so more than those must account for the length.
     about_episode = _distinct(previews + handovers)
-    if not previews or length > _WORDS_PER_INTRO_CUE * (min(_distinct(greetings), 3) + about_episode - 2):
+    weight = min(_distinct(greetings), 3) + about_episode + 2 * bool(_opening_jingle(passage))
+    if not previews or length > _WORDS_PER_INTRO_CUE * (weight - 2):
         return False
     if not greetings:
         return tail <= _SLOGAN
@@ -275,8 +345,8 @@ def _advertisers(passage: _Passage, programme: _Programme) -> list["Advertiser"]
         return programme.advertisers(passage)
     if not commercial and not passage.may_advertise():
         return None
-    disclosures, mentions = passage.find(cues.disclosure), passage.find(cues.mention)
-    offers, actions = passage.find(cues.offer), passage.find(cues.action)
+    disclosures, mentions = passage.find_meant(cues.disclosure), passage.find_meant(cues.mention)
+    offers, actions = passage.find_meant(cues.offer), passage.find_meant(cues.action)
     announced, found = disclosures + mentions, disclosures + mentions + offers + actions
     if not (disclosures or sum(map(bool, (mentions, offers, actions))) >= (1 if commercial else 2)):
         return None
