@@ -113,6 +113,8 @@ def test_english(text, claim, kept):
         "The story, which has been shared a million times since Monday, is a hoax.",
         "Many people read it. It is untrue.",
         "But engineers who went to look found it standing.",
+        "Engineers took less than an hour to dispose of that claim on Friday.",
+        "The paper has since apologised to its readers for this headline.",
     ],
 )
 def test_the_next_sentence_can_take_a_claim_back(reply):
@@ -156,6 +158,15 @@ def test_a_signpost_is_not_the_lead(signpost):
     assert title_of(f"{signpost} {lead}. Rovers will parade the cup on Sunday.") == lead
 
 
+@pytest.mark.parametrize(
+    ("question", "is_offered"),
+    [("How are you doing today, Anna?", False), ("How you doing?", False), ("How do you prune roses?", True)],
+)
+def test_a_pleasantry_is_no_title(question, is_offered):
+    said = offered(story(f"Well, yeah, here we are again. {question} I cut my roses back in March."))
+    assert (question.lower() in said) == is_offered
+
+
 CUP = "Brackenholt Rovers are through to the final of the county cup"
 
 
@@ -165,6 +176,8 @@ CUP = "Brackenholt Rovers are through to the final of the county cup"
         (", after beating the holders, Dunmarrow City, by three goals to two in extra time", True),
         (", where they will meet the winners of the tie between two clubs from the coast", True),
         (", ending a run of eleven seasons in which the club had gone out in the first round", True),
+        (", following what turned out to be a mix-up in the list that the league published", False),
+        (", after a clerical error that the county league put right within the hour on Friday", False),
         (", leaving aside the appeal that the beaten side has lodged with the county league", False),
         (", assuming the county league turns down the appeal that the beaten side has lodged", False),
         (", ending a run of eleven seasons of defeat in the first round, a parody site jokes", False),

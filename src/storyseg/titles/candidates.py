@@ -43,6 +43,9 @@ _LINKING = {
 }
 _AFTERTHOUGHT = """after who where following amid despite including killing injuring wounding leaving causing
     prompting sparking triggering forcing raising drawing bringing sending ending marking becoming"""
+# In an afterthought, these show that the event was not what it seemed.
+_RECASTS = """mistake mistaken mistakenly error mix-up blunder glitch misunderstanding wrongly falsely prank
+    joke stunt drill simulation scenario dream turned proved"""
 _SELECTING = "first second third last next same little less least"
 _FINAL_MARK = re.compile("[^.…][.?!。？！؟۔।։።။។][?!？！]*[\"'”“’»«」』)]* ?$")
 _QUOTATION_MARK = re.compile('["“”„«»「」『』]')
@@ -90,6 +93,8 @@ def whole_sentences(tokens: Tokens, claims: Claims, news: np.ndarray) -> tuple[n
     statement &= news[tokens.story[first]] | (sums(_RAMBLES(tokens.tags), first, last) == 0)
     kept = (question | statement) & fluent & (size <= LONGEST + 1)
     kept &= sums(tokens.tags > Tag.NUMBER, first, last) > 0
+    if tokens.english and asks.any():
+        kept &= ~_is_pleasantry(tokens, first, last)
     kept[kept] = [_is_finished(tokens.text, *ends) for ends in zip(sentence[kept], final[kept], strict=True)]
     return first[kept], last[kept], question[kept]
 
@@ -145,7 +150,7 @@ def _before_afterthought(tokens: Tokens, first: np.ndarray, last: np.ndarray) ->
     is_cut = np.zeros(len(tokens), bool)
     is_cut[cut] = True
     marked = ~in_name & ~(resumes | is_cut)[segment]
-    adds = (cut < last) & (sums(words["hedge"] > Hedge.NONE, cut, last) == 0)
+    adds = (cut < last) & (sums((words["hedge"] > Hedge.NONE) | tokens.is_any(_RECASTS), cut, last) == 0)
     adds &= sums(marked | words["quote"], cut, last) == 0
     adds &= (sums(VERBAL(tags), segment[cut - 1], cut - 1) > 0) & (cut > first + 4)
     return np.where(adds, cut - 1, last)
@@ -166,6 +171,15 @@ def _is_plain_question(tokens: Tokens, first: np.ndarray, last: np.ndarray) -> n
     size = last - first + 1
     plain = sums(_RAMBLES(tokens.tags) & ~tokens.is_any("i"), first, last) == 0
     return plain & _OPENS_QUESTION(tokens.tags[first]) & (size > 2) & (size <= _LONGEST_QUESTION)
+
+
+def _is_pleasantry(tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+    """It asks after someone, and names no subject: "How are you doing today, Ann?"."""
+    asks_after = tokens.is_any("how how're", first)
+    if not asks_after.any():
+        return asks_after
+    subject = (tokens.tags > Tag.NUMBER) & ~tokens.names & ~tokens.is_any("doing feeling keeping")
+    return asks_after & (sums(tokens.is_any("you"), first, last) > 0) & (sums(subject, first, last) == 0)
 
 
 def _is_finished(text: Document, first: int, last: int) -> bool:

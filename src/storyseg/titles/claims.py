@@ -64,6 +64,7 @@ class Claims:
         negates = (hedge == Hedge.NEGATION) & (short | points_back | pronoun)  # "It did not."
         distances = points_back | (short & (asks | (distance > Hedge.NONE)))  # "Or so they think."
         distances |= size <= (_SHORT if tokens.language == UNKNOWN else _CURT)  # "Yeah, right."
+        distances |= _names_a_claim(tokens)
         denied = following(denies) | following(following(denies & (short | points_back)))
         # "Critics say so" holds whatever the reply, unless that is "That is false".
         retracted = following(denies & points_back) | (~sourced & (denied | following(negates | distances)))
@@ -78,6 +79,13 @@ class Claims:
         hedge, distance = np.maximum(hedge, implied), np.maximum(distance, implied)
         whole, stands = sure_start & sure_end, ~retracted
         return cls(sure_start, whole, hedge, distance, stands, leads, asks, signpost, needs_next)
+
+
+def _names_a_claim(tokens: Tokens) -> np.ndarray:
+    """Return the sentences that call what came before a claim: "A jury threw out that accusation."."""
+    nouns = tokens.is_any(listed(tokens.language, "CLAIM"))
+    pointed_at = before(tokens.is_any(listed(tokens.language, "DEMONSTRATIVE")))
+    return tokens.any_in_sentences(nouns & pointed_at)
 
 
 def _announces(tokens: Tokens) -> np.ndarray:

@@ -61,6 +61,7 @@ class TagSet:
 
 # Each language's lists. A name in capitals starts one: a `Tag`, a `Hedge` (whose words match by stem),
 # POINTER (it opens a comment on the sentence before) or SIGNPOST (it opens one that announces a subject).
+# A CLAIM after a DEMONSTRATIVE says that the sentence before was no more than that.
 _LISTS = {
     "en": """
         STOP um uh uhm er erm ah oh hmm mm mhm mm-hmm uh-huh huh yeah yep yup yes nope okay ok alright right
@@ -112,6 +113,8 @@ _LISTS = {
             acquit exonerate doubt unlikely speculation falsehood overturn avert quash
         POINTER that that's this or so but yet except however actually if unless only according just sorry
             correction
+        DEMONSTRATIVE that this these those such
+        CLAIM claim claims accusation accusations allegation allegations assertion smear slur libel headline
         SIGNPOST and now next finally first let's okay ok so good hello welcome thanks""",
     "de": """
         STOP äh ähm hm ja nein ne also halt eben mal eigentlich quasi irgendwie genau okay ok so doch aber
@@ -143,6 +146,8 @@ _LISTS = {
         DENIAL falsch unwahr gerücht lüge gelogen dementiert dementi bestreitet bestritt widerlegt erfunden
             unsinn quatsch falschmeldung mythos unbestätigt
         POINTER dies doch aber so oder jedenfalls zumindest allerdings
+        DEMONSTRATIVE diese dieser diesen diesem solche
+        CLAIM vorwurf vorwürfe vorwürfen behauptung behauptungen anschuldigung meldung darstellung
         SIGNPOST und nun jetzt zunächst guten hallo""",
     "fi": """
         STOP nyt tänään eilen huomenna myös mutta koska jos kun vaan niin siis joka jotka jossa joita jota
@@ -177,7 +182,8 @@ _LISTS = {
         CONDITION si podría quizá quizás
         NEGATION no nunca jamás nadie nada ningún ninguna ni sin tampoco
         DENIAL falso mentira rumor bulo niega negó desmiente desmintió mito
-        POINTER eso esto así pero o""",
+        POINTER eso esto así pero o
+        DEMONSTRATIVE esa esta esas estas    CLAIM acusación acusaciones afirmación afirmaciones""",
     "fr": """
         STOP mais parce si quand où comme très aussi aujourd'hui hier euh alors donc qui dont selon c'est
         PRONOUN je il lui elle ils elles nous vous on cela ça qu'il qu'elle j'ai
@@ -191,7 +197,8 @@ _LISTS = {
         CONDITION si aurait serait pourrait peut-être
         NEGATION ne n'est n'a n'y n'en pas non jamais aucun aucune rien sans ni
         DENIAL faux fausse mensonge rumeur intox canular dément démenti nie nié mythe
-        POINTER c'est cela ça mais ou pourtant""",
+        POINTER c'est cela ça mais ou pourtant
+        DEMONSTRATIVE cette ces    CLAIM accusation accusations affirmation allégation allégations""",
     "pt": """
         STOP mas porque quando onde como muito também hoje ontem então segundo
         PRONOUN eu ele ela eles nós você isso isto
@@ -205,7 +212,8 @@ _LISTS = {
         CONDITION caso poderia teria talvez
         NEGATION não nunca jamais ninguém nada nenhum nenhuma nem sem
         DENIAL falso mentira boato rumor nega negou desmente desmentiu mito
-        POINTER isso isto mas ou porém""",
+        POINTER isso isto mas ou porém
+        DEMONSTRATIVE essa esta essas estas    CLAIM acusação acusações alegação afirmação""",
     "it": """
         STOP ma perché se quando dove come molto anche oggi ieri allora quindi cioè
         PRONOUN io lui lei loro noi voi ci
@@ -219,7 +227,8 @@ _LISTS = {
         CONDITION se avrebbe sarebbe potrebbe forse
         NEGATION non no mai nessuno nessuna niente nulla né senza
         DENIAL falso bugia bufala diceria nega negato smentisce smentito mito
-        POINTER questo ciò così ma o però almeno""",
+        POINTER questo ciò così ma o però almeno
+        DEMONSTRATIVE questa queste tale tali    CLAIM accusa accuse affermazione""",
     "nl": """
         STOP maar omdat als toen waar heel ook vandaag gisteren dus nou eh er die
         PRONOUN ik hij zij ze we wij je jij zich
@@ -232,7 +241,8 @@ _LISTS = {
         CONDITION als indien zou zouden misschien
         NEGATION niet geen nooit niemand niets zonder nee
         DENIAL onwaar onjuist vals leugen gerucht onzin ontkent ontkende nepnieuws mythe
-        POINTER dat dit maar of althans""",
+        POINTER dat dit maar of althans
+        DEMONSTRATIVE die deze    CLAIM beschuldiging beschuldigingen bewering""",
     "ru": """
         STOP но а если когда где как очень также сегодня вчера ну вот так который которая которые которое
         PRONOUN я он она они мы вы это его её ее их этом этого
