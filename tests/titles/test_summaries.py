@@ -54,6 +54,18 @@ def test_news_is_summed_up_by_its_lead(opener, case):
     assert summary(case(f"{opener}{LEAD} {SECOND} {MORE}")).startswith(case(LEAD))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Taxes will double next year. Correction, they will rise by two percent. The budget is on Thursday.",
+        "Der Trainer hat Spenden unterschlagen. Diesen Vorwurf hat die Zeitung am Montag zurückgezogen.",
+        "Die Brücke wird abgerissen. Das beschloss der Rat der Stadt am Freitag in einer Sitzung.",
+    ],
+)
+def test_a_brief_lead_stays_with_the_sentence_that_speaks_of_it(text):
+    assert summary(text).startswith(". ".join(text.split(". ")[:2]))
+
+
 def test_a_summary_says_more_than_the_title():
     assert SECOND in summary(f"{LEAD} {SECOND}", title=LEAD[:-1])
     assert summary(LEAD, title=LEAD[:-1]) == LEAD  # there is no more to say

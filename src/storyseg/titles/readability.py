@@ -51,11 +51,13 @@ class Readability:
     Attributes:
         dangling: It has a pronoun, or a word such as "this", before any noun that could be meant.
         connected: It opens with a word such as "but" or "so".
+        clause: It has three words or more, and in English a verb.
         faults: What is held against it wherever it stands, by name.
     """
 
     dangling: np.ndarray
     connected: np.ndarray
+    clause: np.ndarray
     faults: dict[str, np.ndarray]
 
     @classmethod
@@ -89,17 +91,18 @@ class Readability:
         hesitations = tokens.is_any(_HESITATIONS_OF.get(tokens.language, "um uh eh euh niinku tota"))
         hesitations &= tags == Tag.STOP  # "um" is a word in German and Portuguese
         finished = matches(_FINAL_MARK) > 0
+        clause = (size >= 3) & ((count(VERBAL(tags) | (tags == Tag.SAY)) > 0) | (not tokens.english))
         faults = {
             "fillers": count(hesitations | stutters) + matches(_FILLERS),
             "courtesy": (matches(_COURTESIES) > 0) | claims.signpost,
             "question": count(tokens.words["asks"]) > 0,
-            "fragment": (size < 6) | (tokens.english & (count(VERBAL(tags) | (tags == Tag.SAY)) == 0)),
+            "fragment": (size < 6) | ~clause,
             "unfinished": ~finished & (2 * finished.sum() > len(texts)),
             "small words": 1 - count(tags >= Tag.NUMBER) / (last - first + 1),
             "references": count(anaphors | (tokens.is_any(_CONTINUATIONS) & tokens.english)),
             "personal": count(tokens.is_any(_SPEAKERS) & tokens.english),
         }
-        return cls(dangling, connected, faults)
+        return cls(dangling, connected, clause, faults)
 
 
 def _anaphors(tokens: Tokens) -> np.ndarray:

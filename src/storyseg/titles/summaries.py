@@ -13,6 +13,7 @@ from storyseg.titles.context import NONE, Context
 from storyseg.titles.ranker import Ranker, bundled_ranker
 from storyseg.titles.readability import Readability
 from storyseg.titles.tagger import Tokens, batches
+from storyseg.titles.tags import Tag
 from storyseg.titles.terms import Terms
 from storyseg.vocabulary import letters_of
 
@@ -109,7 +110,10 @@ class _Chooser:
 
         pronouns = terms.story_features["pronoun share"]
         news = (np.minimum(pronouns, np.median(pronouns)) < _SCRIPTED)[story]
-        faults = self._readability.faults
+        # "Taxes will double." is short, but it is the lead, and what follows leans on it.
+        brief_lead = news & claims.leads & claims.whole & self._readability.clause
+        brief_lead &= tokens.tags[tokens.sentence_firsts] != Tag.PRONOUN
+        faults = self._readability.faults | {"fragment": self._readability.faults["fragment"] & ~brief_lead}
         substantial = ~(faults["courtesy"] | faults["fragment"])
         earlier = substantial.cumsum() - substantial
         place = earlier - earlier[np.searchsorted(story, story)]
