@@ -61,6 +61,17 @@ def test_notes_read_back_as_their_chapters_whatever_a_summary_says(summary):
     ]
 
 
+def test_notes_read_back_whatever_a_speaker_is_called():
+    spoken = [Sentence("The ferry is back.", start, start + 20, "Desk 10:30") for start in (0, 30, 60)]
+    result = Result(tuple(Story("Ferry", one.start, one.end, (one,)) for one in spoken))
+    assert [one.start for one in parse_stories(render(result, "notes"), "x")] == [0, 30, 60]
+
+
+def test_a_summary_cannot_pass_for_a_numbered_story():
+    result = replace(untimed(), stories=tuple(replace(one, summary="2. Rain.") for one in untimed()))
+    assert render(result, "notes").splitlines()[:2] == ["1. One", "Summary: “2. Rain.”"]
+
+
 def test_titles_stay_as_they_were_typed():
     assert all(f" {title}\n" in render(awkward(), "notes") for title in AWKWARD_TITLES)
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from storyseg.readers.chapters.notes import SENTENCE_ENDS
+from storyseg.readers.chapters.notes import SENTENCE_ENDS, SPEAKERS
 from storyseg.readers.times import CLOCK
 from storyseg.speakers import Speaker
 from storyseg.story import Result, Story, short_clock
@@ -13,7 +13,7 @@ from storyseg.writers.chapters import chapters_of
 from storyseg.writers.spelling import listed, title_of
 
 _LEAD_IN = 60  # seconds of music or silence that count as part of the first story
-_TIME_FIRST = re.compile(rf"(\d+[.)] )?\W*{CLOCK}")
+_LIKE_HEADING = re.compile(rf"\d{{1,3}}[.)] |\W*{CLOCK}")
 _SENTENCE_END = re.compile(r"[.!?।۔؟] |[。！？]")
 
 
@@ -33,17 +33,17 @@ def render_notes(result: Result) -> str:
 
 def _paragraph(place: str, title: str, story: Story) -> str:
     speakers = ", ".join(f"{one_line(speaker.name)} ({_share(speaker)})" for speaker in story.speakers)
-    lines = [f"{place} {title}", _summary(story, title), speakers and f"Speakers: {speakers}"]
+    lines = [f"{place} {title}", _summary(story, title), speakers and SPEAKERS + speakers]
     return "".join(f"{line}\n" for line in lines if line)
 
 
 def _summary(story: Story, title: str) -> str:
-    """Leave out an opening that is the title above it, and keep a time from being taken for a chapter's."""
+    """Leave out an opening that is the title above it, and keep the rest from being taken for a chapter."""
     summary = one_line(story.summary or "")
     if "summary" not in story.edited:
         summary = _without_opening(summary, title)
     unfinished = re.search(CLOCK, summary) and not summary.endswith(SENTENCE_ENDS)
-    return f"Summary: “{summary}”" if unfinished or _TIME_FIRST.match(summary) else summary
+    return f"Summary: “{summary}”" if unfinished or _LIKE_HEADING.match(summary) else summary
 
 
 def _without_opening(summary: str, title: str) -> str:

@@ -23,6 +23,7 @@ _INNER_TIME = re.compile(
 _CAPTION_TIMES = re.compile(r"^[\d:.,]{5,} *--> *\d+:", re.MULTILINE)
 _HEADING = re.compile(r"^## (.*)\n\s*+\*([\d:]+)(?: – ([\d:]+))?(?: · (\w+))?\*[ \t]*$", re.MULTILINE)
 SENTENCE_ENDS = tuple('.!?。！？"”')
+SPEAKERS = "Speakers: "
 _MAX_LINE = 1000
 _TWO_ON_A_LINE = "seems to hold two chapters: give each a line, or put a time in a title in quotation marks"
 
@@ -64,6 +65,8 @@ def parse_description(text: str) -> list[Story] | None:
     in_paragraphs = all(not lines[number - 2] for number, _ in found[1:])
     for number, line in numbered:
         if in_paragraphs and number - 1 in by_line and line.endswith(SENTENCE_ENDS):
+            continue
+        if in_paragraphs and line.startswith(SPEAKERS):
             continue
         if found[0][0] < number < found[-1][0] and number not in by_line and re.search(r"\d:\d\d", line):
             raise InputError(f"line {number}: has a time, but not in the place where the other lines have it")
