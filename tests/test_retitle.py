@@ -120,6 +120,25 @@ def test_a_summary_does_not_outlive_its_boundaries(first):
     assert [story.summary for story in again()] == expected
 
 
+@pytest.mark.parametrize("typed", [None, "Mine."])
+def test_a_summary_does_not_outlive_a_corrected_sentence_unless_it_was_typed(tmp_path, typed):
+    texts = ["The mayor has been questioned.", "Ann Lee took the money.", "The council meets on Friday."]
+    story = Story("Mayor", sentences=tuple(map(Sentence, texts)))
+    saved = storyseg.title(storyseg.Result((story,)), summaries=True, discard_edits=True).to_dict()
+    assert "Ann Lee" in saved["stories"][0]["summary"]
+    saved["stories"][0]["sentences"][1]["text"] = "Someone took the money."
+    saved["stories"][0].update({"summary": typed} if typed else {})
+    (tmp_path / "struck.json").write_text(json.dumps(saved))
+    assert storyseg.read_stories(tmp_path / "struck.json")[0].summary == typed
+
+
+def test_an_extract_outlives_a_speakers_new_name(tmp_path):
+    story = Story("Mayor", sentences=(Sentence("The mayor has been questioned.", speaker="SPEAKER_00"),))
+    saved = storyseg.title(storyseg.Result((story,)), summaries=True).to_dict()
+    (tmp_path / "named.json").write_text(json.dumps(saved).replace("SPEAKER_00", "Anna"))
+    assert storyseg.read_stories(tmp_path / "named.json")[0].summary == "The mayor has been questioned."
+
+
 def test_an_emptied_title_is_filled_and_a_removed_summary_is_not(first):
     save(first, lambda stories: stories[0].update(title=" ", summary=None))
     story = again(summaries=True)[0]

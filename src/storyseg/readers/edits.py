@@ -12,7 +12,8 @@ _PLACEHOLDER_WORDS, _PLACEHOLDER_CHARACTERS = 7, 48
 def with_changes(story: Story, checksum: str, automatic: Set[str] = frozenset()) -> Story:
     """Add to `edited` the fields that differ from the checksum, but for those that the review page set.
 
-    Where sentences were moved, times that were left follow them, and a summary that nobody wrote goes.
+    Where sentences were moved, times that were left follow them. A summary that nobody wrote then goes,
+    as it does if it may repeat words that were corrected or struck out.
     """
     changed = changed_parts(story, checksum) - automatic
     moved = changed & {"first", "last"}
@@ -22,8 +23,17 @@ def with_changes(story: Story, checksum: str, automatic: Set[str] = frozenset())
                 story = replace(story, **{time: getattr(Story.of(story.sentences), time)})
             changed = (changed | {time}) - {"text"}  # which changes with the sentences
     edited = story.edited | {name for name in EDITABLE if name in changed}
-    stale = moved and "summary" not in edited | story.unsure
+    outdated = moved or ("text" in changed and not _is_extract(story))
+    stale = outdated and "summary" not in edited | story.unsure
     return replace(story, edited=edited, summary=None if stale else story.summary)
+
+
+def _is_extract(story: Story) -> bool:
+    """Tell whether a summary is nothing but sentences that its story has."""
+    rest = story.summary or ""
+    for text in sorted(story.sentences.texts, key=len, reverse=True):
+        rest = rest.replace(" ".join(text.split()), "")
+    return not rest.strip()
 
 
 def changed_parts(story: Story, checksum: str) -> set[str]:
