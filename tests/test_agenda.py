@@ -253,3 +253,11 @@ def test_workers_use_agendas_and_report_missing_items(folder, capsys):
     assert run(["segment", "in", "--output-dir", "out", "--jobs", "2"]) == 0
     assert capsys.readouterr().err.count(ABSENT) == 1
     assert_placed(storyseg.read_stories("out/a.json"))
+
+
+def test_an_archive_names_the_agendas_that_it_does_not_use(folder, caplog):
+    for name in ("a.agenda.md", "bb.agenda.txt"):
+        Path("in", name).write_text("\n".join(ITEMS))
+    storyseg.segment_archive("in", "out", jobs=1)
+    unused = [Path(message.split(": ")[0]).name for message in caplog.messages if "not used" in message]
+    assert unused == ["a.agenda.md", "bb.agenda.txt"]

@@ -238,6 +238,10 @@ def test_a_list_of_strings_is_taken_as_it_is():
         ("may.vtt", "may.Agenda.docx", True),
         ("may.part2.vtt", "may.agenda.txt", False),
         ("may.12.vtt", "may.agenda.txt", False),
+        *((f"may.{tag}.vtt", "may.agenda.txt", False) for tag in ("am", "pm", "old", "mon", "ep2", "pt-2")),
+        *((f"may.{tag}.SRT", "may.agenda.txt", True) for tag in ("EN", "pt-BR", "eng.sdh", "MP4.de")),
+        ("may.vtt", "may.agenda.csv", True),
+        ("may.vtt", "may.agenda.txt.txt", True),
     ],
 )
 def test_which_agenda_goes_with_a_programme(tmp_path, programme, agenda, goes):

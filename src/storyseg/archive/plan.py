@@ -1,5 +1,6 @@
 """From the inputs that a user names to tasks: walking folders, pairing recordings, naming results."""
 
+import logging
 import os
 import re
 from collections import Counter
@@ -15,9 +16,11 @@ from storyseg.archive.work import Task
 from storyseg.errors import NotTranscriptError, StorysegError
 from storyseg.files import read_bytes
 from storyseg.outputs import RECORDS, content_digest, file_identity, read_record
-from storyseg.readers.agenda import is_agenda
+from storyseg.readers.agenda import agenda_beside, is_agenda
 from storyseg.readers.chapters.container import MEDIA_SUFFIXES
 from storyseg.readers.transcripts import read_transcript
+
+log = logging.getLogger(__name__)
 
 TRANSCRIPT_SUFFIXES = frozenset(
     """.as1 .ass .ctm .dfxp .docx .itt .json .json3 .lrc .mpl .sami .sbv .scc .sgm .smi .srt .srv1 .srv2 .srv3
@@ -38,6 +41,7 @@ class Plan:
     tasks: list[Task] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)  # one line each
     ignored: int = 0  # files in the folders that are neither transcripts nor recordings, or are excluded
+    agendas: list[Path] = field(default_factory=list)  # files in the folders that are named as agendas
 
 
 def plan(
@@ -69,6 +73,8 @@ def plan(
         pairs: list[Pair] = [(path, str(audio)) for path in files] if audio else list(pair(files, agenda))
         made.ignored += len(set(files).difference(*pairs))
         placed += [(place, each) for each in pairs]
+    if not agenda:
+        _name_unused(made.agendas, [source for _, (source, _) in placed])
     for (_, (source, recording)), path in zip(
         placed, Namer(output_dir, suffix, taken).paths(placed), strict=True
     ):
@@ -108,6 +114,15 @@ def is_excluded(path: Path, root: Path, patterns: Iterable[str]) -> bool:
     )
 
 
+def _name_unused(agendas: Sequence[Path], sources: Sequence[str]) -> None:
+    """Warn of an agenda whose name is misspelt, or whose programme has another."""
+    if agendas:
+        used = {file_identity(agenda) for agenda in map(agenda_beside, map(Path, sources)) if agenda}
+        for path in agendas:
+            if not path.name.startswith("~$") and file_identity(path) not in used:
+                log.warning("%s: not used: no input has that name, or it has another agenda", path)
+
+
 def _is_metadata(path: str) -> bool:
     """Tell whether a JSON or XML file only describes the programme that it is named after."""
     if path.lower().endswith((".json", ".xml")) and file_identity(path):
@@ -143,6 +158,7 @@ def _walk(root: Path, seen: set[str], exclude: Sequence[str], made: Plan) -> Ite
         )
         files = [str(path) for path in paths if _is_input(path) and not is_excluded(path, root, exclude)]
         made.ignored += len(paths) - len(files)
+        made.agendas += [path for path in paths if is_agenda(path) and not is_excluded(path, root, exclude)]
         yield folder, files
 
 

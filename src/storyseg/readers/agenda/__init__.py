@@ -11,9 +11,20 @@ from storyseg.errors import InputError
 
 MAX_ITEMS = 1000
 MAX_ITEM_LENGTH = 1000  # characters
-SUFFIXES = (".agenda.txt", ".agenda.md", ".agenda.docx")
-# The ".en" of talk.en.vtt, or the ".mp4" of talk.mp4.srt.
-_TAG = re.compile(r"\.[a-z]{2}[a-z0-9]?(-\w+)?$|\.(m4[abv]|webm|flac|opus)$")
+# Windows hides the suffix that Notepad adds, which gives the last.
+SUFFIXES = (".agenda.txt", ".agenda.md", ".agenda.docx", ".agenda.csv", ".agenda.txt.txt")
+# Codes that are also words in file names, as in news.am.vtt and news.tv.vtt, are not among these.
+_LANGUAGES = (
+    "af|ar|az|be|bg|bn|bs|ca|cs|cy|da|de|el|en|es|et|eu|fa|fi|fr|ga|gd|gl|gu|he|hi|hr|hu|hy|id|is|it|iw|ja|ka"
+    "|kk|km|kn|ko|lt|lv|mi|mk|ml|mn|mr|ms|mt|nb|ne|nl|nn|no|pa|pl|pt|ro|ru|si|sk|sl|sq|sr|sv|sw|ta|te|th|tl"
+    "|tr|uk|ur|uz|vi|yi|zh|zu|ara|ces|chi|cze|dan|deu|dut|ell|eng|fil|fin|fra|fre|ger|gre|heb|hin|hun|ita|jpn"
+    "|kor|nld|nor|pol|por|ron|rus|spa|swe|tha|tur|ukr|vie|yue|zho"
+)
+# The ".en" of talk.en.vtt, or the ".mp4" of talk.mp4.srt: what names no other programme.
+_TAGS = re.compile(
+    rf"(?i)(\.(({_LANGUAGES})([-_][a-z]+|-419)?|auto|cc|sdh|forced"
+    r"|mp[234]|m4[abv]|mk[av]|mov|avi|mxf|webm|wav|aac|ogg|flac|opus|wm[av]))+$"
+)
 
 
 @dataclass(frozen=True)
@@ -59,11 +70,12 @@ def agenda_beside(programme: Path) -> Path | None:
     """Return the file that is named as the agenda of a transcript or a recording, if there is one."""
     if str(programme) == "-":
         return None
-    for name in dict.fromkeys([programme.name, programme.stem, _TAG.sub("", programme.stem)]):
+    folder = os.path.join(programme.parent, "")  # noqa: PTH118, as an archive tries many names
+    for name in dict.fromkeys([programme.name, programme.stem, _TAGS.sub("", programme.stem)]):
         for suffix in SUFFIXES:
             for spelling in (suffix, suffix.replace(".a", ".A"), suffix.upper()):
-                if os.path.lexists(path := programme.parent / (name + spelling)):
-                    return path
+                if os.path.lexists(folder + name + spelling):
+                    return programme.parent / (name + spelling)
     return None
 
 
