@@ -43,12 +43,12 @@ def parse_docx(data: bytes, name: str) -> Transcript:
 
 
 def outline_of(data: bytes, name: str) -> str:
-    """Return a line per paragraph or row of a table. Headings and lists are marked as in Markdown."""
+    """Return a line per paragraph or row of a table. Headings, lists and tables are as in Markdown."""
     lines = []
     for part in _open(data, name):
         if part.tag == f"{_W}tbl":
             rows = (row.iterfind(f"{_W}tc") for row in part.iterfind(f"{_W}tr"))
-            lines += ["\t".join(" ".join(_text(cell).split()) for cell in row) for row in rows]
+            lines += ["", *(f"| {' | '.join(map(_markdown_cell, row))} |" for row in rows), ""]
             continue
         style = part.find(f"{_W}pPr/{_W}pStyle")
         style_name = "" if style is None else style.get(f"{_W}val", "")
@@ -60,6 +60,11 @@ def outline_of(data: bytes, name: str) -> str:
         text = _text(part).strip().replace("\n\n", "\n")
         lines.append(text and mark + text)
     return "\n".join(lines)
+
+
+def _markdown_cell(cell: Any) -> str:
+    paragraphs = (" ".join(paragraph.split()) for paragraph in _text(cell).strip().split("\n\n"))
+    return "<br>".join(paragraphs).replace("|", "\\|")
 
 
 def _table_of_turns(body: Any, name: str) -> Transcript | None:

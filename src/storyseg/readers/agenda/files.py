@@ -1,7 +1,5 @@
 """The kinds of file that hold an agenda: a list, a table, a Word document or any chapter file."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,22 +8,21 @@ from pathlib import Path
 from storyseg.errors import InputError, about
 from storyseg.files import decode, read_bytes, read_stdin
 from storyseg.readers.agenda import MAX_ITEM_LENGTH, MAX_ITEMS
-from storyseg.readers.agenda.lines import list_items, without_markup
+from storyseg.readers.agenda.lines import list_items
+from storyseg.readers.agenda.tables import as_list, refuse_untitled, table_items
 from storyseg.readers.chapters.container import is_container
-from storyseg.readers.chapters.csv import FORMULA
 from storyseg.readers.chapters.notes import parse_description
+from storyseg.readers.documents import parse_json
 from storyseg.readers.stories import parse_chapter_format, parse_stories, read_stories
 from storyseg.readers.times import CLOCK, NTSC
 from storyseg.story import Story
 
 MAX_BYTES = 16 * 2**20
 _MAX_LINES = 3 * MAX_ITEMS  # with text, in a list
-_HEADER_LINES = 20
 _ANY_RATE = 2 * NTSC  # has a frame for every timecode, dropping or not, and the times are ignored
-_TITLE_COLUMNS = ("title", "topic", "subject", "agenda item", "slug", "story", "item", "thema", "议题")
 _OTHER_DOCUMENTS = (b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0")
 _STRUCTURED = re.compile(r'\{\s*["}]|<(?:[?!]|[\w:]+[^<>]*>\s*<)|```json')
-_TABLE_HEADER = re.compile(r"(?i)[\s|]*(start|time|no\.?|#)(,(?! )|;| *[\t|])")
+_JSON_LIST = re.compile(r'\[\s*"')
 _CAPTION_TIMES = re.compile(rf"^{CLOCK} *--> *{CLOCK} *$", re.MULTILINE)
 
 
@@ -48,20 +45,26 @@ def parse_items(text: str, name: str) -> list[str]:
     """Return the titles in the text of an agenda."""
     if _STRUCTURED.match(text.lstrip()):
         return _titles(parse_stories(text, name, _ANY_RATE))
+    if _JSON_LIST.match(text.lstrip()):
+        listed = parse_json(text, name)
+        if not all(isinstance(title, str) for title in listed):
+            raise InputError(f"{name}: is a JSON list that holds more than titles")
+        return list(listed)
     lines = text.splitlines()
-    if (titles := _title_column(lines, name)) is not None:
+    if (titles := table_items(lines, name)) is not None:
         return titles
     with about(name, InputError):
         if (chapters := parse_chapter_format(text, name, _ANY_RATE)) is not None:
             return _titles(chapters)
-    if _TABLE_HEADER.match(text):
-        raise InputError(f"{name}: is a table with no column of titles: head one Title, Topic or Item")
+    refuse_untitled(lines, name)
     if _CAPTION_TIMES.search(text):
         raise InputError(f"{name}: holds captions, not an agenda")
     if sum(map(bool, lines)) > _MAX_LINES:
         raise InputError(f"{name}: has more than the limit of {MAX_ITEMS} items for an agenda")
     # A line that is too long stays so, but costs no more to read.
-    return _described_chapters(text) or list_items([line[: 2 * MAX_ITEM_LENGTH] for line in lines], name)
+    lines = as_list([line[: 2 * MAX_ITEM_LENGTH] for line in lines], name)
+    has_columns = any(line.strip().count("\t") > 1 for line in lines)
+    return (None if has_columns else _described_chapters(text)) or list_items(lines, name)
 
 
 def _titles(stories: Iterable[Story]) -> list[str]:
@@ -79,34 +82,4 @@ def _described_chapters(text: str) -> list[str] | None:
             )
             if not re.search("tx", timed):  # else the line without a time is an item too
                 return _titles(stories)
-    return None
-
-
-def _title_column(lines: list[str], name: str) -> list[str] | None:
-    """Read a spreadsheet, or a table in Markdown or Word, by the header that names its column of titles."""
-    for index, line in enumerate(lines[:_HEADER_LINES]):
-        for delimiter in "\t|;,":
-            names = [cell.strip(' "*').lower() for cell in line.split(delimiter)]
-            column = next((names.index(title) for title in _TITLE_COLUMNS if title in names), None)
-            below = [row for row in lines[index + 1 :] if row.strip()]
-            if column is None or 2 * sum(delimiter in row for row in below) <= len(below) or len(names) < 2:
-                continue
-            quote = None if delimiter == "|" else '"'
-            text = io.StringIO("\n".join(below))
-            try:
-                rows = list(csv.reader(text, delimiter=delimiter, quotechar=quote, skipinitialspace=True))
-            except csv.Error as error:
-                raise InputError(f"{name}: is not a valid table: {error}") from error
-            if any(any(row[len(names) :]) for row in rows):
-                raise InputError(
-                    f"{name}: a row has more cells than the header: quote any text with a {delimiter}"
-                )
-            cells = (
-                without_markup(row[column][: 2 * MAX_ITEM_LENGTH].strip())
-                for row in rows
-                if len(row) > column
-            )
-            return [
-                cell.removeprefix("'") if FORMULA.match(cell) else cell for cell in cells if cell.strip("-: ")
-            ]
     return None
