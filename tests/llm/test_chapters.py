@@ -215,3 +215,12 @@ def test_the_language_is_asked_for(server, segment):
     segment(german)
     segment(german, "base", titles="llm")
     assert ['own language (probably "de")' in request.user for request in server.requests] == [True, True]
+
+
+def test_one_sentence_more_or_less_makes_a_story_new(server, segment):
+    """A mark takes the last of 20 sentences away, and a limit joins a chapter of one sentence to 20."""
+    last = "People spoke about the taxes on day 19 "
+    shortened = segment(TEXT.replace(last, f"\n>>> {last}"))
+    assert shortened.starts == [*STARTS, 40] and shortened[3].title.startswith("Fresh")
+    lengthened = segment(programme([20, 20, 1]), min_length="50w")
+    assert [title.split()[0] for title in titles(lengthened)] == ["All", "Fresh:"]

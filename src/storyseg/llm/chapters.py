@@ -25,6 +25,7 @@ _TASK_TOKENS = 170  # the task after the transcript, the chat template, and the 
 _NUMBER_TOKENS = 7  # a line's number, its brackets and its end
 _SHORTEST = 25  # words: the schema allows no more chapters than a window has such lengths
 _LIKELY = 3  # the highest strength at which a chapter may give way to the programme's granularity
+_SEEN, _KEPT = 0.8, 0.9  # of a chapter, what its window must hold; and of that, what must stay
 _SURPLUS = 1.25  # times the usual number of chapters, above which it does
 
 _Strength = Annotated[int, msgspec.Meta(ge=1, le=MAX_STRENGTH)]
@@ -54,7 +55,7 @@ class Outline(NamedTuple):
 
     chapters: dict[int, Chapter]
     runners_up: dict[int, int]  # the strength of each; above MAX_STRENGTH for a chapter that gave way
-    descriptions: dict[range, Description]  # of the sentences that the model had before it
+    descriptions: dict[range, Description]  # by the sentences that each is about
 
 
 def find_chapters(model: LanguageModel, document: Document) -> Outline:
@@ -134,7 +135,19 @@ def join(document: Document, windows: Sequence[range], answers: Sequence[Answer]
                 outline.runners_up[start] = other.strength
     if len(windows) > 1 and sum(answer.genre == "talk" for answer in answers) > len(answers) / 2:
         _thin_out(outline, round(_SURPLUS * usual_chapters(int(document.word_counts.sum()))))
+    _carry_over(outline, document)
     return outline
+
+
+def _carry_over(outline: Outline, document: Document) -> None:
+    """Let a description stand for its chapter where joining the windows has moved the end only a little."""
+    stops = dict(pairwise([*sorted(outline.chapters), len(document)]))
+    for seen, description in list(outline.descriptions.items()):
+        if seen.start in stops:
+            chapter = range(seen.start, stops[seen.start])
+            theirs, ours = document.word_counts[seen].sum(), document.word_counts[chapter].sum()
+            if theirs >= _SEEN * ours and ours >= _KEPT * theirs:
+                outline.descriptions[chapter] = description
 
 
 def _is_in_place(chapter: Chapter, window: range, sentences: int) -> bool:

@@ -17,7 +17,6 @@ from storyseg.vocabulary import edges
 _NEAR = 150  # words from a named start, within which another would leave a scrap
 # What an agenda is told of each place, chosen on dev. The last scales the tie-breaker's probability.
 _CHAPTER, _RUNNER_UP, _UNNAMED = 0.9, 0.2, 0.2
-_SEEN, _KEPT = 0.8, 0.9  # a description fits if the model saw this much of the story, and this much stayed
 
 
 class LlmScorer:
@@ -48,15 +47,14 @@ class LlmScorer:
         return GapScores(gains, kinds=np.eye(len(KINDS))[kinds], guesses=guesses)
 
     def description_of(self, story: Document) -> Description | None:
-        """Return what the model said of a story that this thread has just scored, if that still fits it."""
+        """Return what the model said of a story that this thread has just scored, if it is a chapter.
+
+        One sentence more or less can be the denial of the rest.
+        """
         scored, whole = getattr(self._last, "document", None), story.whole
         if scored is None or scored.text != whole.text or not np.array_equal(scored.offsets, whole.offsets):
             return None
-        for seen, description in self._last.descriptions.items():
-            if seen.start == story.range.start:
-                theirs, ours = whole.word_counts[seen].sum(), story.word_counts.sum()
-                return description if theirs >= _SEEN * ours and ours >= _KEPT * theirs else None
-        return None
+        return self._last.descriptions.get(story.range)
 
 
 def _gains(document: Document, outline: Outline, ties: np.ndarray) -> np.ndarray:
