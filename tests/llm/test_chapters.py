@@ -224,3 +224,9 @@ def test_one_sentence_more_or_less_makes_a_story_new(server, segment):
     assert shortened.starts == [*STARTS, 40] and shortened[3].title.startswith("Fresh")
     lengthened = segment(programme([20, 20, 1]), min_length="50w")
     assert [title.split()[0] for title in titles(lengthened)] == ["All", "Fresh:"]
+
+
+def test_merged_chapters_have_the_kind_of_most_of_their_words(server, segment):
+    rank(server, {0: {"kind": "teaser"}, 12: {"kind": "commercial"}})
+    result = segment(programme([3, 9, 9, 3]), min_length="100w", titles="none")
+    assert (result.starts, [story.kind for story in result]) == ([0, 12], ["story", "commercial"])

@@ -28,6 +28,7 @@ class GapScores:
     kinds: np.ndarray | None = None  # the probability of each of KINDS
     model: str = ""  # the model that ran, if the scorer passed the text on to another
     guesses: np.ndarray | None = None  # rough `probabilities` that place an agenda and are never reported
+    stated_kinds: np.ndarray | None = None  # in place of `kinds`, an index into KINDS that is taken as it is
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,9 @@ def decode(scores: Scores, constraints: Constraints, agenda: AgendaScores | None
             ].tolist()
         if scores.kinds is not None:
             kinds = story_kinds(scores.kinds, document.word_counts, starts)
+        if scores.stated_kinds is not None:
+            words = np.eye(len(KINDS))[scores.stated_kinds] * document.word_counts[:, None]
+            kinds = [KINDS[index] for index in np.add.reduceat(words, starts).argmax(axis=1)]
     document = document.with_fields(probability=probabilities)
     stories = tuple(
         Story.of(sentences, confidence=confidence, kind=kind)

@@ -44,7 +44,7 @@ class LlmScorer:
         guesses = _UNNAMED * start_probabilities(ties, document)
         guesses[list(outline.runners_up)], guesses[list(outline.chapters)] = _RUNNER_UP, _CHAPTER
         gains = _gains(document, outline, ties.gains.astype(float))
-        return GapScores(gains, kinds=np.eye(len(KINDS))[kinds], guesses=guesses)
+        return GapScores(gains, guesses=guesses, stated_kinds=kinds)
 
     def description_of(self, story: Document) -> Description | None:
         """Return what the model said of a story that this thread has just scored, if it is a chapter.
