@@ -305,6 +305,8 @@ class Segmenter:
         if self.summaries:
             from storyseg.titles.summaries import with_summaries
 
+            if hasattr(self.titler, "with_summaries"):  # it writes those that came with no title
+                stories = self.titler.with_summaries(stories)
             stories = with_summaries(stories)
         return replace(result, stories=tuple(stories))
 

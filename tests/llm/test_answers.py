@@ -76,7 +76,7 @@ def test_a_title_without_words_is_asked_for_on_its_own(server, segment):
 @pytest.mark.parametrize("keys", [["1"], ["1", "2", "3"], ["0", "1"]])
 def test_titles_must_match_the_stories(server, segment, keys):
     server.usual = completion({key: {"title": "Bridges", "summary": ""} for key in keys})
-    with pytest.raises(LlmError, match="one title for each of the 2 stories"):
+    with pytest.raises(LlmError, match="one title for each story"):
         segment(TEXT, "base", stories=2, titles="llm")
 
 

@@ -230,3 +230,65 @@ def test_merged_chapters_have_the_kind_of_most_of_their_words(server, segment):
     rank(server, {0: {"kind": "teaser"}, 12: {"kind": "commercial"}})
     result = segment(programme([3, 9, 9, 3]), min_length="100w", titles="none")
     assert (result.starts, [story.kind for story in result]) == ([0, 12], ["story", "commercial"])
+
+
+WELCOME = "Welcome to Garden Hour, I'm Ann Lee. Thanks for joining us today. "
+ADVERT = "Now we turn to Fernly. This episode is brought to you by Fernly. Use the code GARDEN at fernly.com."
+
+
+def test_a_labelled_story_gets_a_written_summary(server, segment):
+    text = f"{WELCOME}{TEXT} {ADVERT}"
+    result = segment(text, summaries=True)
+    assert (result[0].title, result[-1].title) == ("Intro", "Sponsor: Fernly")
+    assert {story.summary for story in result} == {"In short."} and len(server.requests) == 1
+
+    llm = storyseg.LlmSettings(server.url, "m")
+    storyseg.title(result, titles="llm", llm=llm)
+    again = storyseg.title(result, titles="llm", summaries=True, llm=llm)
+    assert {story.summary for story in again} == {"A fresh summary."} and again[0].title == "Intro"
+    assert [len(request.stories) for request in server.requests[1:]] == [4, 2]
+
+
+def test_a_missing_summary_is_asked_for_and_an_extract_is_announced(server, segment, caplog):
+    rank(server, {4: {"summary": ""}})
+    assert segment(TEXT, summaries=True)[1].summary == "A fresh summary." and not caplog.text
+    server.usual = completion({"1": {"title": "Bridges", "summary": "..."}})
+    (story,) = segment(programme([4]), "base", stories=1, titles="llm", summaries=True)
+    assert story.summary in story.text and "1 of the summaries to be extracts" in caplog.text
+
+
+def test_nothing_is_sent_where_every_title_is_typed(server, segment):
+    saved = segment(TEXT).to_dict()
+    for number, story in enumerate(saved["stories"]):
+        story["title"] = f"Mine {number}"
+    Path("saved.json").write_text(json.dumps(saved))
+    result = storyseg.title(Path("saved.json"), titles="llm", llm=storyseg.LlmSettings(server.url, "m"))
+    assert result[3].title == "Mine 3" and len(server.requests) == 1
+
+
+def test_the_labels_that_a_model_gives_are_in_the_language_of_the_programme(server, segment):
+    spanish = "El puente de la ciudad está cerrado desde la mañana, y no se sabe cuándo lo van a abrir. " * 4
+    said = ["Intro", "Sponsor: Fernly", "Intro al puente", "Outro"]
+    chapters = [
+        {"start": start, "strength": 5, "kind": "story", "title": title, "summary": ""}
+        for start, title in enumerate(said, 1)
+    ]
+    server.usual = completion({"genre": "talk", "chapters": chapters})
+    assert titles(segment(spanish)) == [
+        "Introducción",
+        "Patrocinador: Fernly",
+        "Intro al puente",
+        "Despedida",
+    ]
+
+
+def test_a_few_stories_are_asked_about_in_the_language_of_all(server, segment):
+    german = "Die Brücke ist seit dem Morgen gesperrt, und es ist nicht klar, wann sie sich wieder öffnet. "
+    english = "We will rock you, and that is what they have been singing. "
+    chapters = [
+        {"start": start, "strength": 5, "kind": "story", "title": title, "summary": ""}
+        for start, title in ((1, ""), (2, "Brücke"), (12, ""))
+    ]
+    server.script.append(completion({"genre": "talk", "chapters": chapters}))
+    segment(english + german * 10 + english)
+    assert len(server.requests[1].stories) == 2 and '(probably "de")' in server.requests[1].user

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from storyseg.document import Document, concatenate
+from storyseg.document import Document
 from storyseg.llm.answers import SUMMARY_SCHEMA, TITLE_SCHEMA, Description, object_schema, typed
 from storyseg.llm.endpoint import Request
 from storyseg.llm.faults import BadAnswer
@@ -24,9 +24,10 @@ _LONGEST_STORY = 6_000  # tokens that are shown of one story
 _PASSAGES = 6  # of a story that is longer; the opening takes two shares
 
 
-def describe(model: LanguageModel, stories: Mapping[int, Document], count: int) -> dict[int, Description]:
+def describe(
+    model: LanguageModel, programme: Document, stories: Mapping[int, Document], count: int
+) -> dict[int, Description]:
     """Describe some of a programme's `count` stories, which are given and returned by their index."""
-    programme = concatenate(list(stories.values())).whole
     english, note = programme.language.english_throughout, language_note(programme)
 
     def plan(context: int) -> list[Question[list[Description]]]:
@@ -89,7 +90,7 @@ def _request(texts: Sequence[str], places: Sequence[str], note: str) -> Request:
 
 def _checked(count: int, value: Any) -> list[Description]:
     if set(value) != set(_keys(count)):
-        raise BadAnswer(f"does not have one title for each of the {count} stories")
+        raise BadAnswer("does not have one title for each story")
     descriptions = typed([value[key] for key in _keys(count)], list[Description])
     if not all(description.has_title for description in descriptions):
         raise BadAnswer("has a title with no words")
