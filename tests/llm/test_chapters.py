@@ -292,3 +292,15 @@ def test_a_few_stories_are_asked_about_in_the_language_of_all(server, segment):
     server.script.append(completion({"genre": "talk", "chapters": chapters}))
     segment(english + german * 10 + english)
     assert len(server.requests[1].stories) == 2 and '(probably "de")' in server.requests[1].user
+
+
+def test_the_items_of_an_agenda_are_sent_only_for_summaries(server, segment):
+    agenda = ["Bridges", "Nurses", "Floods", "Taxes"]
+    plain, result = (
+        storyseg.segment(text=TEXT, agenda=agenda),
+        segment(TEXT, "base", titles="llm", agenda=agenda),
+    )
+    assert titles(result) == agenda and not server.requests
+    assert [story.keywords for story in result] == [story.keywords for story in plain]
+    result = segment(TEXT, "base", titles="llm", agenda=agenda, summaries=True)
+    assert {story.summary for story in result} == {"A fresh summary."} and len(server.requests) == 1

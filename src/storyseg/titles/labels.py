@@ -64,14 +64,22 @@ def labelled_headings(titler: Titler, result: Result, place: Place = WHOLE) -> l
     labels, stories = find_labels(result, place), list(result)
     if not isinstance(titler, QuickTitler):
         stories = [
-            replace(story, title=label, sentences=Document.of(())) if label else story
+            _without_words(story, label) if label or result.on_agenda(story) else story
             for story, label in zip(stories, labels, strict=True)
         ]
     elif stories and not (labels[0] or place.opening):
         jingle = _opening_jingle(_Passage(stories[0], result.document.language.code, longest=math.inf))
         stories[0] = replace(stories[0], sentences=after_jingle(stories[0].sentences, jingle))
     headings = zip(labels, titler.headings(stories), strict=True)
-    return [heading._replace(title=label or heading.title) for label, heading in headings]
+    named = [heading._replace(title=label or heading.title) for label, heading in headings]
+    if result.agenda and not isinstance(titler, QuickTitler):  # an item needs no title, but it has keywords
+        quick = zip(named, QuickTitler().headings(result.stories), strict=True)
+        return [heading._replace(keywords=other.keywords) for heading, other in quick]
+    return named
+
+
+def _without_words(story: Story, label: str) -> Story:
+    return replace(story, title=label or story.title, sentences=Document.of(()))
 
 
 def find_labels(result: Result, place: Place = WHOLE) -> list[str]:
