@@ -102,3 +102,10 @@ def test_a_transcript_and_its_answer_change_nothing_else(server, segment):
     server.usual = obey
     assert segment(text, url=server.url + "/other", input_format="text").to_dict() == plain
     assert len(server.requests) == 2
+
+
+def test_a_text_that_the_schema_cut_short_does_not_pass_for_whole(server, segment):
+    claim = "The mayor took money from the harbour fund, " * 10
+    server.script.append(completion(answer(title=claim[:100], summary=claim[:400])))
+    (story,) = segment(TEXT, summaries=True)
+    assert (story.title, story.summary) == (claim[:97] + "…", "A fresh summary.")

@@ -15,6 +15,7 @@ T = TypeVar("T")
 TITLE_LENGTH, SUMMARY_LENGTH = 100, 400  # characters, as a schema asks; twice that is still taken
 TITLE_SCHEMA = {"type": "string", "minLength": 2, "maxLength": TITLE_LENGTH}
 SUMMARY_SCHEMA = {"type": "string", "maxLength": SUMMARY_LENGTH}
+_SENTENCE_ENDS = ".!?…。！？।؟"
 _QUOTES = (('"', '"'), ("“", "”"), ("*", "*"))
 
 
@@ -25,6 +26,10 @@ class Description(msgspec.Struct):
     summary: Annotated[str, msgspec.Meta(max_length=2 * SUMMARY_LENGTH)]
 
     def __post_init__(self) -> None:
+        if _ran_out(self.title, TITLE_LENGTH):
+            self.title = (self.title.rpartition(" ")[0] or self.title[:-1]) + "…"
+        if _ran_out(self.summary, SUMMARY_LENGTH):
+            self.summary = ""
         self.title, self.summary = one_line(self.title), one_line(self.summary)
         for first, last in _QUOTES:
             inner = self.title.lstrip(first).rstrip(last)
@@ -36,6 +41,11 @@ class Description(msgspec.Struct):
     @property
     def has_title(self) -> bool:
         return bool(SPOKEN.search(self.title))
+
+
+def _ran_out(text: str, most: int) -> bool:
+    """Tell whether a server that enforces the schema has closed a string in mid-sentence."""
+    return len(text) == most and not text.endswith(tuple(_SENTENCE_ENDS))
 
 
 def object_schema(**properties: Any) -> dict[str, Any]:
