@@ -3,7 +3,7 @@
 import logging
 from dataclasses import replace
 
-from storyseg.errors import InputError
+from storyseg.errors import InputError, LlmError, about
 from storyseg.llm.settings import LlmSettings
 from storyseg.readers.edits import opening_words, untracked, with_changes
 from storyseg.readers.stories import Stories, read_stories
@@ -48,7 +48,8 @@ def retitle(segmenter: Segmenter, result: Result, name: str) -> Result:
     saved = [with_changes(story, story.checksum) if story.checksum else untracked(story) for story in result]
     guarded = [replace(story, edited=_kept_fields(story, segmenter)) for story in saved]
     _report(guarded, name)
-    titled = segmenter.title(replace(result, stories=tuple(guarded)))
+    with about(name, LlmError):
+        titled = segmenter.title(replace(result, stories=tuple(guarded)))
     stories = tuple(map(_with_own_record, titled, saved))
     return replace(result, stories=stories, edited=any(story.edited for story in stories))
 

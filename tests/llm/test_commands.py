@@ -74,6 +74,13 @@ def test_title_names_saved_stories(server, archive, llm_options):
     ]
 
 
+def test_title_names_the_result_that_failed(server, archive, llm_options, capsys):
+    run([*archive, "--titles", "none"])
+    server.script.append(failure(400))
+    assert run(["title", "out", "--titles", "llm", "--output-dir", "titled", *llm_options]) == 1
+    assert f"{Path('out/0.json')}: {server.url}: HTTP 400" in capsys.readouterr().err
+
+
 def test_threads_share_a_model_and_a_count(server):
     model = storyseg.load_model("llm", llm=storyseg.LlmSettings(server.url, "m", concurrency=4))
     with storyseg.llm_usage() as usage:
