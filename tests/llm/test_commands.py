@@ -61,6 +61,14 @@ def test_a_refused_input_stops_no_other_but_a_failing_server_does(server, archiv
     assert f"0 written, {FILES} failed" in capsys.readouterr().err and not list(Path("out").glob("*.json"))
 
 
+def test_inputs_that_always_fail_do_not_keep_a_rerun_from_new_ones(server, archive, capsys):
+    usual = server.usual
+    server.usual = lambda request: usual(request) if len(request.lines) % 2 else failure(400)
+    assert run(archive) == 1 and "3 written, 3 failed" in capsys.readouterr().err
+    Path("in/9.txt").write_text(programme([4, 3]))
+    assert run(archive) == 1 and "1 written, 3 unchanged, 3 failed" in capsys.readouterr().err
+
+
 def test_title_names_saved_stories(server, archive, llm_options):
     assert run([*archive, "--titles", "none"]) == 0
     command = ["title", "out", "--titles", "llm", "--output-dir", "titled", *llm_options]

@@ -67,7 +67,10 @@ class LanguageModel:
                 self._shrink(context, refusal, max(question.tokens for question in questions))
                 context = self._context
             except ServerError as error:
-                self._failures += 1
+                # Inputs that always fail would come in a row on each rerun, and keep it from the new ones.
+                if not recall(_FOLDER, ["failed", plan_key], bool):
+                    keep(_FOLDER, ["failed", plan_key], True)
+                    self._failures += 1
                 if self._failures < MAX_FAILURES:
                     raise
                 raise EndpointError(f"{error}; stopping, after {MAX_FAILURES} such inputs in a row") from None
