@@ -105,7 +105,8 @@ def test_titles_keep_the_boundaries_of_any_model(server, segment, bulletin):
     assert (result.starts, result.model) == (plain.starts, "base")
     assert [(s.kind, s.confidence) for s in result] == [(s.kind, s.confidence) for s in plain]
     assert all(title.startswith(("Fresh", "Intro", "Outro", "Sponsor")) for title in titles(result))
-    assert result[1].summary == "A fresh summary." and len(server.requests) == 1
+    assert {story.summary for story in result} == {"A fresh summary."}
+    assert sum(len(request.stories) for request in server.requests) == len(result)
 
 
 @pytest.mark.parametrize("seed", range(4))
