@@ -20,7 +20,8 @@ from storyseg.titles.tags import Tag
 from storyseg.titles.titler import Heading, QuickTitler
 from storyseg.titles.written.digest import digests
 from storyseg.titles.written.evidence import Evidence, read
-from storyseg.titles.written.faithful import fault, with_source
+from storyseg.titles.written.faithful import fault
+from storyseg.titles.written.hedges import with_source
 from storyseg.titles.written.t5 import ADAPTER, ARCHITECTURE, T5, Draft
 from storyseg.titles.written.words import Words, sentences_of, stems_in
 from storyseg.weights.folder import ModelFolder, opening

@@ -103,3 +103,8 @@ def countries_of(word: Word) -> list[str]:
     """Return the stems that the country of a nationality may have: "Israeli" stands for "Israel"."""
     root = word.is_name and _NATIONALITY.fullmatch(word.text)
     return [root[1] + ending for ending in ("", "a", "ia", "i")] if root else []
+
+
+def has(words: Words, word: Word) -> bool:
+    """Tell whether a word, or a part of it, is among some words in any form."""
+    return any(stem in each.stems for each in words for stem in word.stems)
