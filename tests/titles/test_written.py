@@ -8,8 +8,9 @@ import pytest
 import storyseg
 from storyseg.errors import LimitError, ModelError
 from storyseg.evaluation.forms import bare_text
+from storyseg.titles.written import t5
 from storyseg.titles.written.digest import PASSAGE_WORDS, WORDS, digests
-from storyseg.weights.folder import BUNDLED
+from storyseg.weights.folder import BUNDLED, ModelFolder
 
 STRIKE = (
     "Nurses at Thornmere General Hospital have voted to strike for the first time in twenty years. The "
@@ -65,6 +66,13 @@ print(storyseg.segment(text={STRIKE!r}, stories=1, titles="written")[0].title)
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert run.stdout.strip() == title_of(STRIKE)
+
+
+def test_a_damaged_cache_is_reported_with_its_remedy(tmp_path, monkeypatch):
+    monkeypatch.setattr(t5, "made_once", lambda *_: tmp_path)
+    (tmp_path / "tokenizer.json").write_text("{")
+    with pytest.raises(ModelError, match="made again if it is deleted"):
+        t5.T5(ModelFolder.open(BUNDLED / "written"), "")
 
 
 def test_a_folder_that_makes_no_titles_is_refused(tmp_path):

@@ -46,14 +46,15 @@ class T5:
             base = adapter.settings["base"]
         key = base, REVISIONS.get(base), identity
         folder = made_once("titlers", key, lambda target: _convert(base_folder(base), adapter, target))
-        self._tokenizer = open_tokenizer(folder / "tokenizer.json")
-        self._tokenizer.enable_truncation(MAX_INPUT_TOKENS)
         try:
+            self._tokenizer = open_tokenizer(folder / "tokenizer.json")
             self._model = Translator(str(folder), inter_threads=allowed_threads(), intra_threads=1)
-        except RuntimeError as error:
+        except (ModelError, RuntimeError) as error:
+            cause = error.__cause__ or error
             raise ModelError(
-                f"{folder}: damaged model, which is made again if it is deleted: {error}"
+                f"{folder}: damaged model, which is made again if it is deleted: {cause}"
             ) from error
+        self._tokenizer.enable_truncation(MAX_INPUT_TOKENS)
 
     def drafts(self, texts: Iterable[str]) -> Iterator[list[Draft]]:
         """Yield the likeliest titles for each of the model's inputs."""
