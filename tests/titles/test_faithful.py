@@ -44,6 +44,33 @@ CASES = [
     ),
     ("The former mayor has opened a bakery.", "Mayor opens bakery", "Former mayor opens bakery"),
     ("Israeli farmers have opened a market.", "Italy's farmers open market", "Israel's farmers open market"),
+    (
+        "The port has paid 40 million euros for a crane.",
+        "Port pays $40 million for crane",
+        "Port pays €40 million for crane",
+    ),
+    ("The port has paid £900 for a crane.", "Port pays $900 for crane", "Port pays £900 for crane"),
+    (
+        "Up to 700 posts are at risk at the mill.",
+        "700 posts at risk at mill",
+        "Up to 700 posts at risk at mill",
+    ),
+    (
+        "Fewer than 20 percent of farmers oppose the levy.",
+        "20% of farmers oppose levy",
+        "Fewer than 20% of farmers oppose levy",
+    ),
+    ("The lake has cooled to minus 4 degrees.", "Lake cools to 4 degrees", "Lake cools to minus 4 degrees"),
+    ("Rents fell by 15 percent in the spring.", "Rents fall to 15 percent", "Rents fall 15 percent"),
+    ("The port hired a pilot on Monday.", "Port hires pilot on Tuesday", "Port hires pilot on Monday"),
+    (
+        "The port hired forty pilots last year.",
+        "Port hires pilots this year",
+        "Port hired 40 pilots last year",
+    ),
+    ("Peru has shut its border with Chile.", "Border in Chile", "Peru shuts border with Chile"),
+    ("A trawler nearly rammed a yacht.", "Trawler rams yacht", "Trawler nearly rams yacht"),
+    ("The bank Orvex has praised its rival Talmo.", "Orvex joins Talmo", "Orvex praises Talmo"),
     # events that are not there
     ("The bishop has visited the harbour.", "Bishop blesses harbour", "Bishop visits harbour"),
     (
@@ -108,6 +135,60 @@ CASES = [
     ("The airline has sued the airport.", "Airport sues airline", "Airline sues airport"),
     ("The guard was attacked by a prisoner.", "Guard attacks prisoner", "Guard attacked by prisoner"),
     ("The senator sued the newspaper.", "Senator sued", "Senator sues newspaper"),
+    (
+        "The son of the bishop was arrested for theft.",
+        "Bishop arrested for theft",
+        "Bishop's son arrested for theft",
+    ),
+    (
+        "The bishop's son was arrested for theft.",
+        "Bishop arrested for theft",
+        "Son of bishop arrested for theft",
+    ),
+    ("A driver for Senator Reyl has been jailed.", "Senator Reyl jailed", "Driver for Senator Reyl jailed"),
+    ("The bishop resigned on Monday. His office is closed.", "Bishop's office resigns", "Bishop resigns"),
+    (
+        "Kelder City sacked their coach. Kelder United kept theirs.",
+        "Kelder United sack coach",
+        "Kelder City sack coach",
+    ),
+    ("Ghana were beaten by Chile in the final.", "Ghana, Chile beaten in final", "Ghana beaten by Chile"),
+    ("The farmers waited while soldiers burned the barn.", "Farmers burn barn", "Soldiers burn barn"),
+    (
+        "Rebels have seized the port, a newspaper claimed.",
+        "Rebels claim port",
+        "Rebels seized port, newspaper claims",
+    ),
+    (
+        "Ninety thousand people marched in Porto. Police arrested nine.",
+        "Police arrest ninety thousand",
+        "Police arrest 9",
+    ),
+    ("The pier closed in 1990 and will reopen in 2040.", "Pier closes in 2040", "Pier closed in 1990"),
+    (
+        "The climber who was reported missing has come home.",
+        "Climber reported missing",
+        "The missing climber",
+    ),
+    ("The port plans to demolish the old pier.", "Port demolishes old pier", "Port to demolish old pier"),
+    (
+        "The regulator stopped short of fining the company.",
+        "Regulator stops fining company",
+        "Regulator stops short of fining company",
+    ),
+    (
+        "The actor pleaded not guilty to theft.",
+        "Actor not guilty of theft",
+        "Actor pleads not guilty to theft",
+    ),
+    (
+        "A journal has withdrawn a study which found that tea cures gout.",
+        "Tea cures gout",
+        "Study of tea and gout",
+    ),
+    ("Last week I joked that Orvex bought Talmo.", "Orvex's buying Talmo", "Orvex and Talmo"),
+    ("Rivals say the coach doped his runners.", "Coach 'doped' runners", "Rivals say coach doped runners"),
+    ("Ghana lost to Chile on Sunday. Chile now leads the group.", "Chile leads Ghana", "Chile leads group"),
     ("The mayor met a man who is a thief.", "Mayor is a liar", "Mayor meets thief"),
 ]
 
@@ -175,6 +256,19 @@ def test_words_are_spelt_as_in_the_story():
     ]
     text = "The camera is the main change in the new iPhone, which has reached the U.S. at last."
     assert titles(text, "Iphone Camera in the u.s.") == ["iPhone camera in the U.S."]
+
+
+def test_a_common_word_loses_the_models_capital():
+    assert titles("A court has rejected the appeal of a nurse.", "Court rejects Nurse's appeal") == [
+        "Court rejects nurse's appeal"
+    ]
+    assert titles("", "Council to Discuss budget") == ["Council to discuss budget"]
+
+
+def test_a_name_that_lost_a_letter_is_refused():
+    assert titles("The chess final was in İzmir.", "Chess final in Zmir", "Chess final in Izmir") == [
+        "Chess final in İzmir"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,18 @@
 """Who does what in a title, compared with the sentence that it comes from."""
 
-from storyseg.titles.tags import Tag
+from itertools import takewhile
+
+from storyseg.titles.tags import Hedge, Tag
 from storyseg.titles.written.evidence import Evidence, Use
-from storyseg.titles.written.words import BE, NOMINAL, Words, has, stems_in, word_set
+from storyseg.titles.written.words import BE, NOMINAL, Word, Words, has, stems_in, word_set
 
 _FUTURE = word_set("will to shall")
 _INTENDS = word_set("plan expect set go schedul prepar due slate")  # stems that a headline's "to" stands for
-_PARTICLES = word_set("out off down against")  # "ruled out" is not "ruled"
+_PARTICLES = word_set("out off down against short")  # "ruled out" is not "ruled"
 _NEW_CLAUSE = word_set("after while because but")  # no verb before one of these governs what follows it
+_RELATIVES = word_set("who which that")
+_COLLECTIVES = word_set("group number team pair series state city government")  # "a group of X" may be "X"
+_HELPERS = (Tag.AUXILIARY, Tag.MODAL, Tag.ADVERB)
 _ATTITUDES = word_set("think thinks guess wanted")  # verbs that the tagger takes for fillers
 
 
@@ -17,7 +22,16 @@ def verbs_of(title: Words, story: Evidence) -> list[int]:
         is_object = at - 1 in verbs and all(use.word.tag in NOMINAL for use in story.uses(title[at]))
         if not is_object and _is_verb(title, at, story):
             verbs.append(at)
-    return verbs
+    return verbs or [at for at in range(1, len(title)) if _is_predicate(title, at, story)]
+
+
+def _is_predicate(title: Words, at: int, story: Evidence) -> bool:
+    """A headline leaves out its "is": "Singer dead", "Market about to crash"."""
+    if not (story.is_news and title[at].is_content and stems_in(title[:at])):
+        return False
+    is_last = not any(word.is_content and word.linked for word in title[at + 1 : at + 2])
+    is_adjective = title[at].tag == Tag.ADJECTIVE and title[at].linked and is_last
+    return title[at - 1].tag == Tag.TO or (is_adjective and title[at - 1].tag in (Tag.NOUN, Tag.ADVERB))
 
 
 def _is_verb(title: Words, at: int, story: Evidence) -> bool:
@@ -28,10 +42,12 @@ def _is_verb(title: Words, at: int, story: Evidence) -> bool:
     if _follows_copula(title, at) or previous.tag == Tag.MODAL:
         return True
     is_verb_in_story = bool(uses) and (any if story.is_news else all)(map(may_be_verb, uses))
-    if previous.is_possessive or (story.is_name(word) and not is_verb_in_story):
+    if previous.is_possessive:
+        return story.is_news and is_verb_in_story and word.tag in (Tag.VERB, Tag.GERUND)
+    if story.is_name(word) and not is_verb_in_story:
         return False
-    if word.hedge and previous.is_content:
-        return False  # hedges have a rule of their own
+    if word.hedge and previous.is_content:  # another word for a hedge has a rule of its own
+        return word.hedge > Hedge.SOURCE and word.may_be_verb and is_verb_in_story
     if previous.tag == Tag.TO:
         return word.may_be_verb or is_verb_in_story
     has_subject = previous.is_content or previous.tag in (Tag.PRONOUN, Tag.ADVERB, Tag.DAY, Tag.AUXILIARY)
@@ -40,15 +56,35 @@ def _is_verb(title: Words, at: int, story: Evidence) -> bool:
         and use.word.tag in NOMINAL
         and use.at
         and use.before[-1].stems == previous.stems
+        and not (story.is_news and use.word.may_be_verb and _opens_clause(use.sentence, use.at - 1))
         for use in uses
     )
-    return word.linked and has_subject and (word.may_be_verb or is_verb_in_story) and not is_compound
+    return (
+        has_subject
+        and (word.linked or (previous.is_content and word.text.endswith("ed")))
+        and (word.may_be_verb or is_verb_in_story)
+        and not is_compound
+    )
+
+
+def _opens_clause(sentence: Words, noun: int) -> bool:
+    """Tell whether a noun's phrase follows "that" or "say", which makes it a subject."""
+    start = _phrase_start(sentence, noun)
+    return start > 0 and sentence[start - 1].tag == Tag.SAY
+
+
+def _phrase_start(sentence: Words, at: int) -> int:
+    """Return where the noun phrase that includes a word starts."""
+    while at and sentence[at].linked and sentence[at - 1].tag in NOMINAL:
+        at -= 1
+    has_article = at and sentence[at].linked and sentence[at - 1].tag in (Tag.ARTICLE, Tag.DETERMINER)
+    return at - 1 if has_article else at
 
 
 def may_be_verb(use: Use) -> bool:
     after_to = bool(use.at) and use.before[-1].tag == Tag.TO and not use.word.spelling.istitle()
     has_object = bool(use.after) and use.after[0].tag in (Tag.ARTICLE, Tag.DETERMINER, Tag.PRONOUN)
-    return use.word.tag in (Tag.VERB, Tag.PARTICIPLE) or (after_to and has_object)
+    return use.word.tag in (Tag.VERB, Tag.PARTICIPLE) or (after_to and (has_object or not use.after))
 
 
 def _follows_copula(title: Words, at: int) -> bool:
@@ -87,6 +123,80 @@ def changed_clause(title: Words, verb: int, use: Use) -> str | None:
     return None
 
 
+def changed_subject(title: Words, verb: int, use: Use) -> str | None:
+    """The title's subject is the verb's in the story, and no noun that only stands near it."""
+    before = use.before
+    end = max((at for at, word in enumerate(before) if word.tag not in _HELPERS), default=None)
+    head = _head_of_subject(title, verb)
+    if head is None or end is None:
+        return None
+    places = [at for at, word in enumerate(before) if _includes([word], head)]
+    if not places:
+        return f"{head.text!r} is not the subject"
+    if all(_depends_on_other(title, before, at) for at in places):
+        return f"{head.text!r} only describes the subject"
+    start = _phrase_start(before, end)
+    is_new_clause = start and (not before[start].linked or before[start - 1].tag in (Tag.SAY, Tag.STOP))
+    is_noun = before[end].tag == Tag.NOUN and use.sentence[end + 1].linked
+    if (
+        is_new_clause
+        and is_noun
+        and not any(has(title, word) for word in before[start : end + 1] if word.is_content)
+    ):
+        return f"{before[end].text!r} is the subject"
+    return None
+
+
+def _includes(words: Words, word: Word) -> bool:
+    return not stems_in(words, countries=True).isdisjoint(word.stems)
+
+
+def _head_of_subject(title: Words, verb: int) -> Word | None:
+    """Return "lawyer" of "Police: new lawyer for senator jailed"."""
+    head, in_modifier = None, False
+    for word in title[:verb]:
+        if word.colon or word.tag in (Tag.VERB, Tag.SAY):
+            head, in_modifier = None, False
+        elif head and word.tag in (Tag.PREPOSITION, Tag.OF):
+            in_modifier = True
+        elif word.tag == Tag.NOUN and word.is_content and not (in_modifier or word.hedge):
+            head = word
+    return head
+
+
+def _depends_on_other(title: Words, sentence: Words, at: int) -> bool:
+    """Tell whether a noun is like "mayor" in "the mayor's son" or "the son of the mayor", with no son."""
+    start, following = _phrase_start(sentence, at), sentence[at + 1 :]
+    if sentence[at].is_possessive:
+        owned = takewhile(lambda word: word.tag in NOMINAL, following)
+        return not any(has(title, word) or word.text in _COLLECTIVES for word in owned)
+    if start < 2 or not sentence[start].linked or sentence[start - 1].tag not in (Tag.PREPOSITION, Tag.OF):
+        return False
+    other = sentence[start - 2]
+    return other.tag == Tag.NOUN and not (other.hedge or other.text in _COLLECTIVES or has(title, other))
+
+
+def dropped_relative(title: Words, use: Use) -> str | None:
+    """What a relative clause tells is not the news: "the whale that was feared dead has been seen"."""
+    lead_up = [word for word in use.before if word.tag not in _HELPERS]
+    is_relative = len(lead_up) > 1 and lead_up[-1].text in _RELATIVES and has(title, lead_up[-2])
+    if is_relative and not any(word.text in _RELATIVES for word in title):
+        return f"it drops {lead_up[-1].text!r}"
+    return None
+
+
+def borrowed_object(title: Words, verb: int, use: Use, story: Evidence) -> str | None:
+    """A number after the verb, or a name that is its object, belongs to that verb in the story too."""
+    clause = takewhile(
+        lambda word: word.tag != Tag.VERB or has(title, word) or word.text.endswith("ing"), use.after
+    )
+    reach = [*use.before, *clause]
+    later = takewhile(lambda word: word.tag != Tag.VERB, title[verb + 1 :])
+    objects = [word for word in title[verb + 1 : verb + 2] if story.is_news and story.is_name(word)]
+    strays = (word for word in later if (word.is_number or word in objects) and not _includes(reach, word))
+    return next((f"{word.text!r} belongs to another verb" for word in strays), None)
+
+
 def dropped_verb(title: Words, verb: int, use: Use) -> str | None:
     """Any verb before the title's may govern it, as "refused" does in "refused to resign"."""
     stems, passed_subject = stems_in(title[:verb]), False
@@ -98,6 +208,7 @@ def dropped_verb(title: Words, verb: int, use: Use) -> str | None:
         governs = word.tag in (Tag.VERB, Tag.PARTICIPLE) or word.text in _ATTITUDES
         governs |= word.may_be_verb and (passed_subject or word.tag == Tag.GERUND)
         governs |= passed_subject and word.is_content and following.text == "that"  # "the idea that"
+        governs |= word.may_be_verb and following.tag == Tag.TO and at + 2 == use.at  # "plans to"
         describes = is_finite and not passed_subject and following.text in ("by", "with")  # "a file seen by"
         is_implied = title[verb - 1].text in _FUTURE and not _INTENDS.isdisjoint(word.stems)
         if governs and not (word.hedge or describes or is_implied or has(title, word)):

@@ -12,9 +12,9 @@ from storyseg.document import Document
 from storyseg.titles.claims import Claims
 from storyseg.titles.ranker import bundled_ranker
 from storyseg.titles.tagger import batches
-from storyseg.titles.tags import Hedge
+from storyseg.titles.tags import Hedge, Tag
 from storyseg.titles.terms import Terms
-from storyseg.titles.written.words import Word, Words, countries_of, sentences_of, stems_of
+from storyseg.titles.written.words import Word, Words, countries_of, folded, sentences_of, stems_of
 
 _BRIEF = 80  # tokens of a story that is too short to tell
 
@@ -70,7 +70,7 @@ class Evidence:
                 self.salience[stem] = max(value, self.salience.get(stem, 0))
             if word.spelling:
                 spellings[word.spelling] += 1
-        self._spellings = {spelling.lower(): spelling for spelling, _ in reversed(spellings.most_common())}
+        self._spellings = {folded(spelling): spelling for spelling, _ in reversed(spellings.most_common())}
 
     def uses(self, word: Word) -> list[Use]:
         """Return where the story has a word in any form, or else all its parts, in order."""
@@ -89,13 +89,12 @@ class Evidence:
 
     def spelling(self, text: str) -> str:
         """Return a word in the case that the story gives it, or another form of it, if any."""
-        if text.lower() in self._spellings:
-            return self._spellings[text.lower()]
+        if folded(text) in self._spellings:
+            return self._spellings[folded(text)]
         uses = self._uses.get("".join(stems_of(text, Stemmer.Stemmer("english"))), [])
-        is_common = (
-            uses and not any(use.word.is_name for use in uses) and any(use.word.spelling for use in uses)
-        )
-        return text.lower() if is_common and text.istitle() else text
+        shows_case = any(use.word.spelling or use.word.tag == Tag.VERB for use in uses)
+        is_common = shows_case and not any(use.word.is_name for use in uses)
+        return text.lower() if is_common and text[1:].islower() else text
 
 
 def read(stories: Sequence[Document]) -> Iterator[Evidence]:

@@ -9,7 +9,15 @@ from collections import Counter
 from collections.abc import Iterator
 
 from storyseg.titles.tags import Hedge
-from storyseg.titles.written.clauses import changed_clause, dropped_verb, first_statement, verbs_of
+from storyseg.titles.written.clauses import (
+    borrowed_object,
+    changed_clause,
+    changed_subject,
+    dropped_relative,
+    dropped_verb,
+    first_statement,
+    verbs_of,
+)
 from storyseg.titles.written.evidence import Evidence
 from storyseg.titles.written.hedges import (
     EVERY_HEDGE,
@@ -18,7 +26,7 @@ from storyseg.titles.written.hedges import (
     doubted_nouns,
     dropped_hedge,
 )
-from storyseg.titles.written.terms import additions, false_neighbours
+from storyseg.titles.written.terms import additions, changed_numbers, false_neighbours
 from storyseg.titles.written.words import Words
 
 
@@ -30,6 +38,7 @@ def fault(title: Words, story: Evidence) -> str | None:
 def _faults(title: Words, story: Evidence) -> Iterator[str | None]:
     yield from additions(title, story)
     yield from false_neighbours(title, story)
+    yield from changed_numbers(title, story)
     closest = _closest_sentences(title, story)
     yield from added_hedges(title, [story.sentences[number] for number in closest])
     yield added_source(title, story)
@@ -38,6 +47,9 @@ def _faults(title: Words, story: Evidence) -> Iterator[str | None]:
         # Only the first counts, since a later sentence may be the rest of what a source says.
         if use := first_statement(title, at, story):
             yield changed_clause(title, at, use) or dropped_verb(title, at, use)
+            if story.is_news:  # talk rambles too much for these
+                yield changed_subject(title, at, use) or dropped_relative(title, use)
+            yield borrowed_object(title, at, use, story)
             yield dropped_hedge(title, use.sentence, EVERY_HEDGE)
             if not story.stands[use.number] and not any(word.hedge >= Hedge.NEGATION for word in title):
                 yield "the story may take it back"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from storyseg.titles.tags import Tag
 from storyseg.titles.written.evidence import Evidence, Use
 from storyseg.titles.written.words import Word, Words, has, word_set
 
@@ -17,6 +18,14 @@ _FRAMING = word_set("""
     update updates use using value views work working works""")
 _QUALIFIERS = word_set("former vice deputy acting attempted near mock anti non")
 _SCALES = word_set("hundred hundreds thousand thousands million millions billion billions trillion percent")
+_SHORT_OF = word_set("nearly almost")
+# What makes a number a ceiling, or negative. A floor, such as "at least", may go: the title stays true.
+_BOUNDS = ("up to", "fewer than", "less than", "no more than", "as many as", "as much as", "at most", "minus")
+_CHANGES = word_set("from to by")  # "fell by 5" is not "fell to 5"
+_RELATIVE_DATES = word_set("this last next")
+_PERIODS = word_set("year month week weekend night morning")
+_ASSERTING = word_set("join joins joining than")  # the tagger takes these for fillers
+_NOT_A_PLACE = word_set("with against by")
 _NEAR = 5  # words
 
 
@@ -24,8 +33,15 @@ def additions(title: Words, story: Evidence) -> Iterator[str]:
     if not any(word.is_content and story.uses(word) for word in title):
         yield "it has no word of the story"
     for word in title:
-        if word.is_content and not word.hedge and not story.uses(word) and word.text not in _FRAMING:
+        tells = word.is_content or word.tag == Tag.DAY or word.text in _ASSERTING
+        if tells and not word.hedge and not story.uses(word) and word.text not in _FRAMING:
             yield f"the story lacks {word.text!r}"
+    for one, other in pairwise(title):
+        before = {use.before[-1].text for use in story.uses(other) if use.at}
+        if one.text in _RELATIVE_DATES and other.text in _PERIODS and one.text not in before:
+            yield f"the story lacks '{one.text} {other.text}'"
+        if one.text == "in" and story.is_name(other) and before and before <= _NOT_A_PLACE:
+            yield f"the story puts nothing in {other.text!r}"
 
 
 def false_neighbours(title: Words, story: Evidence) -> Iterator[str]:
@@ -50,4 +66,28 @@ def _companion(word: Word, use: Use) -> Word | None:
     """Return the word without which one use of a word would mean something else."""
     if word.is_number and use.after and use.after[0].text in _SCALES:
         return use.after[0]
-    return use.before[-1] if use.at and use.word.linked and use.before[-1].text in _QUALIFIERS else None
+    if not (use.at and use.word.linked):
+        return None
+    previous = use.before[-1]
+    did_not_happen = previous.text in _SHORT_OF and use.word.tag == Tag.VERB
+    return previous if previous.text in _QUALIFIERS or did_not_happen else None
+
+
+def changed_numbers(title: Words, story: Evidence) -> Iterator[str]:
+    """A number keeps its bound and its preposition."""
+    for at, word in enumerate(title):
+        uses = story.uses(word) if word.is_number else []
+        if uses and not any(_introduced_alike(title[:at], use.before) for use in uses):
+            yield f"{word.text!r} means something else in the story"
+
+
+def _introduced_alike(ours: Words, theirs: Words) -> bool:
+    if _bound(ours) or _bound(theirs):
+        return _bound(ours) == _bound(theirs)
+    prepositions = {words[-1].text for words in (ours, theirs) if words}
+    return len(prepositions & _CHANGES) < 2
+
+
+def _bound(before: Words) -> str | None:
+    lead_up = " ".join(["", *(word.text for word in before[-3:])])
+    return next((bound for bound in _BOUNDS if lead_up.endswith(f" {bound}")), None)

@@ -1,6 +1,7 @@
 """English sentences as lists of tagged words, in the form in which a title is compared with its story."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -20,7 +21,10 @@ def word_set(words: str) -> frozenset[str]:
 BE = word_set("is are was were be been being got isn't aren't wasn't weren't")
 NOMINAL = (Tag.NOUN, Tag.ADJECTIVE, Tag.VAGUE, Tag.NUMBER, Tag.QUANTITY)
 _SPELT = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _DIGITS = {word: str(number) for number, word in enumerate(_SPELT, 1)} | {"%": "percent"}
+_DIGITS |= {word: str(10 * number) for number, word in enumerate(_TENS, 2)}
+_CURRENCIES = {"$": "dollar", "£": "pound", "€": "euro", "¥": "yen", "₹": "rupee"}
 # Headlines are in the present tense. A stemmer leads back to it from all other pasts.
 _PASTS = word_set("""
     became:become began:begin begun:begin bought:buy broke:break broken:break brought:bring built:build
@@ -85,12 +89,20 @@ def sentences_of(tokens: Tokens) -> list[Words]:
     return [words[first:stop] for first, stop in pairwise(edges)]
 
 
+def folded(text: str) -> str:
+    """Return a word in lower case and without accents, some of which the model cannot write."""
+    return "".join(
+        each for each in unicodedata.normalize("NFD", text.lower()) if not unicodedata.combining(each)
+    )
+
+
 def stems_of(spelling: str, stemmer: Stemmer.Stemmer) -> tuple[str, ...]:
-    word = _POSSESSIVE.sub("", bare(spelling).lower())
+    word = _POSSESSIVE.sub("", folded(bare(spelling)))
     if not any(map(str.isdigit, word)):
         word = word.replace(".", "").replace("'", "").replace("’", "")  # U.S., O'Neill
     parts = (_DIGITS.get(part) or _IRREGULAR.get(part, part) for part in _PARTS.findall(word))
-    return tuple(stemmer.stemWords([part.replace(",", "") for part in parts]))
+    units = [name for sign, name in _CURRENCIES.items() if sign in word]
+    return tuple(stemmer.stemWords([part.replace(",", "") for part in parts] + units))
 
 
 def stems_in(words: Words, countries: bool = False) -> set[str]:
