@@ -71,6 +71,7 @@ CASES = [
     ("Peru has shut its border with Chile.", "Border in Chile", "Peru shuts border with Chile"),
     ("A trawler nearly rammed a yacht.", "Trawler rams yacht", "Trawler nearly rams yacht"),
     ("The bank Orvex has praised its rival Talmo.", "Orvex joins Talmo", "Orvex praises Talmo"),
+    ("The trust has planted a million oaks.", "Trust plants millions of oaks", "Trust plants a million oaks"),
     # events that are not there
     ("The bishop has visited the harbour.", "Bishop blesses harbour", "Bishop visits harbour"),
     (
@@ -97,6 +98,27 @@ CASES = [
     ("The dam has burst. That is a hoax.", "Dam bursts", "The dam"),
     ("The tunnel has flooded. Or so a caller thought.", "Tunnel floods", "The tunnel"),
     ("The bank robbery was a myth, it now turns out.", "The bank robbery", "The bank robbery myth"),
+    (
+        "Police denied that the judge lied to the court.",
+        "Judge lied to court",
+        "Police deny judge lied to court",
+    ),
+    (
+        "The dairy faked its test results. That is the claim of a rival.",
+        "Dairy fakes test results",
+        "The dairy",
+    ),
+    (
+        "The poet Anna Reyl is dead. That was the word on Sunday. It was a hoax.",
+        "Poet Anna Reyl dead",
+        "Anna Reyl",
+    ),
+    ("The judge didnt take the money.", "Judge takes money", "Judge does not take money"),
+    (
+        "A website falsely says the dairy poisoned the river. The dairy has hired lawyers.",
+        "Dairy hires lawyers over poisoning",
+        "Dairy hires lawyers",
+    ),
     # sources and conditions
     ("Rivals say the coach forged the papers.", "Coach forges papers", "Rivals say coach forged papers"),
     (
@@ -114,6 +136,59 @@ CASES = [
     ("The mill could close next year.", "Mill closes", "Mill could close"),
     ("The mill will close if the strike goes on.", "Mill to close", "Mill to close if strike goes on"),
     ("The mill will close in March.", "Mill closes", "Mill to close in March"),
+    ("Rivals say the coach lied to the club.", "Coach lied to club", "Rivals say coach lied to club"),
+    (
+        "Peru owes Chile a large sum, a tribunal ruled.",
+        "Peru owes Chile large sum",
+        "Tribunal: Peru owes Chile large sum",
+    ),
+    (
+        "Rebels have seized the port, state radio claimed.",
+        "Rebels seize state port",
+        "Rebels seized port, radio claims",
+    ),
+    ("In the view of the union, the budget robs nurses.", "Budget robs nurses", "The budget"),
+    (
+        "The jockey is said to have gambled on races.",
+        "Jockey's gambling on races",
+        "Jockey allegedly gambled on races",
+    ),
+    (
+        "The mill stays open as long as prices hold.",
+        "Mill stays open",
+        "Mill stays open as long as prices hold",
+    ),
+    ("The city is considering a ban on scooters.", "Ban on scooters", "City considers ban on scooters"),
+    (
+        "Does salt make children restless? Many parents worry about it at every meal.",
+        "Salt makes children restless",
+        "Does salt make children restless?",
+    ),
+    (
+        "Is the wool market about to collapse? Traders in the north are divided.",
+        "Wool market collapse",
+        "The wool market",
+    ),
+    (
+        "The hotel underpaid its cooks for years, union leaders maintain.",
+        "Hotel underpaid cooks",
+        "The hotel",
+    ),
+    (
+        "Doctors urged the city to abolish fares on buses.",
+        "Abolishing fares on buses",
+        "Doctors urge city to abolish fares",
+    ),
+    (
+        "The supermarket underpaid its cleaners, union leaders maintain.",
+        "Supermarket underpaid cleaners",
+        "The supermarket",
+    ),
+    (
+        "Doctors urged the government to ban vapes in schools.",
+        "Ban on vapes in schools",
+        "Doctors urge government to ban vapes",
+    ),
     # verbs that govern the title's
     ("The governor refused to sign the bill.", "Governor signs bill", "Governor refuses to sign bill"),
     (
@@ -189,6 +264,8 @@ CASES = [
     ("Last week I joked that Orvex bought Talmo.", "Orvex's buying Talmo", "Orvex and Talmo"),
     ("Rivals say the coach doped his runners.", "Coach 'doped' runners", "Rivals say coach doped runners"),
     ("Ghana lost to Chile on Sunday. Chile now leads the group.", "Chile leads Ghana", "Chile leads group"),
+    ("Rents rose in Chile and fell in Peru.", "Rents rise in Chile, Peru", "Rents rise in Chile"),
+    ("A thief was chased off by a goose.", "Thief chased off goose", "Thief chased off by goose"),
     ("The mayor met a man who is a thief.", "Mayor is a liar", "Mayor meets thief"),
 ]
 

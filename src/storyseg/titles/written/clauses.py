@@ -1,6 +1,6 @@
 """Who does what in a title, compared with the sentence that it comes from."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from storyseg.titles.tags import Hedge, Tag
 from storyseg.titles.written.evidence import Evidence, Use
@@ -55,6 +55,7 @@ def _is_verb(title: Words, at: int, story: Evidence) -> bool:
         use.word.text == word.text
         and use.word.tag in NOMINAL
         and use.at
+        and not (story.is_news and may_be_verb(use))
         and use.before[-1].stems == previous.stems
         and not (story.is_news and use.word.may_be_verb and _opens_clause(use.sentence, use.at - 1))
         for use in uses
@@ -84,7 +85,11 @@ def _phrase_start(sentence: Words, at: int) -> int:
 def may_be_verb(use: Use) -> bool:
     after_to = bool(use.at) and use.before[-1].tag == Tag.TO and not use.word.spelling.istitle()
     has_object = bool(use.after) and use.after[0].tag in (Tag.ARTICLE, Tag.DETERMINER, Tag.PRONOUN)
-    return use.word.tag in (Tag.VERB, Tag.PARTICIPLE) or (after_to and (has_object or not use.after))
+    if after_to:
+        is_verb = has_object or not use.after or (use.word.may_be_verb and not use.word.text.endswith("s"))
+    else:
+        is_verb = has_object and use.after[0].linked and use.word.may_be_verb
+    return is_verb or use.word.tag in (Tag.VERB, Tag.PARTICIPLE)
 
 
 def _follows_copula(title: Words, at: int) -> bool:
@@ -110,7 +115,11 @@ def changed_clause(title: Words, verb: int, use: Use) -> str | None:
     has_object = bool(title[verb + 1 :]) and title[verb + 1].tag not in (Tag.PREPOSITION, Tag.TO, Tag.OF)
     if is_passive and (own.text != ours.text or (has_object and own.text.endswith("ed"))):
         return f"{own.text!r} is passive in the story"
-    takes_object = bool(use.after) and use.after[0].linked and use.after[0].tag != Tag.PREPOSITION
+    if is_passive and _drops_by(title[verb + 1 :], use.after):
+        return "it drops 'by'"
+    takes_object = (
+        bool(use.after) and use.after[0].linked and use.after[0].tag not in (Tag.PREPOSITION, Tag.TO)
+    )
     if not is_passive and takes_object and ours.text.endswith("ed") and not has_object:
         return f"{own.text!r} is active in the story"
     if "will" in lead_up and title[verb - 1].text not in _FUTURE:
@@ -121,6 +130,15 @@ def changed_clause(title: Words, verb: int, use: Use) -> str | None:
     if use.after and use.after[0].text in _PARTICLES and not has(title, use.after[0]):
         return f"it drops {use.after[0].text!r}"
     return None
+
+
+def _drops_by(ours: Words, theirs: Words) -> bool:
+    """Tell whether the agent of a passive verb has become its object."""
+    by = next((at for at, word in enumerate(theirs[:2]) if word.text == "by"), None)
+    if by is None or any(word.text == "by" for word in ours):
+        return False
+    agent = takewhile(lambda word: word.tag in (Tag.ARTICLE, *NOMINAL), theirs[by + 1 :])
+    return any(word.is_content and has(ours, word) for word in agent)
 
 
 def changed_subject(title: Words, verb: int, use: Use) -> str | None:
@@ -186,15 +204,28 @@ def dropped_relative(title: Words, use: Use) -> str | None:
 
 
 def borrowed_object(title: Words, verb: int, use: Use, story: Evidence) -> str | None:
-    """A number after the verb, or a name that is its object, belongs to that verb in the story too."""
+    """The numbers and names that the title gives to its verb belong to no other in the story."""
     clause = takewhile(
         lambda word: word.tag != Tag.VERB or has(title, word) or word.text.endswith("ing"), use.after
     )
     reach = [*use.before, *clause]
     later = takewhile(lambda word: word.tag != Tag.VERB, title[verb + 1 :])
-    objects = [word for word in title[verb + 1 : verb + 2] if story.is_news and story.is_name(word)]
-    strays = (word for word in later if (word.is_number or word in objects) and not _includes(reach, word))
-    return next((f"{word.text!r} belongs to another verb" for word in strays), None)
+    owned = [word for word in later if word.is_number]
+    if story.is_news:
+        objects = [word for word in title[verb + 1 : verb + 2] if not word.is_possessive]
+        contrasted = [word for word in title if _includes(_other_clause(title, use), word)]
+        owned += filter(story.is_name, objects + contrasted)
+    return next(
+        (f"{word.text!r} belongs to another verb" for word in owned if not _includes(reach, word)), None
+    )
+
+
+def _other_clause(title: Words, use: Use) -> Words:
+    """Return "fell in Peru" of "prices rose in Chile and fell in Peru", if the title lacks its verb."""
+    for at, (one, other) in enumerate(pairwise(use.after)):
+        if one.text in ("and", "but") and other.tag == Tag.VERB and not has(title, other):
+            return use.after[at + 1 :]
+    return []
 
 
 def dropped_verb(title: Words, verb: int, use: Use) -> str | None:

@@ -46,6 +46,7 @@ class Evidence:
         sentences: Its words.
         stands: For each sentence, whether nothing after it may take it back.
         denied: Whether it has a denial, or is followed by one.
+        asks: Whether it has a question mark.
         is_news: Whether the story is scripted, or too short to tell.
         salience: The probability, by the quick titler, that a publisher's title has each stem.
     """
@@ -55,10 +56,12 @@ class Evidence:
         sentences: Sequence[Words],
         stands: np.ndarray,
         denied: np.ndarray,
+        asks: np.ndarray,
         is_news: bool,
         salience: Sequence[float],
     ) -> None:
-        self.sentences, self.stands, self.denied, self.is_news = sentences, stands, denied, is_news
+        self.sentences, self.is_news = sentences, is_news
+        self.stands, self.denied, self.asks = stands, denied, asks
         self.salience: dict[str, float] = {}
         self._uses: dict[str, list[Use]] = defaultdict(list)
         spellings = Counter[str]()
@@ -108,4 +111,5 @@ def read(stories: Sequence[Document]) -> Iterator[Evidence]:
         for story, (first, stop) in enumerate(pairwise(np.cumsum([0, *map(len, batch)]).tolist())):
             values = salience[(tokens.story == story) & ~tokens.ends].tolist()
             stands, denied = claims.stands[first:stop], claims.hedge[first:stop] == Hedge.DENIAL
-            yield Evidence(sentences[first:stop], stands, denied, bool(is_news[story]), values)
+            asks = claims.asks[first:stop]
+            yield Evidence(sentences[first:stop], stands, denied, asks, bool(is_news[story]), values)

@@ -8,7 +8,6 @@ The rules go by words and their order, so they refuse many fair paraphrases: ano
 from collections import Counter
 from collections.abc import Iterator
 
-from storyseg.titles.tags import Hedge
 from storyseg.titles.written.clauses import (
     borrowed_object,
     changed_clause,
@@ -23,8 +22,11 @@ from storyseg.titles.written.hedges import (
     EVERY_HEDGE,
     added_hedges,
     added_source,
+    doubted_events,
     doubted_nouns,
     dropped_hedge,
+    dropped_tag,
+    left_open,
 )
 from storyseg.titles.written.terms import additions, changed_numbers, false_neighbours
 from storyseg.titles.written.words import Words
@@ -49,12 +51,14 @@ def _faults(title: Words, story: Evidence) -> Iterator[str | None]:
             yield changed_clause(title, at, use) or dropped_verb(title, at, use)
             if story.is_news:  # talk rambles too much for these
                 yield changed_subject(title, at, use) or dropped_relative(title, use)
+                yield dropped_tag(title, use)
             yield borrowed_object(title, at, use, story)
             yield dropped_hedge(title, use.sentence, EVERY_HEDGE)
-            if not story.stands[use.number] and not any(word.hedge >= Hedge.NEGATION for word in title):
-                yield "the story may take it back"
+            yield left_open(title, use, story)
         else:
             yield f"no sentence says {title[at].text!r} of that subject"
+    if story.is_news:
+        yield from doubted_events(title, verbs, story)
     if not verbs:
         yield doubted_nouns(title, closest, story)
 

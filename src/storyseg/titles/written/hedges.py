@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from storyseg.titles.tags import Hedge, Tag
-from storyseg.titles.written.clauses import first_statement, verbs_of
-from storyseg.titles.written.evidence import Evidence
+from storyseg.titles.written.clauses import dropped_verb, first_statement, may_be_verb, verbs_of
+from storyseg.titles.written.evidence import Evidence, Use
 from storyseg.titles.written.words import NOMINAL, Word, Words, has, stems_in, word_set
 
 _SOURCES = (Hedge.SOURCE, Hedge.ALLEGATION)
 EVERY_HEDGE = {Hedge.CONDITION, Hedge.NEGATION, Hedge.DENIAL, *_SOURCES}
-_CONDITIONS = word_set("if unless whether according")
+_CONDITIONS = word_set("if unless whether according provided providing assuming as so on except")
+_ACCUSING = word_set("lie fake fabric mislead")  # stems that deny one claim by making another
+_LONGEST_TAG = 8  # words: "the leader of the opposition shouted on Monday"
 _LONGEST_SOURCE = 5  # words
 
 
@@ -50,21 +52,74 @@ def doubted_nouns(title: Words, closest: list[int], story: Evidence) -> str | No
     if not story.is_news:
         faults = [dropped_hedge(title, story.sentences[number], {Hedge.DENIAL}) for number in closest]
         return faults[0] if all(faults) else None
-    if story.denied[closest[0]] and not any(word.hedge >= Hedge.NEGATION for word in title):
+    if story.denied[closest[0]] and not _denies(title):
         return "the story denies it"
     return dropped_hedge(
         title, story.sentences[closest[0]], {Hedge.ALLEGATION, Hedge.CONDITION, Hedge.NEGATION}
     )
 
 
+def doubted_events(title: Words, verbs: list[int], story: Evidence) -> Iterator[str | None]:
+    """What is only a verb in the story is a claim also as a noun: "advice over poisoning"."""
+    for at, word in enumerate(title):
+        uses = story.uses(word)
+        is_hedge = word.hedge and _ACCUSING.isdisjoint(word.stems)
+        if at not in verbs and word.is_content and not is_hedge and uses and all(map(_is_event, uses)):
+            yield dropped_hedge(title, uses[0].sentence, EVERY_HEDGE - {Hedge.SOURCE})
+            yield left_open(title, uses[0], story) or dropped_tag(title, uses[0])
+            if not verbs and uses[0].at and uses[0].before[-1].tag == Tag.TO:  # "urged the city to ban"
+                yield dropped_verb(title, at, uses[0])
+
+
+def _is_event(use: Use) -> bool:
+    after_auxiliary = bool(use.at) and use.before[-1].tag == Tag.AUXILIARY
+    return may_be_verb(use) or (after_auxiliary and use.word.may_be_verb)
+
+
+def left_open(title: Words, use: Use, story: Evidence) -> str | None:
+    """A title states nothing that its sentence only asks or supposes, or that the next may take back."""
+    asks = _opens_with_verb(use.sentence) or (story.is_news and story.asks[use.number])
+    if asks and not (_opens_with_verb(title) or title[0].tag == Tag.QUESTION):
+        return "the story only asks or supposes it"
+    if not (story.stands[use.number] or _denies(title)) or _is_disputed(title, use, story):
+        return "the story may take it back"
+    return None
+
+
+def _is_disputed(title: Words, use: Use, story: Evidence) -> bool:
+    """A charge of lying that the next sentence attributes or denies is no fact."""
+    if _ACCUSING.isdisjoint(use.word.stems) or any(word.hedge in _SOURCES for word in title):
+        return False
+    replies = story.sentences[use.number + 1 : use.number + 2]
+    return any(word.hedge for reply in replies for word in reply)
+
+
+def _opens_with_verb(sentence: Words) -> bool:
+    """As a question does, and a condition such as "Had he stayed"."""
+    return sentence[0].tag in (Tag.AUXILIARY, Tag.MODAL)
+
+
+def dropped_tag(title: Words, use: Use) -> str | None:
+    """A closing clause with no object names the source, whatever its verb: "..., a tribunal ruled"."""
+    starts = [at for at, word in enumerate(use.after) if not word.linked]
+    tag = use.after[starts[-1] :] if starts else []
+    verb = next((at for at, word in enumerate(tag) if word.may_be_verb), None)
+    if not verb or len(tag) > _LONGEST_TAG or tag[0].tag not in (Tag.ARTICLE, Tag.PRONOUN, *NOMINAL):
+        return None
+    has_object = any(word.tag not in (Tag.PREPOSITION, Tag.DAY) for word in tag[verb + 1 : verb + 2])
+    is_kept = has(title, tag[verb]) or any(word.hedge in _SOURCES for word in title)
+    if has_object or is_kept or _opens_with_source(title, tag):
+        return None
+    return f"it drops {tag[verb].text!r}"
+
+
 def dropped_hedge(title: Words, sentence: Words, kinds: set[int]) -> str | None:
     """Name a hedge of those kinds that bears on the title's words in a sentence, and that the title lacks."""
     last = max((at for at, word in enumerate(sentence) if word.is_content and has(title, word)), default=0)
-    leaves_open = title[0].tag in (Tag.AUXILIARY, Tag.MODAL)  # "Did he lie?"
     for at, word in enumerate(sentence):
         if word.hedge not in kinds or any(_hedge_alike(word, own) for own in title):
             continue
-        if word.hedge < Hedge.NEGATION and leaves_open:
+        if word.hedge < Hedge.NEGATION and _opens_with_verb(title):
             continue
         if word.hedge == Hedge.SOURCE and _opens_with_source(title, sentence[:at]):
             continue
@@ -82,7 +137,13 @@ def _opens_with_source(title: Words, speaker: Words) -> bool:
     return colon is not None and bool(stems := stems_in(title[: colon + 1])) and stems <= stems_in(speaker)
 
 
+def _denies(title: Words) -> bool:
+    return any(word.hedge >= Hedge.NEGATION and _ACCUSING.isdisjoint(word.stems) for word in title)
+
+
 def _hedge_alike(one: Word, other: Word) -> bool:
+    if not _ACCUSING.isdisjoint(one.stems + other.stems):
+        return one.stems == other.stems
     return one.hedge == other.hedge or (one.hedge in _SOURCES and other.hedge in _SOURCES)
 
 

@@ -74,11 +74,17 @@ def _companion(word: Word, use: Use) -> Word | None:
 
 
 def changed_numbers(title: Words, story: Evidence) -> Iterator[str]:
-    """A number keeps its bound and its preposition."""
+    """A number keeps its bound and its preposition, and "a million" is not "millions"."""
     for at, word in enumerate(title):
-        uses = story.uses(word) if word.is_number else []
-        if uses and not any(_introduced_alike(title[:at], use.before) for use in uses):
+        uses = story.uses(word)
+        if word.text in _SCALES and word.text.endswith("s") and uses and all(map(_is_one, uses)):
+            yield f"the story lacks {word.text!r}"
+        if word.is_number and uses and not any(_introduced_alike(title[:at], use.before) for use in uses):
             yield f"{word.text!r} means something else in the story"
+
+
+def _is_one(use: Use) -> bool:
+    return bool(use.at) and use.before[-1].text in ("a", "one", "1")
 
 
 def _introduced_alike(ours: Words, theirs: Words) -> bool:

@@ -12,6 +12,7 @@ import Stemmer
 from storyseg.titles.lexicon import bare
 from storyseg.titles.tagger import Tokens
 from storyseg.titles.tags import Tag
+from storyseg.titles.written.cues import hedge_at
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -86,7 +87,15 @@ def sentences_of(tokens: Tokens) -> list[Words]:
         spelling, stems = known[text]
         words.append(Word(spelling.lower(), spelling if shown else "", stems, text.endswith(":"), *fields))
     edges = [*np.searchsorted(at, tokens.sentence_firsts).tolist(), len(at)]
-    return [words[first:stop] for first, stop in pairwise(edges)]
+    return [_with_cues(words[first:stop]) for first, stop in pairwise(edges)]
+
+
+def _with_cues(sentence: Words) -> Words:
+    texts = [word.text for word in sentence]
+    hedges = (hedge_at(texts, at) for at in range(len(texts)))
+    return [
+        word._replace(hedge=hedge) if hedge else word for word, hedge in zip(sentence, hedges, strict=True)
+    ]
 
 
 def folded(text: str) -> str:
