@@ -8,15 +8,7 @@ The rules go by words and their order, so they refuse many fair paraphrases: ano
 from collections import Counter
 from collections.abc import Iterator
 
-from storyseg.titles.written.clauses import (
-    borrowed_object,
-    changed_clause,
-    changed_subject,
-    dropped_relative,
-    dropped_verb,
-    first_statement,
-    verbs_of,
-)
+from storyseg.titles.written.clauses import changed_clause, dropped_verb
 from storyseg.titles.written.evidence import Evidence
 from storyseg.titles.written.hedges import (
     EVERY_HEDGE,
@@ -28,7 +20,9 @@ from storyseg.titles.written.hedges import (
     dropped_tag,
     left_open,
 )
+from storyseg.titles.written.roles import borrowed_object, changed_subject, dropped_relative
 from storyseg.titles.written.terms import additions, changed_numbers, false_neighbours
+from storyseg.titles.written.verbs import first_statement, verbs_of
 from storyseg.titles.written.words import Words
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from storyseg.titles.tags import Hedge, Tag
-from storyseg.titles.written.clauses import dropped_verb, first_statement, may_be_verb, verbs_of
+from storyseg.titles.written.clauses import dropped_verb
 from storyseg.titles.written.evidence import Evidence, Use
+from storyseg.titles.written.verbs import first_statement, may_be_verb, verbs_of
 from storyseg.titles.written.words import NOMINAL, Word, Words, has, stems_in, word_set
 
 _SOURCES = (Hedge.SOURCE, Hedge.ALLEGATION)
