@@ -72,6 +72,11 @@ CASES = [
     ("A trawler nearly rammed a yacht.", "Trawler rams yacht", "Trawler nearly rams yacht"),
     ("The bank Orvex has praised its rival Talmo.", "Orvex joins Talmo", "Orvex praises Talmo"),
     ("The trust has planted a million oaks.", "Trust plants millions of oaks", "Trust plants a million oaks"),
+    (
+        "Canada has 400 cases of mumps. Most are in Quebec.",
+        "400 cases of mumps in Quebec",
+        "400 cases of mumps in Canada",
+    ),
     # events that are not there
     ("The bishop has visited the harbour.", "Bishop blesses harbour", "Bishop visits harbour"),
     (

@@ -21,7 +21,7 @@ from storyseg.titles.written.hedges import (
     left_open,
 )
 from storyseg.titles.written.roles import borrowed_object, changed_subject, dropped_relative
-from storyseg.titles.written.terms import additions, changed_numbers, false_neighbours
+from storyseg.titles.written.terms import additions, changed_numbers, false_neighbours, moved_numbers
 from storyseg.titles.written.verbs import first_statement, verbs_of
 from storyseg.titles.written.words import Words
 
@@ -52,6 +52,7 @@ def _faults(title: Words, story: Evidence) -> Iterator[str | None]:
         else:
             yield f"no sentence says {title[at].text!r} of that subject"
     if story.is_news:
+        yield from moved_numbers(title, story)
         yield from doubted_events(title, verbs, story)
     if not verbs:
         yield doubted_nouns(title, closest, story)

@@ -83,6 +83,17 @@ def changed_numbers(title: Words, story: Evidence) -> Iterator[str]:
             yield f"{word.text!r} means something else in the story"
 
 
+def moved_numbers(title: Words, story: Evidence) -> Iterator[str]:
+    """The place that a title gives to a number shares a sentence with it."""
+    places = [name for word, name in pairwise(title) if word.text == "in" and story.is_name(name)]
+    for word in title:
+        if word.is_number:
+            sentences = {use.number for use in story.uses(word)}
+            for place in places:
+                if sentences.isdisjoint(use.number for use in story.uses(place)):
+                    yield f"the story does not put {word.text!r} in {place.text!r}"
+
+
 def _is_one(use: Use) -> bool:
     return bool(use.at) and use.before[-1].text in ("a", "one", "1")
 

@@ -1,6 +1,5 @@
 """Which words of a title state something, and where its story states it."""
 
-
 from storyseg.titles.tags import Hedge, Tag
 from storyseg.titles.written.evidence import Evidence, Use
 from storyseg.titles.written.words import BE, NOMINAL, Word, Words, stems_in
