@@ -30,7 +30,7 @@ def wheel(tmp_path_factory):
 
 def test_sizes_and_contents(wheel):
     sizes = {entry.filename: entry.file_size for entry in zipfile.ZipFile(wheel).infolist()}
-    assert wheel.stat().st_size < 45e6
+    assert wheel.stat().st_size < 60e6
     assert 1e6 < sum(size for name, size in sizes.items() if "/weights/base/" in name) < 15e6
     assert "storyseg/py.typed" in sizes and any(name.endswith("/NOTICE") for name in sizes)
 

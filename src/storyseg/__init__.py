@@ -4,7 +4,7 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # onnxruntime reads this once, when it is first imported. Nothing is reported to its makers.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

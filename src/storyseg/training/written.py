@@ -26,6 +26,7 @@ from storyseg.titles.written.t5 import ADAPTER, ARCHITECTURE, MAX_INPUT_TOKENS, 
 from storyseg.training.job import Chance, Count, Job, settings_from
 from storyseg.training.loop import Loop, has_fast_bfloat16
 from storyseg.training.titles import plain_title
+from storyseg.vocabulary import lengths
 from storyseg.weights.folder import write_arrays, write_manifest
 
 log = logging.getLogger(__name__)
@@ -43,7 +44,7 @@ _IGNORED = -100
 
 @dataclass(frozen=True)
 class Settings:
-    """docs/training.md explains each setting."""
+    """docs/written-titles.md explains each setting."""
 
     base: str = "google/flan-t5-base"
     shares: tuple[float, ...] = ()
@@ -193,7 +194,8 @@ def _batches(
     random: np.random.Generator,
 ) -> list[tuple[Tensor, Tensor]]:
     """Return each step's inputs and labels. No example is used again before all of its corpus have been."""
-    total, drawn = settings.steps * settings.batch, []
+    total = settings.steps * settings.batch
+    drawn: list[Example] = []
     for examples, share in zip(corpora, shares, strict=True):
         order = np.resize(random.permutation(len(examples)), int(np.ceil(share * total)))
         drawn += [examples[index] for index in order]
@@ -202,10 +204,11 @@ def _batches(
     tokenizer.enable_truncation(MAX_INPUT_TOKENS)
     texts = [example.bare_digest if random.random() < settings.bare else example.digest for example in drawn]
     inputs = [encoding.ids for encoding in tokenizer.encode_batch(texts)]
-    order = np.lexsort(([len(ids) for ids in inputs], np.arange(total) // (_SORTED_BATCHES * settings.batch)))
+    groups = np.arange(total) // (_SORTED_BATCHES * settings.batch)
+    by_length = np.lexsort((lengths(inputs), groups))
     return [
         (_padded([inputs[row] for row in rows], 0), _padded([titles[row] for row in rows], _IGNORED))
-        for rows in random.permutation(order.reshape(-1, settings.batch))
+        for rows in random.permutation(by_length.reshape(-1, settings.batch))
     ]
 
 
