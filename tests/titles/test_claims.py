@@ -123,6 +123,84 @@ def test_the_next_sentence_can_take_a_claim_back(reply):
     assert not misstatements(f"{lead} {reply}{MORE}", "lighthouse fell", "$^")
 
 
+ATTRIBUTIONS = [
+    "That is what a former engineer of the airline alleges in a lawsuit. The airline denies it.",
+    "That is what a former engineer of the airline told a court on Monday.",
+    "So says a former engineer of the airline in a lawsuit.",
+    "Or so a former engineer of the airline maintains.",
+    "That is the picture, at least according to a former engineer of the airline.",
+    "That's according to a lawsuit that a former engineer of the airline has filed.",
+    "According to a lawsuit that a former engineer of the airline has filed, that is.",
+    "A lawsuit that a former engineer of the airline filed on Monday says so.",
+    "Such is the view of a former engineer who worked at the airline for ten years.",
+    "It's a claim made by a former engineer who worked at the airline for ten years.",
+]
+DISPUTES = [
+    "A lawsuit makes that claim.",
+    "The accusations come from a former engineer who worked at the airline for ten years.",
+    "Lawyers for a former engineer of the airline allege it in papers filed on Monday.",
+    "The company denies it.",
+    "The airline has denied any wrongdoing in a statement to the stock exchange.",
+    "The airline disputes that account and will fight the case in the high court.",
+    "The airline says it did no such thing at any of its bases.",
+    "None of this has been proven in court, and the airline is still flying.",
+]
+BETWEEN = "Managers of the airline hid the papers from the inspectors. "
+
+
+@pytest.mark.parametrize("between", ["", BETWEEN], ids=["second", "third"])
+@pytest.mark.parametrize("reply", ATTRIBUTIONS + DISPUTES)
+def test_a_lead_is_no_title_if_a_source_or_a_dispute_follows(reply, between):
+    for lead, claim in [
+        ("The airline faked its safety records.", "airline faked"),
+        ("The airline lied to its regulator.", "airline lied"),
+        ("The airline told its pilots to skip checks.", "airline told"),
+        ("The biggest airline in the north skipped hundreds of engine checks last year.", "airline skipped"),
+    ]:
+        text = f"{lead} {between}{reply}"
+        assert not misstatements(text, claim, "$^")
+        assert not misstatements(f"Good evening. {text}".upper(), claim, "$^")
+
+
+@pytest.mark.parametrize("reply", ATTRIBUTIONS)
+def test_what_someone_said_can_itself_be_only_alleged(reply):
+    assert not misstatements(f"The pilot said a rude word to the tower. {reply}", "pilot said", "$^")
+
+
+@pytest.mark.parametrize(
+    ("lead", "rest"),
+    [
+        ("Inspectors say the airline faked its records", "The company denies it."),
+        ("Inspectors say the airline faked its records", BETWEEN + "The airline disputes that account."),
+        ("The airline denies that it faked its records", "But the airline has grounded two planes."),
+        ("The airline has been sued over its records", BETWEEN + "The airline disputes that account."),
+        ("The airline faked its safety records", "The airline admitted it in court and paid a fine."),
+        ("The airline has grounded its fleet", "The airline said that flights would resume on Monday."),
+        ("The airline has grounded its fleet", BETWEEN + "According to the airline, it is safe."),
+    ],
+)
+def test_a_lead_stays_if_what_follows_leaves_it_true(lead, rest):
+    assert title_of(f"{lead}. {rest}") == lead
+
+
+def test_the_next_story_does_not_answer_a_lead():
+    stories = [story("The airline has grounded its fleet."), story("So says a former engineer of the port.")]
+    assert name_stories(stories)[0][0] == "The airline has grounded its fleet"
+
+
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        ("Der Trainer hat die Belege des Vereins erfunden. Der Verein bestreitet das.", "trainer erfunden"),
+        ("Der Trainer nahm Geld. Der Trainer kaufte ein Boot. Das behauptet ein Spieler.", "trainer nahm"),
+        ("El club usó un contrato falso. Eso afirma un antiguo jugador del club.", "club usó"),
+        ("公司捏造了安全记录。这是一名前工程师的指控。", "公司 捏造"),
+    ],
+)
+def test_a_lead_is_answered_in_other_languages(text, claim):
+    assert not misstatements(text, claim, "$^")
+
+
 @pytest.mark.parametrize(
     ("lead", "comment", "claim", "kept"),
     [

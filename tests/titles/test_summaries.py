@@ -66,6 +66,11 @@ def test_a_brief_lead_stays_with_the_sentence_that_speaks_of_it(text):
     assert summary(text).startswith(". ".join(text.split(". ")[:2]))
 
 
+def test_a_lead_keeps_the_source_that_comes_two_sentences_on():
+    source = "So says a fisherman who was out in the bay."
+    assert summary(f"{LEAD} {SECOND} {source} {MORE}") == f"{LEAD} {source}"
+
+
 def test_a_summary_says_more_than_the_title():
     assert SECOND in summary(f"{LEAD} {SECOND}", title=LEAD[:-1])
     assert summary(LEAD, title=LEAD[:-1]) == LEAD  # there is no more to say

@@ -32,6 +32,7 @@ _HEDGES = {
         "[谣謠嘘噂誤]|否[认認定]|不[实實]|虚[假偽]|假[的消新]|捏造|[网網][传傳]|传[言闻]|デマ|うそ|無根"
     ),
 }
+REBUTTALS = "否认 否認 否定"
 _POINTS_BACK = LazyPattern("[这這此但]|然而|不[过過]|其[实實]|これ|それ|しか|だが|でも")
 _CONJUNCTIONS = tuple("并但而还又")
 _MARK_TAGS = dict.fromkeys("·・", Tag.OF)

@@ -1,14 +1,14 @@
 """What a story does to each of its sentences: assert it, qualify it, deny it or take it back.
 
 A title never leaves out part of a clause, and that rests on no list (see `candidates`). The lists here serve
-what structure cannot show: a retraction in the next sentence, and a claim that is worded as a noun.
+what structure cannot show: a retraction in the next sentences, and a claim that is worded as a noun.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from storyseg.titles import cjk
+from storyseg.titles import cjk, replies
 from storyseg.titles.tagger import Tokens, after, before
 from storyseg.titles.tags import UNKNOWN, Hedge, Tag, TagSet, listed
 
@@ -27,6 +27,7 @@ class Claims:
     hedge: np.ndarray  # its strongest; a question counts as SOURCE, and a later denial as its own
     distance: np.ndarray  # likewise, but without negations and conditions
     stands: np.ndarray  # nothing after it may take it back
+    answered_late: np.ndarray  # it leads, and only the sentence after the next may take it back
     leads: np.ndarray  # nothing before it in the story can frame it
     asks: np.ndarray  # it has a question mark
     signpost: np.ndarray  # it only greets, or announces a subject
@@ -54,8 +55,7 @@ class Claims:
         level = words["hedge"][hedging]
         attributing = hedging[(level != Hedge.CONDITION) & (level != Hedge.NEGATION)]
         hedge, distance = strongest(hedging), strongest(attributing)
-        # It names a source: "critics [say]" and "they [suspect]" do, but "a [suspect] fled" does not.
-        sourced = strongest(attributing[~(_NOMINAL(tokens.tags[attributing]) & tokens.english)]) > Hedge.NONE
+        sourced = strongest(attributing[_names_a_source(tokens, attributing)]) > Hedge.NONE
         asks = tokens.any_in_sentences(words["asks"])
         points_back, short = words.take(first)["points_back"], size <= _SHORT
 
@@ -64,7 +64,8 @@ class Claims:
         negates = (hedge == Hedge.NEGATION) & (short | points_back | pronoun)  # "It did not."
         distances = points_back | (short & (asks | (distance > Hedge.NONE)))  # "Or so they think."
         distances |= size <= (_SHORT if tokens.language == UNKNOWN else _CURT)  # "Yeah, right."
-        distances |= _names_a_claim(tokens)
+        names_a_claim = _names_a_claim(tokens)
+        distances |= names_a_claim
         denied = following(denies) | following(following(denies & (short | points_back)))
         # "Critics say so" holds whatever the reply, unless that is "That is false".
         retracted = following(denies & points_back) | (~sourced & (denied | following(negates | distances)))
@@ -72,13 +73,57 @@ class Claims:
         signpost = short & ~asks & (hedge == Hedge.NONE) & _announces(tokens)
         frames_before = (~signpost).cumsum() - ~signpost
         leads = frames_before == frames_before[np.searchsorted(story, story)]
+        doubts = denies | names_a_claim | tokens.any_in_sentences(_alleges(tokens))
+        answered, answered_late = _answered(tokens, leads & ~signpost, sourced, doubts)
+        retracted |= answered
+        answered_late &= ~retracted
+        retracted |= answered_late | (before(answered_late) & ~sourced)
         needs_next = leads & has_next & ~signpost & ~sourced & (hedge != Hedge.CONDITION)
         for at in needs_next.nonzero()[0].tolist():
             needs_next[at] = size[at] <= _BARE_WORDS and _is_held_up(tokens, at)
         implied = np.maximum(asks * Hedge.SOURCE, (denied & ~signpost) * Hedge.DENIAL)
         hedge, distance = np.maximum(hedge, implied), np.maximum(distance, implied)
         whole, stands = sure_start & sure_end, ~retracted
-        return cls(sure_start, whole, hedge, distance, stands, leads, asks, signpost, needs_next)
+        return cls(
+            sure_start, whole, hedge, distance, stands, answered_late, leads, asks, signpost, needs_next
+        )
+
+
+def _names_a_source(tokens: Tokens, at: np.ndarray) -> np.ndarray:
+    """Tell which hedges make their sentence someone's word: "critics [say]", "police [deny]".
+
+    The others may be the deed that is in doubt: "a [suspect] fled", "it [faked] tests", "she [told] him".
+    """
+    denial = tokens.words["hedge"][at] == Hedge.DENIAL
+    rebuttals = cjk.REBUTTALS if tokens.language == cjk.CJK else listed(tokens.language, "REBUTTAL")
+    found = ~denial | tokens.is_any(rebuttals, at)
+    if tokens.english:
+        found &= ~_NOMINAL(tokens.tags[at]) & ~tokens.is_any("tell tells telling told", at)
+    return found
+
+
+def _alleges(tokens: Tokens) -> np.ndarray:
+    """Return the words of allegation. The English "believes" and its like mostly bring a new claim."""
+    if tokens.english:
+        return tokens.is_any("allege alleges alleged alleging allegedly allegation allegations supposedly")
+    return tokens.words["hedge"] == Hedge.ALLEGATION
+
+
+def _answered(tokens: Tokens, leads: np.ndarray, sourced: np.ndarray, doubts: np.ndarray) -> np.ndarray:
+    """Return the leads that the next sentence gives a source or disputes, and those that the one after does.
+
+    A dispute does not count against a lead that names its source, or that only reports a charge.
+    """
+    found = np.zeros((2, len(leads)), bool)
+    texts, story, english = tokens.text.texts, tokens.story[tokens.sentence_firsts], tokens.english
+    for lead in np.flatnonzero(leads).tolist():
+        for step, at in enumerate(range(lead + 1, min(lead + 3, len(leads)))):
+            if story[at] != story[lead]:
+                break
+            disputed = not sourced[lead] and (doubts[at] or (english and replies.disputes(texts[at])))
+            disputed = disputed and not (english and replies.reports_a_charge(texts[lead]))
+            found[step, lead] = disputed or (english and replies.gives_source(texts[at]))
+    return found
 
 
 def _names_a_claim(tokens: Tokens) -> np.ndarray:

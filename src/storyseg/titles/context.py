@@ -79,6 +79,7 @@ class Context:
 
         retracted = (~claims.stands | claims.needs_next | after(unsure & (hedged | presents))) & has_next
         two_on = ~claims.stands & ~after(denies) & after(after(denies) & has_next) & has_next
+        two_on |= claims.answered_late
         retraction = np.where(retracted, index + 1 + two_on, NONE)
         denied = retracted & (two_on | after(denies | negates | attributes | presents))
         open_quote = _ends_in_quotation(tokens.text.texts, story)

@@ -62,6 +62,7 @@ class TagSet:
 # Each language's lists. A name in capitals starts one: a `Tag`, a `Hedge` (whose words match by stem),
 # POINTER (it opens a comment on the sentence before) or SIGNPOST (it opens one that announces a subject).
 # A CLAIM after a DEMONSTRATIVE says that the sentence before was no more than that.
+# A REBUTTAL is a DENIAL whose subject is a source: "police deny", unlike "police lied".
 _LISTS = {
     "en": """
         STOP um uh uhm er erm ah oh hmm mm mhm mm-hmm uh-huh huh yeah yep yup yes nope okay ok alright right
@@ -111,6 +112,7 @@ _LISTS = {
             rubbish baseless unfounded groundless unproven unconfirmed unverified unsubstantiated debunk
             refute disprove retract fabricate misinformation disinformation mislead fiction satire bogus
             acquit exonerate doubt unlikely speculation falsehood overturn avert quash
+        REBUTTAL deny denies denied denying refutes refuted debunks debunked
         POINTER that that's this or so but yet except however actually if unless only according just sorry
             correction
         DEMONSTRATIVE that this these those such
@@ -145,6 +147,7 @@ _LISTS = {
         NEGATION nicht kein keine keinen keiner keinerlei nie niemals niemand nichts kaum ohne weder nein
         DENIAL falsch unwahr gerücht lüge gelogen dementiert dementi bestreitet bestritt widerlegt erfunden
             unsinn quatsch falschmeldung mythos unbestätigt
+        REBUTTAL dementiert bestreitet bestritt
         POINTER dies doch aber so oder jedenfalls zumindest allerdings
         DEMONSTRATIVE diese dieser diesen diesem solche
         CLAIM vorwurf vorwürfe vorwürfen behauptung behauptungen anschuldigung meldung darstellung
@@ -166,6 +169,7 @@ _LISTS = {
         CONDITION jos mikäli ehkä saattaa
         NEGATION ei eivät eikä ettei en emme ilman tuskin
         DENIAL kiistää kiisti kiistävät valhe valhetta väärä huhu perätön valeuutinen
+        REBUTTAL kiistää kiisti kiistävät
         POINTER näin niin mutta tai ainakin
         SIGNPOST aluksi ensin seuraavaksi sitten lopuksi nyt vielä aiheena uutinen asiaa""",
     "es": """
@@ -182,6 +186,7 @@ _LISTS = {
         CONDITION si podría quizá quizás
         NEGATION no nunca jamás nadie nada ningún ninguna ni sin tampoco
         DENIAL falso mentira rumor bulo niega negó desmiente desmintió mito
+        REBUTTAL niega negó desmiente desmintió
         POINTER eso esto así pero o
         DEMONSTRATIVE esa esta esas estas    CLAIM acusación acusaciones afirmación afirmaciones""",
     "fr": """
@@ -197,6 +202,7 @@ _LISTS = {
         CONDITION si aurait serait pourrait peut-être
         NEGATION ne n'est n'a n'y n'en pas non jamais aucun aucune rien sans ni
         DENIAL faux fausse mensonge rumeur intox canular dément démenti nie nié mythe
+        REBUTTAL dément démenti nie nié
         POINTER c'est cela ça mais ou pourtant
         DEMONSTRATIVE cette ces    CLAIM accusation accusations affirmation allégation allégations""",
     "pt": """
@@ -212,6 +218,7 @@ _LISTS = {
         CONDITION caso poderia teria talvez
         NEGATION não nunca jamais ninguém nada nenhum nenhuma nem sem
         DENIAL falso mentira boato rumor nega negou desmente desmentiu mito
+        REBUTTAL nega negou desmente desmentiu
         POINTER isso isto mas ou porém
         DEMONSTRATIVE essa esta essas estas    CLAIM acusação acusações alegação afirmação""",
     "it": """
@@ -227,6 +234,7 @@ _LISTS = {
         CONDITION se avrebbe sarebbe potrebbe forse
         NEGATION non no mai nessuno nessuna niente nulla né senza
         DENIAL falso bugia bufala diceria nega negato smentisce smentito mito
+        REBUTTAL nega negato smentisce smentito
         POINTER questo ciò così ma o però almeno
         DEMONSTRATIVE questa queste tale tali    CLAIM accusa accuse affermazione""",
     "nl": """
@@ -241,6 +249,7 @@ _LISTS = {
         CONDITION als indien zou zouden misschien
         NEGATION niet geen nooit niemand niets zonder nee
         DENIAL onwaar onjuist vals leugen gerucht onzin ontkent ontkende nepnieuws mythe
+        REBUTTAL ontkent ontkende
         POINTER dat dit maar of althans
         DEMONSTRATIVE die deze    CLAIM beschuldiging beschuldigingen bewering""",
     "ru": """
@@ -252,6 +261,7 @@ _LISTS = {
         CONDITION если бы ли может возможно
         NEGATION не нет ни никто ничего никогда без
         DENIAL ложь ложный неправда слух фейк миф опроверг опровергла опровергли опровергает отрицает
+        REBUTTAL опроверг опровергла опровергли опровергает отрицает
         POINTER это так но или однако""",
     "ar": """
         STOP لكن التي الذي الذين اليوم أمس كما حيث عندما
@@ -266,6 +276,7 @@ _LISTS = {
         CONDITION إذا لو ربما
         NEGATION لا لم لن ليس ليست غير دون ولا ولم
         DENIAL نفى نفت ونفى ونفت ينفي تنفي كذب كاذب شائعة شائعات
+        REBUTTAL نفى نفت ونفى ونفت ينفي تنفي
         POINTER هذا وهذا ذلك لكن ولكن""",
     "hi": """
         STOP लेकिन तो भी ही जो जब अगर क्योंकि आज कल जिसके जिसमें
@@ -278,6 +289,7 @@ _LISTS = {
         CONDITION अगर यदि शायद
         NEGATION नहीं न बिना
         DENIAL झूठ झूठा झूठी गलत ग़लत अफवाह अफ़वाह खंडन इनकार फर्जी
+        REBUTTAL खंडन इनकार
         POINTER यह ऐसा लेकिन मगर""",
 }
 LANGUAGES = tuple(_LISTS)
