@@ -4,6 +4,8 @@ import subprocess
 import sys
 
 import pytest
+from tokenizers import Tokenizer
+from tokenizers.models import WordLevel
 
 import storyseg
 from storyseg.errors import LimitError, ModelError
@@ -72,6 +74,18 @@ def test_a_damaged_cache_is_reported_with_its_remedy(tmp_path, monkeypatch):
     monkeypatch.setattr(t5, "made_once", lambda *_: tmp_path)
     (tmp_path / "tokenizer.json").write_text("{")
     with pytest.raises(ModelError, match="made again if it is deleted"):
+        t5.T5(ModelFolder.open(BUNDLED / "written"), "")
+
+
+@pytest.mark.parametrize("vocabulary", ["[]", '["</s>"]', '["</s>", "<pad>"]', '{"<pad>": 0}', "7", "["])
+def test_a_wrong_vocabulary_is_reported_in_one_line(vocabulary, tmp_path, monkeypatch):
+    monkeypatch.setattr(t5, "made_once", lambda *_: tmp_path)
+    Tokenizer(WordLevel({"<pad>": 0, "</s>": 1}, "<pad>")).save(str(tmp_path / "tokenizer.json"))
+    (tmp_path / "shared_vocabulary.json").write_text(vocabulary)
+    cause = (
+        "Expecting value.*" if vocabulary == "[" else "shared_vocabulary.json does not match the tokenizer"
+    )
+    with pytest.raises(ModelError, match=f"^.*made again if it is deleted: {cause}$"):
         t5.T5(ModelFolder.open(BUNDLED / "written"), "")
 
 

@@ -22,6 +22,7 @@ MAX_INPUT_TOKENS, _MAX_TITLE_TOKENS = 320, 28
 _BEAMS = 24
 _BATCH = 2  # stories: more are no faster, and take more memory
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
+_VOCABULARY = "shared_vocabulary.json"  # as CTranslate2 names it
 
 
 class Draft(NamedTuple):
@@ -48,9 +49,10 @@ class T5:
         folder = made_once("titlers", key, lambda target: _convert(base_folder(base), adapter, target))
         try:
             self._tokenizer = open_tokenizer(folder / "tokenizer.json")
+            _check_vocabulary(folder / _VOCABULARY, self._tokenizer)
             self._model = Translator(str(folder), inter_threads=allowed_threads(), intra_threads=1)
-        except (ModelError, RuntimeError) as error:
-            cause = error.__cause__ or error
+        except (ModelError, OSError, RuntimeError, ValueError) as error:
+            cause = " ".join(str(error.__cause__ or error).split())
             raise ModelError(
                 f"{folder}: damaged model, which is made again if it is deleted: {cause}"
             ) from error
@@ -75,6 +77,14 @@ class T5:
                 for tokens, mean in zip(result.hypotheses, result.scores, strict=True)
                 if [token for token in tokens if token.startswith("<")] == ["</s>"]  # whole, and all words
             ]
+
+
+def _check_vocabulary(path: Path, tokenizer: Any) -> None:
+    """CTranslate2 opens any list of strings, and then fails or writes nonsense at the first story."""
+    tokens = json.loads(path.read_bytes())
+    wanted = list(map(tokenizer.id_to_token, range(tokenizer.get_vocab_size())))
+    if not isinstance(tokens, list) or tokens[: len(wanted)] != wanted:
+        raise ValueError(f"{path.name} does not match the tokenizer")
 
 
 def _convert(source: Path, adapter: ModelFolder, target: Path) -> None:
