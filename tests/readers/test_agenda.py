@@ -70,7 +70,7 @@ def test_bullets_numbers_and_times_go_and_the_titles_keep_their_own_numbers(read
 
 
 @pytest.mark.parametrize(
-    "form", ["{} (10 min)", "{} - 5 minutes", "{} [15']", "{}\t10:30", "**{}**", "[{}](a.md)"]
+    "form", ["{} (10 min)", "{} - 5 minutes", "{} [15']", "{}\t10:30", "**{}**", "<b>{}</b>", "[{}](a.md)"]
 )
 def test_planned_lengths_and_markdown_go(read, form):
     assert read("\n".join(map(form.format, ITEMS))) == ITEMS

@@ -54,12 +54,20 @@ def outline_of(data: bytes, name: str) -> str:
         style_name = "" if style is None else style.get(f"{_W}val", "")
         mark = ""
         if part.find(f"{_W}pPr/{_W}numPr") is not None or style_name.startswith(("ListBullet", "ListNumber")):
-            mark = "- "
+            mark = "  " * _depth(part, style_name) + "- "
         elif heading := re.fullmatch(r"Title|Heading([1-5])", style_name):
             mark = "#" * (1 + int(heading[1] or 0)) + " "
         text = _text(part).strip().replace("\n\n", "\n")
         lines.append(text and mark + text)
     return "\n".join(lines)
+
+
+def _depth(paragraph: Any, style_name: str) -> int:
+    """Return how deep a list's paragraph is nested, by its numbering or by a style such as ListBullet2."""
+    level = paragraph.find(f"{_W}pPr/{_W}numPr/{_W}ilvl")
+    if level is not None and re.fullmatch(r"[1-8]", depth := level.get(f"{_W}val", "")):
+        return int(depth)
+    return int(style_name[-1]) - 1 if re.fullmatch(r"List[A-Za-z]+[2-5]", style_name) else 0
 
 
 def _markdown_cell(cell: Any) -> str:

@@ -66,12 +66,17 @@ def is_agenda(path: str | os.PathLike[str]) -> bool:
     return os.fspath(path).lower().endswith(SUFFIXES)
 
 
+def programme_name(path: Path) -> str:
+    """Return the `talk` of `talk.vtt`, `talk.en.vtt` or `talk.mp4.srt`."""
+    return _TAGS.sub("", path.stem)
+
+
 def agenda_beside(programme: Path) -> Path | None:
     """Return the file that is named as the agenda of a transcript or a recording, if there is one."""
     if str(programme) == "-":
         return None
     folder = os.path.join(programme.parent, "")  # noqa: PTH118, as an archive tries many names
-    for name in dict.fromkeys([programme.name, programme.stem, _TAGS.sub("", programme.stem)]):
+    for name in dict.fromkeys([programme.name, programme.stem, programme_name(programme)]):
         for suffix in SUFFIXES:
             for spelling in (suffix, suffix.replace(".a", ".A"), suffix.upper()):
                 if os.path.lexists(folder + name + spelling):

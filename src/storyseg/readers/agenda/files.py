@@ -8,7 +8,8 @@ from pathlib import Path
 from storyseg.errors import InputError, about
 from storyseg.files import decode, read_bytes, read_stdin
 from storyseg.readers.agenda import MAX_ITEM_LENGTH, MAX_ITEMS
-from storyseg.readers.agenda.lines import list_items
+from storyseg.readers.agenda.lines import list_items, name_notes
+from storyseg.readers.agenda.surroundings import without_surroundings
 from storyseg.readers.agenda.tables import as_list, refuse_untitled, table_items
 from storyseg.readers.chapters.container import is_container
 from storyseg.readers.chapters.notes import parse_description
@@ -23,6 +24,8 @@ _ANY_RATE = 2 * NTSC  # has a frame for every timecode, dropping or not, and the
 _OTHER_DOCUMENTS = (b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0")
 _STRUCTURED = re.compile(r'\{\s*["}]|<(?:[?!]|[\w:]+[^<>]*>\s*<)|```json')
 _JSON_LIST = re.compile(r'\[\s*"')
+_SEPARATOR_LINE = re.compile(r"\Asep=.\n")  # which tells Excel a CSV's delimiter
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})  # of a PDF
 _CAPTION_TIMES = re.compile(rf"^{CLOCK} *--> *{CLOCK} *$", re.MULTILINE)
 
 
@@ -50,7 +53,9 @@ def parse_items(text: str, name: str) -> list[str]:
         if not all(isinstance(title, str) for title in listed):
             raise InputError(f"{name}: is a JSON list that holds more than titles")
         return list(listed)
-    lines = text.splitlines()
+    if text.lstrip().startswith("BEGIN:VCALENDAR"):
+        raise InputError(f"{name}: is a calendar file: save the event's description as text")
+    lines = _SEPARATOR_LINE.sub("", text).translate(_LIGATURES).splitlines()
     if (titles := table_items(lines, name)) is not None:
         return titles
     with about(name, InputError):
@@ -64,7 +69,11 @@ def parse_items(text: str, name: str) -> list[str]:
     # A line that is too long stays so, but costs no more to read.
     lines = as_list([line[: 2 * MAX_ITEM_LENGTH] for line in lines], name)
     has_columns = any(line.strip().count("\t") > 1 for line in lines)
-    return (None if has_columns else _described_chapters(text)) or list_items(lines, name)
+    if not has_columns and (titles := _described_chapters(text)):
+        return titles
+    lines, others = without_surroundings(lines)
+    name_notes(others, name)
+    return list_items(lines, name)
 
 
 def _titles(stories: Iterable[Story]) -> list[str]:

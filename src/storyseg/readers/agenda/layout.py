@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 
 _LONGEST_TITLE = 150  # characters, of a plain line among items that are headings or have labels
 _PAGE_WIDTHS = range(60, 121)  # of a line that may have been wrapped
@@ -12,7 +12,8 @@ _COLONS = (":", "：")
 
 _NAMES = (
     "agenda|rundown|running order|order of business|topics|chapters|timestamps|contents|outline|programme"
-    "|tagesordnung|themen|ordre du jour|orden del día|ordine del giorno|esityslista|dagordning|повестка дня"
+    "|tagesordnung|themen|ordre du jour|a g e n d a"
+    "|orden del día|ordine del giorno|esityslista|dagordning|повестка дня"
 )
 _KINDS = (
     "meeting|board|council|committee|team|show|episode|draft|proposed|provisional|final|today['’]s|weekly"
@@ -40,9 +41,13 @@ _OPENING = re.compile(
 # Who takes an item and how, and what stands at the foot of a page.
 _REMARK = re.compile(
     r"(?i:(?:presenters?|presented by|speakers?|lead|led by|owner|contact|recommend(?:ation|ed action)"
-    r"|action|purpose|papers?|attachments?|notes?|duration|signed|referent(?:in)?): .*|page \d+(?: of \d+)?)"
+    r"|action|purpose|papers?|attachments?|notes?|duration|signed|referent(?:in)?|vorlage|drucksache|sponsors"
+    r"|(?:staff|suggested|proposed) (?:recommendation|action|motion|contact)"
+    r"|next meeting|fiscal impact|wards?(?: affected)?): .*)"
     r"|[^,]{4,30}, (?:(?:Town|Parish|City|Council) )?Clerk|https?://\S+"
 )
+_AUTHOR = re.compile(r"Report (?:of|by) the .*")  # a remark, or else an item without a number
+_HYPHENATED = re.compile(r"[a-z]{2}-$")
 _UNFINISHED = re.compile(r"(?:,|\s(?:the|of|and|or|an?|for|to|from|with|at|by|its|their))$")
 _LABELLED = re.compile(r"[^:：]{1,20}(?:: |：)\S")
 
@@ -55,6 +60,7 @@ class Line:
     apart: bool  # a blank line stands above it
     level: int = 0  # of a Markdown heading
     marked: bool = False  # it had a bullet, a number or a time
+    numbered: bool = False  # it had a number or a time
 
     @property
     def plain(self) -> bool:
@@ -76,6 +82,7 @@ def unwrapped(lines: Sequence[Line]) -> list[Line]:
     has_plain_items = any(
         above.marked and line.plain and not (line.apart or _is_note(line) or is_full(above, line))
         for above, line in pairwise(lines)
+        if not _UNFINISHED.search(line.text) and line.width not in _PAGE_WIDTHS  # which starts a wrapped note
     )
     last_marked = max((at for at, line in enumerate(lines) if line.marked), default=0)
     joined = list(lines[:1])
@@ -92,7 +99,9 @@ def unwrapped(lines: Sequence[Line]) -> list[Line]:
         else:
             is_listed = is_inside or (joined[-1].marked and at < last_marked)
             goes_on = is_listed and not (has_plain_items or _is_note(line) or _LABELLED.match(line.text))
-        if goes_on:
+        if goes_on and line.text[0].islower() and _HYPHENATED.search(above.text):
+            joined[-1].text = joined[-1].text[:-1] + line.text
+        elif goes_on:
             joined[-1].text += " " + line.text
         else:
             joined.append(line)
@@ -101,6 +110,26 @@ def unwrapped(lines: Sequence[Line]) -> list[Line]:
 
 def notes(lines: Sequence[Line]) -> list[bool]:
     """Tell which of the lines below the heading only describe an item, or close the page."""
+    return [any(kinds) for kinds in zip(_descriptions(lines), _talking_points(lines), strict=True)]
+
+
+def _talking_points(lines: Sequence[Line]) -> list[bool]:
+    """An outline's nested lines are sub-items, unless many read as jottings and its main lines do not."""
+    top = min((line.indent for line in lines), default=0)
+    has_headings = sum(bool(line.level) for line in lines) > 1 and bool(lines[0].level)
+    nested = [not (line.level or line.numbered) and (has_headings or line.indent > top) for line in lines]
+    inner = [_is_jotting(line) for line in compress(lines, nested) if not _is_note(line)]
+    outer = [_is_jotting(line) for line, is_nested in zip(lines, nested, strict=True) if not is_nested]
+    are_jottings = sum(inner) > 1 and 3 * sum(inner) >= len(inner) and 2 * sum(outer) < len(outer) > 1
+    return [are_jottings and is_nested and at > 0 for at, is_nested in enumerate(nested)]
+
+
+def _is_jotting(line: Line) -> bool:
+    return line.is_prose or line.text.endswith("?") or line.text.split()[0].islower()
+
+
+def _descriptions(lines: Sequence[Line]) -> list[bool]:
+    """Find the plain lines that are notes."""
     plain = [line for line in lines if line.plain]
     if lines and lines[0].level and 3 * sum(line.is_prose for line in plain) >= len(plain):
         return [line.plain for line in lines]  # otherwise the headings are those of sections
@@ -108,7 +137,12 @@ def notes(lines: Sequence[Line]) -> list[bool]:
     if described > 1 and lines[0].marked and all(line.marked == line.apart for line in lines[1:]):
         return [line.plain for line in lines]  # as each item opens a paragraph
     marked = [at for at, line in enumerate(lines) if line.marked]
-    return [len(marked) > 1 and at > marked[0] and _is_note(line) for at, line in enumerate(lines)]
+    found = [len(marked) > 1 and at > marked[0] and _is_note(line) for at, line in enumerate(lines)]
+    for at, (above, line) in enumerate(pairwise(lines), 1):
+        if line.plain and not line.apart and len(marked) > 1:
+            is_more = found[at - 1] and at < marked[-1] and above.text.startswith(("Attachments:", "Papers:"))
+            found[at] |= is_more or (above.numbered and bool(_AUTHOR.fullmatch(line.text)))
+    return found
 
 
 def _is_note(line: Line) -> bool:

@@ -1,5 +1,6 @@
 """A list as people type one: the titles, without their bullets, numbers, times, heading and notes."""
 
+import html
 import logging
 import re
 from collections.abc import Sequence
@@ -25,25 +26,34 @@ _REFERENCE = re.compile(
     r"(?i)(?:\s?[(\[](?:pages?|pp?\.) ?\d+(?: ?[-–] ?\d+)?[)\]]|\s?(?<!\.)\.{4,}\s?\d+"
     r"|(?:\s[-–—]|:)?\s[(<]?https?://\S+)$"
 )
+_ENTITY = re.compile(r"&(?:[a-z]{2,6}|#\d{2,5});")
+# How a newsroom presents a story.
+_FORMAT = re.compile(r"\s[(\[](?:PKG|VO|SOT|VO[/ -]?SOT|OOV|RDR|READER|CLIP|COPY|VOICER|WRAP|SOTVO)[)\]]$")
 _MARKUP = (
     (re.compile(r"!?\[([^\[\]]*)\]\((?=[^()\s]*[/.#])(?:[^()\s]|\([^()\s]*\))*\)"), r"\1"),
     (re.compile(r"(?<!\w)\*\*(?=\S)([^*]+)\*\*"), r"\1"),
     (re.compile(r"^([*_])([^*_\s][^*_]*)\1$"), r"\2"),
+    (re.compile(r"<(b|i|u|em|strong)>([^<>]*)</\1>"), r"\2"),
     (re.compile(r"`([^`]+)`"), r"\1"),
-    (re.compile(r"\\([-\\`*_\[\]#.<>|&])"), r"\1"),
+    (re.compile(r"(?<!\S)\*(?=\w)([^*]*\w)\*(?!\w)"), r"\1"),
+    (re.compile(r"(?<!\S)==(?=\w)([^=]+)=="), r"\1"),
+    (re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]+)\]\]"), r"\1"),  # a wiki's link
+    (re.compile(r"~~[^~]+~~|\[\^\w+\]| \{#[^{}\s]+\}$"), ""),  # struck out; a footnote's mark; an anchor
+    (re.compile(r"^([-=*])\1{2,} ?(\w[^=*]*?) ?\1{3,}$"), r"\2"),  # as in "=== BREAK ==="
+    (re.compile(r"\\([-\\`*_\[\]#.<>|&!+=()~])"), r"\1"),
 )
 
 
 def list_items(texts: Sequence[str], name: str) -> list[str]:
     """Return the titles among the lines of a list, and name what else it holds."""
-    lines = unwrapped(_without_labels(_lines(texts)))
+    lines = unwrapped(_without_labels(_lines(_split_if_inline(texts))))
     first = first_item(lines)
     if above := [line.text for line in lines[:first] if not HEADING.fullmatch(line.text)]:
         log.info("%s: taken for a heading, not for items: %.200s", name, " / ".join(above))
     are_notes = notes(lines[first:])
     name_notes([line.text for line in compress(lines[first:], are_notes)], name)
     items = [line.text for line, is_note in zip(lines[first:], are_notes, strict=True) if not is_note]
-    return [_REFERENCE.sub("", title) for title in _one_column(items, name)]
+    return [_FORMAT.sub("", _REFERENCE.sub("", title)) for title in _one_column(items, name)]
 
 
 def name_notes(texts: Sequence[str], name: str) -> None:
@@ -59,7 +69,18 @@ def without_markup(text: str) -> str:
     text = _INVISIBLE.sub("", text)
     for pattern, plain in _MARKUP:
         text = pattern.sub(plain, text)
-    return text.strip()
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\xa0", " "), text).strip()
+
+
+def _split_if_inline(texts: Sequence[str]) -> Sequence[str]:
+    """Give each item of a list on one line, as in "Agenda: 1) Fees 2) Buoys", a line."""
+    filled = [text for text in texts if text.strip()]
+    if len(filled) != 1:
+        return texts
+    numbers = [int(number) for number in re.findall(r"(?<!\S)\(?(\d+)[.)] ", filled[0])]
+    if len(numbers) < 2 or numbers != list(range(1, len(numbers) + 1)):
+        return texts
+    return re.split(r"[,;]?\s(?=\(?\d+[.)] )", filled[0])
 
 
 def _lines(texts: Sequence[str]) -> list[Line]:
@@ -74,14 +95,15 @@ def _lines(texts: Sequence[str]) -> list[Line]:
                 lines[0].level = 1
             apart = True
             continue
-        line = Line(text, len(raw) - len(raw.lstrip()), len(raw.rstrip()), apart)
+        line = Line(text, len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip()), len(raw.rstrip()), apart)
         hashes = _HASHES.match(text)
         if hashes and (hashes[0] != "#" or has_headings):  # else it is a hashtag
             line.level, text = len(hashes[1]), re.sub(r" #+$", "", text[hashes.end() :])
         if bullet := _BULLET.match(text):
             line.marked, text = True, text[bullet.end() :]
         line.text, apart = without_markup(text), False
-        lines.append(line)
+        if line.text or not text:  # else it was struck out
+            lines.append(line)
     return lines
 
 
@@ -91,6 +113,7 @@ def _without_labels(lines: Sequence[Line]) -> list[Line]:
     for step in (*steps, without_first_times, without_last_times):
         for line, text in zip(lines, step([line.text for line in lines]), strict=True):
             line.marked |= text != line.text and step is not without_last_times
+            line.numbered |= text != line.text and step in (without_numbers, without_first_times)
             line.text = text
     for line, below in pairwise(lines):
         if not line.text:

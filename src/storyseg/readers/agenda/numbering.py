@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 _DIGITS = r"\d{1,3}(?:\.\d{1,2}){0,3}"
 _HAN_NUMBER = "[一二三四五六七八九十]{1,3}"
-_NAMED = r"(?i:(?:agenda )?item|top|topic|point|punkt|punto|no\.|nr\.)"
+_NAMED = r"(?i:(?:agenda )?item|top|topic|segment|story|point|punkt|punto|no\.|nr\.)"
 _STYLES = {
     "plain": re.compile(
         rf"(?:[(（\[]?(?:{_DIGITS}[a-z]?|[a-z]|[ivx]{{1,5}}|{_HAN_NUMBER})[)）\]]\.?"  # 2) (b) (iv) （三）

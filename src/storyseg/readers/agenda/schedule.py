@@ -19,6 +19,7 @@ _TIMES = rf"(?:(?:{_TIME}|{_HOUR}) ?(?:[-–—~]|to|bis) ?)?{_TIME}"
 _MINUTES = r"\d{1,3}(?:[.,]\d| ?[-–] ?\d{1,3})? ?(?:min(?:ute[sn]?|s)?\.?|分钟)"
 _HOURS = r"[1-4](?:[.,]\d| ?[-–] ?\d)? ?h(?:ou)?rs?"
 _LENGTH = rf"(?i:(?:~ ?|approx\. |ca\. )?(?:{_MINUTES}|{_HOURS}))"
+_RUNNING_TIME = r"\d{1,2}['’][0-5]\d[\"”]?|[0-5]?\d[\"”]"  # a broadcaster's 1'30"
 _SEPARATOR = r"(?:\s*[\t|·,;]\s*|\s+[-–—]\s+|\s*(?<!\.)\.{3,}+\s*)"
 _TIME_FIRST = re.compile(
     rf"(?P<sure>[(\[](?:{_TIMES}|{_LENGTH})[)\]]\s*(?:[-–—:]\s+)?|(?>{_TIMES}|{_LENGTH})(?:{_SEPARATOR}|:\s+))"
@@ -26,7 +27,7 @@ _TIME_FIRST = re.compile(
 )
 _TIME_LAST = re.compile(
     rf"(?P<sure>\s*[(（\[](?:{_TIMES}|{_LENGTH}|\d{{1,3}}['’])[)）\]]|{_SEPARATOR}(?:{_TIMES}|{_LENGTH}))$"
-    rf"|:?\s(?:(?=\d+:)(?>{_TIMES})|{_LENGTH})$"
+    rf"|:?\s(?:(?=\d+:)(?>{_TIMES})|{_LENGTH}|{_RUNNING_TIME})$"
 )
 _DECIMAL = re.compile(r"\d+\.\d+")
 _PREPOSITION = re.compile(r"(?i)\b(?:in|at|to|by|for|of|under|than|until|after)$")

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from storyseg.errors import InputError
 from storyseg.readers.agenda import MAX_ITEM_LENGTH, MAX_ITEMS
@@ -16,14 +17,28 @@ _SPACES = "  "
 _DELIMITERS = ("\t", "|", ";", ",", _SPACES)
 # In order of preference.
 _TITLE_COLUMNS = (
-    *("title", "topic", "subject", "agenda item", "slug", "story slug", "headline", "story", "item"),
+    *(
+        "title",
+        "topic",
+        "subject",
+        "agenda item",
+        "slug",
+        "story slug",
+        "story name",
+        "headline",
+        "story",
+        "item",
+    ),
     *("segment", "description", "titel", "thema", "titre", "sujet", "título", "tema", "议题"),
 )
 _OTHER_COLUMNS = frozenset(
     """# no no. nr. number page start end time duration length minutes trt format type anchor reporter host
-    lead owner who name presenter speaker notes zeit wer""".split()  # noqa: SIM905
+    lead owner who name presenter speaker notes zeit wer pg dur""".split()  # noqa: SIM905
 )
 _NUMBER = re.compile(r"\(?(?:[a-z]{0,2}\d[\d./-]*[a-z]?|[a-z]|[ivx]{1,5})[.)]?", re.IGNORECASE)
+_QUALIFIER = re.compile(r"(?<=\w) ?[(/].*")
+_NUMBER_COLUMN = re.compile(r"\w+ (?:#|no\.?|number)")
+_TOTAL = re.compile(r"(?i)total(?: (?:running )?time)?:?")
 _LISTED = re.compile(r"(?:[-*•]|\d+[.)])\s")
 _PIPE = re.compile(r"(?<!\\)\|")
 _LINE_BREAK = re.compile(r"<br ?/?>")
@@ -53,6 +68,8 @@ def as_list(lines: Sequence[str], name: str) -> list[str]:
         if rows and _names(rows[0])[0] in _TITLE_COLUMNS and len(rows[0]) == 1:
             del rows[0]
         return ["\t".join(row) for row in rows] or list(lines)
+    if _are_aligned(filled := [line for line in lines if line.strip()]):
+        return ["\t".join(_SPACED_CELL.findall(line)) for line in filled]
     listed = []
     for line in lines:
         if not line.startswith("|"):
@@ -62,6 +79,12 @@ def as_list(lines: Sequence[str], name: str) -> list[str]:
         listed.append("\t".join(cell[0] for cell in cells if cell))
         listed += [paragraph for cell in cells for paragraph in cell[1:]]
     return listed
+
+
+def _are_aligned(lines: Sequence[str]) -> bool:
+    """Tell whether spaces set all lines in three columns or more."""
+    starts = [{cell.start() for cell in _SPACED_CELL.finditer(line)} for line in lines]
+    return len(lines) > 2 and min(map(len, starts)) > 2 and len(set.intersection(*starts)) > 2
 
 
 def refuse_untitled(lines: Sequence[str], name: str) -> None:
@@ -74,7 +97,9 @@ def refuse_untitled(lines: Sequence[str], name: str) -> None:
 
 
 def _names(cells: Sequence[str]) -> list[str]:
-    return [cell.strip(' "*:').lower() for cell in cells]
+    """Of "Topic / Discussion" or "Time (min)", return the first word, and for "Item no." a "#"."""
+    names = (_QUALIFIER.sub("", cell[:MAX_ITEM_LENGTH].strip(' "*:').lower()) for cell in cells)
+    return ["#" if _NUMBER_COLUMN.fullmatch(name) else name for name in names]
 
 
 def _is_header(line: str, delimiter: str) -> bool:
@@ -138,7 +163,10 @@ def _titles(rows: Sequence[list[str]], delimiter: str, name: str) -> list[str]:
         tables[-1].append(row)
     cells = [_paragraphs(cell) for header, *body in tables for cell in _title_column(_names(header), body)]
     name_notes([paragraph for cell in cells for paragraph in cell[1:]], name)
-    return [cell[0] for cell in cells if cell]
+    titles = [cell[0] for cell in cells if cell and not _TOTAL.fullmatch(cell[0])]
+    # A rundown repeats a story's slug for its lead-in, its package and its tag.
+    is_rundown = any("slug" in name for name in _names(rows[0]))
+    return [title for title, _ in groupby(titles)] if is_rundown else titles
 
 
 def _title_column(names: list[str], rows: Sequence[list[str]]) -> list[str]:
