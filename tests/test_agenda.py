@@ -11,6 +11,7 @@ from archive_samples import results_in
 
 import storyseg
 from storyseg import Cue, Transcript
+from storyseg.archive.plan import plan
 from storyseg.cli.main import run
 from storyseg.decoding.decode import GapScores, decode, start_probabilities
 from storyseg.decoding.limits import Constraints, Limits
@@ -261,3 +262,44 @@ def test_an_archive_names_the_agendas_that_it_does_not_use(folder, caplog):
     storyseg.segment_archive("in", "out", jobs=1)
     unused = [Path(message.split(": ")[0]).name for message in caplog.messages if "not used" in message]
     assert unused == ["a.agenda.md", "bb.agenda.txt"]
+
+
+@pytest.mark.parametrize("name", ["agenda.txt", "Rundown.md", "Running order.txt"])
+def test_a_bare_agenda_goes_with_the_only_programme_of_its_folder(folder, capsys, name):
+    Path("in/may").mkdir()
+    Path("in/b.vtt").rename("in/may/b.en.vtt")
+    Path("in/may", name).write_text("\n".join(ITEMS))
+    command = ["segment", "in", "--output-dir", "out", "--jobs", "1"]
+    assert run(command) == 0
+    assert f"{name}: taken for the agenda of" in capsys.readouterr().err
+    assert [path.name for path in Path("out/may").glob("*.json")] == ["b.en.json"]
+    assert_placed(storyseg.read_stories("out/may/b.en.json"))
+    assert run([*command, "--agenda", "none"]) == 0
+    assert "taken for" not in capsys.readouterr().err
+    assert not storyseg.read_stories("out/may/b.en.json").agenda
+
+
+def test_a_bare_agenda_among_several_programmes_is_named_and_not_used(folder, caplog):
+    Path("in/Agenda.txt").write_text("\n".join(ITEMS))
+    storyseg.segment_archive("in", "out", jobs=1)
+    assert "Agenda.txt: not used, as its folder has 2 programmes" in caplog.text
+    assert sorted(results_in(Path("out"))) == ["a.json", "b.json"]
+    assert not storyseg.read_stories("out/b.json").agenda
+
+
+def test_a_bare_agenda_among_named_files_is_used_and_never_overwritten(folder, capsys):
+    Path("in/agenda.txt").write_text("\n".join(ITEMS))
+    command = ["segment", "in/agenda.txt", "in/b.vtt", "-f", "csv"]
+    assert run(command) == 0
+    assert capsys.readouterr().out.count("Museum theft") == 1
+    assert run([*command, "--force", "-o", "in/agenda.txt"]) == 1
+    assert Path("in/agenda.txt").read_text() == "\n".join(ITEMS)
+
+
+def test_what_may_be_a_transcript_is_read_as_one(tmp_path, caplog):
+    for name in ("rundown.txt", "rundown.mp3", "May agenda.txt", "hidden agendas.txt"):
+        (tmp_path / name).touch()
+    tasks = plan([tmp_path], tmp_path / "out", ".json").tasks
+    assert sorted(Path(task.source).stem for task in tasks) == ["May agenda", "hidden agendas", "rundown"]
+    (message,) = caplog.messages
+    assert "May agenda.txt: read as speech" in message

@@ -216,9 +216,9 @@ class Segmenter:
             extra=saved.extra,
         )
 
-    def agenda_of(self, path: Path | None) -> Agenda | None:
-        """Return the agenda that was given, or else the one beside an input, if there is one."""
-        source = self.agenda or (path and agenda_beside(path))
+    def agenda_of(self, path: Path | None, otherwise: Path | None = None) -> Agenda | None:
+        """Return the agenda that was given, or else the one beside an input, or the one at `otherwise`."""
+        source = self.agenda or (path and agenda_beside(path)) or otherwise
         if source is None:
             return None
         agenda = read_agenda(source)

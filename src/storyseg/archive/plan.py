@@ -1,6 +1,5 @@
 """From the inputs that a user names to tasks: walking folders, pairing recordings, naming results."""
 
-import logging
 import os
 import re
 from collections import Counter
@@ -11,16 +10,15 @@ from fnmatch import fnmatch
 from itertools import chain
 from pathlib import Path
 
+from storyseg.archive.agendas import folder_agendas, is_bare_agenda, name_doubtful, without_bare_agendas
 from storyseg.archive.names import Namer, Pair, directory_entry, result_head
 from storyseg.archive.work import Task
 from storyseg.errors import NotTranscriptError, StorysegError
 from storyseg.files import read_bytes
 from storyseg.outputs import RECORDS, content_digest, file_identity, read_record
-from storyseg.readers.agenda import agenda_beside, is_agenda
+from storyseg.readers.agenda import is_agenda
 from storyseg.readers.chapters.container import MEDIA_SUFFIXES
 from storyseg.readers.transcripts import read_transcript
-
-log = logging.getLogger(__name__)
 
 TRANSCRIPT_SUFFIXES = frozenset(
     """.as1 .ass .ctm .dfxp .docx .itt .json .json3 .lrc .mpl .sami .sbv .scc .sgm .smi .srt .srv1 .srv2 .srv3
@@ -51,16 +49,20 @@ def plan(
     audio: Path | None = None,
     exclude: Sequence[str] = (),
     agenda: Path | None = None,
+    own_agendas: bool = True,
 ) -> Plan:
     """Give each input a result of its own.
 
     Files go to the top of `output_dir`, and so do the contents of a single folder. Several folders
-    are mirrored from the folder that they have in common. The file `agenda` is no input.
+    are mirrored from the folder that they have in common. The file `agenda` is no input. With
+    `own_agendas`, the inputs take their agendas from their folders.
     """
     made = Plan()
     folders = [path for path in inputs if os.path.isdir(path)]
     top = [str(path) for path in inputs if path not in folders and not is_excluded(path, Path(), exclude)]
     named, groups = set(top), {output_dir: top}
+    is_one_file = len(inputs) == 1 and not folders
+    made.agendas += map(Path, filter(is_bare_agenda, top))
     common = os.path.commonpath([os.path.abspath(folder) for folder in folders]) if folders else ""  # noqa: PTH100
     seen = {os.path.realpath(output_dir)} - {os.path.realpath(folder) for folder in folders}
     for root in sorted(folders, key=lambda folder: len(folder.resolve().parts)):
@@ -71,14 +73,15 @@ def plan(
     placed: list[tuple[Path, Pair]] = []
     for place, files in groups.items():
         pairs: list[Pair] = [(path, str(audio)) for path in files] if audio else list(pair(files, agenda))
+        pairs = pairs if is_one_file else without_bare_agendas(pairs)
         made.ignored += len(set(files).difference(*pairs))
         placed += [(place, each) for each in pairs]
-    if not agenda:
-        _name_unused(made.agendas, [source for _, (source, _) in placed])
+    name_doubtful([each for _, each in placed if each[0] not in named])
+    agendas = folder_agendas(made.agendas, [source for _, (source, _) in placed]) if own_agendas else {}
     for (_, (source, recording)), path in zip(
         placed, Namer(output_dir, suffix, taken).paths(placed), strict=True
     ):
-        made.tasks.append(Task(source, recording, str(path), source in named))
+        made.tasks.append(Task(source, recording, str(path), source in named, agendas.get(source)))
     return made
 
 
@@ -112,15 +115,6 @@ def is_excluded(path: Path, root: Path, patterns: Iterable[str]) -> bool:
         for pattern in patterns
         for spelling in (path.name, os.path.relpath(path, root), str(path))
     )
-
-
-def _name_unused(agendas: Sequence[Path], sources: Sequence[str]) -> None:
-    """Warn of an agenda whose name is misspelt, or whose programme has another."""
-    if agendas:
-        used = {file_identity(agenda) for agenda in map(agenda_beside, map(Path, sources)) if agenda}
-        for path in agendas:
-            if not path.name.startswith("~$") and file_identity(path) not in used:
-                log.warning("%s: not used: no input has that name, or it has another agenda", path)
 
 
 def _is_metadata(path: str) -> bool:
@@ -158,7 +152,8 @@ def _walk(root: Path, seen: set[str], exclude: Sequence[str], made: Plan) -> Ite
         )
         files = [str(path) for path in paths if _is_input(path) and not is_excluded(path, root, exclude)]
         made.ignored += len(paths) - len(files)
-        made.agendas += [path for path in paths if is_agenda(path) and not is_excluded(path, root, exclude)]
+        agendas = (path for path in paths if is_agenda(path) or is_bare_agenda(path))
+        made.agendas += [path for path in agendas if not is_excluded(path, root, exclude)]
         yield folder, files
 
 

@@ -92,7 +92,8 @@ def run_archive(
     if jobs is not None and (jobs < 1 or scheduler is not None):
         raise LimitError("jobs must be 1 or more, and cannot be set with a scheduler, whose workers decide")
     began, job = time.time(), replace(job, fingerprint=fingerprint(job.segmenter.model))
-    planned = plan(inputs, output_dir, FORMATS[job.format].suffix, audio, exclude, job.agenda_file)
+    suffix, own_agendas = FORMATS[job.format].suffix, job.segmenter.agenda is None
+    planned = plan(inputs, output_dir, suffix, audio, exclude, job.agenda_file, own_agendas)
     tasks, failures = planned.tasks, planned.failures
     if not tasks:
         raise InputError(failures[0] if failures else f"{_names(inputs)}: holds no transcript or recording")

@@ -47,6 +47,7 @@ class Task(NamedTuple):
     audio: str | None
     output: str
     named: bool = True  # by the user, rather than found in a folder
+    agenda: str | None = None  # its folder's, if it has none by name
 
 
 class Outcome(NamedTuple):
@@ -80,16 +81,23 @@ class Job:
     def locate(self, path: str | os.PathLike[str]) -> Path:
         return Path(path) if self.folder == str(Path.cwd()) else Path(self.folder, path)
 
+    def agenda_of(self, source: str, folder_agenda: str | None) -> Agenda | None:
+        """Return the agenda of an input, given the one that its folder has for it."""
+        return self.segmenter.agenda_of(
+            self.locate(source), self.locate(folder_agenda) if folder_agenda else None
+        )
+
     def segment(
         self,
         segmenter: Segmenter,
         source: str,
         audio: str | None,
         warn: Callable[[str], object] = log.warning,
+        folder_agenda: str | None = None,
     ) -> Result:
         """Segment one input. The result holds no path but those that the user gave."""
         name = input_name(Path(source))
-        agenda = segmenter.agenda_of(self.locate(source))
+        agenda = self.agenda_of(source, folder_agenda)
         given = segmenter.read(self.locate(source))
         if FORMATS[self.format].needs_times and isinstance(given, Transcript) and audio is None:
             require_times(Result((Story("", given.cues[0].start),), name), f"the {self.format} format")
@@ -189,7 +197,7 @@ def _outcome(job: Job, task: Task) -> Outcome:
 def _work(job: Job, task: Task) -> Outcome:
     source, output = job.locate(task.source), job.locate(task.output)
     audio = None if task.audio is None else job.locate(task.audio)
-    agenda = job.segmenter.agenda_of(source)
+    agenda = job.agenda_of(task.source, task.agenda)
     outputs = Outputs([source, audio, agenda.path if agenda else None], job.force)
     origin = Origin(str(source.absolute()), content_identity(source), _recipe(job, source, audio, agenda))
     record, present = read_record(output), content_digest(output)
@@ -221,7 +229,7 @@ def _write(job: Job, task: Task, outputs: Outputs, origin: Origin) -> str:
         _ = segmenter.scorer
     except StorysegError as error:
         raise _Fatal(error) from error
-    result = job.segment(segmenter, task.source, task.audio, warnings.append)
+    result = job.segment(segmenter, task.source, task.audio, warnings.append, task.agenda)
     output = job.locate(task.output)
     outputs.protect_named(result.files, job.locate(task.source), output)
     origin = origin._replace(corrected=result.edited and job.format == "json")

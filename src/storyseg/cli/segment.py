@@ -165,21 +165,26 @@ def _segment_all(
 ) -> tuple[list["Result"], int]:
     """Return the results, and how many inputs failed. One input alone raises instead."""
     pairs = [(str(inputs[0]), str(audio) if audio else None)]
+    agendas: dict[str, str] = {}
     if len(inputs) > 1:
+        from storyseg.archive.agendas import folder_agendas, is_bare_agenda, without_bare_agendas
         from storyseg.archive.plan import is_excluded, pair
 
         named = [str(path) for path in inputs if not is_excluded(path, Path(), exclude)]
-        pairs = list(pair(named, job.agenda_file))
+        pairs = without_bare_agendas(list(pair(named, job.agenda_file)))
+        if job.segmenter.agenda is None:
+            bare = [Path(path) for path in named if is_bare_agenda(path)]
+            agendas = folder_agendas(bare, [source for source, _ in pairs])
     if any(map(os.path.isdir, inputs)) or (len(pairs) > 1 and job.format not in _JOINABLE):
         raise OutputError(f"a folder, or several inputs as {job.format}, need --output-dir")
     if not pairs:
         raise StorysegError("no input is left: each is excluded, or holds no transcript")
     if len(pairs) == 1:
-        return [job.segment(job.segmenter, *pairs[0])], 0
+        return [job.segment(job.segmenter, *pairs[0], folder_agenda=agendas.get(pairs[0][0]))], 0
     results, _ = [], job.segmenter.scorer  # a damaged model is one error, not one per input
     for source, recording in pairs:
         try:
-            results.append(job.segment(job.segmenter, source, recording))
+            results.append(job.segment(job.segmenter, source, recording, folder_agenda=agendas.get(source)))
         except EndpointError:
             raise
         except StorysegError as error:
