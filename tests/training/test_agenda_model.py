@@ -56,3 +56,12 @@ def test_a_trained_model_finds_its_programmes_starts(corpus, tmp_path):
     scores = model.score(titles, document, load_model().score(document).probabilities).scores
     chances = posterior(scores, relative_sizes(document.word_counts, len(titles))).first
     assert chances[1:-1].argmax(axis=1).tolist() == reference.starts
+
+
+def test_averaged_networks_give_the_mean_of_their_scores(corpus):
+    networks = [agenda.Network(agenda.Settings()).state_dict() for _ in range(2)]
+    arrays = [{name: value.numpy() for name, value in network.items()} for network in networks]
+    reference = load_corpus(corpus)[0]
+    inputs = ["Ferries", "Fees"], reference.document, np.full(len(reference.document), 0.1)
+    *each, both = (AgendaModel(one).score(*inputs).scores for one in [*arrays, agenda.averaged(arrays)])
+    assert np.allclose(both, np.mean(each, axis=0), atol=1e-4)

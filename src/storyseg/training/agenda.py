@@ -8,13 +8,14 @@ model also learns which items never came up and which talk has no item.
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import torch
+from scipy.linalg import block_diag
 from torch import Tensor, nn
 
 from storyseg.corpus.load import load_corpus
@@ -47,7 +48,8 @@ class Settings:
     max_cells: Count = 25_000  # stories times sentences, above which a programme is passed over
     width: Count = 48
     hidden: Count = 24
-    steps: Count = 9000
+    networks: Count = 1  # that are fitted apart and then averaged
+    steps: Count = 9000  # for each
     rate: float = 0.004
     decay: float = 0.1
     no_short_end: Chance = 0.5  # that the agenda lacks a short first or last story, such as a greeting,
@@ -167,6 +169,7 @@ def loss_of(network: Network, example: Example, rows: Sequence[int]) -> Tensor:
 
 
 def fit(corpora: Sequence[Sequence[Example]], shares: np.ndarray, settings: Settings, seed: int) -> Network:
+    torch.manual_seed(seed)
     network = Network(settings)
 
     def loss(step: int) -> Tensor:
@@ -183,6 +186,20 @@ def fit(corpora: Sequence[Sequence[Example]], shares: np.ndarray, settings: Sett
     return network
 
 
+def averaged(networks: Sequence[Mapping[str, np.ndarray]]) -> dict[str, np.ndarray]:
+    """Return the weights of one wider network, whose outputs are the mean of those of several."""
+    arrays = {}
+    for name in networks[0]:
+        parts = [network[name] for network in networks]
+        if name == "hidden.weight":
+            arrays[name] = block_diag(*parts)
+        elif name == "outputs.weight":
+            arrays[name] = np.concatenate(parts, axis=1) / len(parts)
+        else:
+            arrays[name] = np.mean(parts, axis=0) if name == "outputs.bias" else np.concatenate(parts)
+    return arrays
+
+
 def train(job: Job) -> None:
     settings = settings_from(Settings, job.settings)
     if settings.per_group and len(settings.per_group) != len(job.corpora):
@@ -195,8 +212,9 @@ def train(job: Job) -> None:
         if not corpora[-1]:
             raise ModelError(f"{path}: has no programme of several titled stories within max_cells")
         log.info("%s: %d programmes", path, len(corpora[-1]))
-    network = fit(corpora, shares, settings, job.seed)
-    write_arrays(job.output / ARRAYS, {name: value.numpy() for name, value in network.state_dict().items()})
+    seeds = [(job.seed + at) % 2**64 for at in range(settings.networks)]
+    states = [fit(corpora, shares, settings, seed).state_dict() for seed in seeds]
+    write_arrays(job.output / ARRAYS, averaged([{k: v.numpy() for k, v in each.items()} for each in states]))
     write_manifest(job.output, "agenda", asdict(settings))
 
 
