@@ -13,10 +13,24 @@ from storyseg.vocabulary import edges
 
 MAX_CELLS = 10_000_000  # items times sentences
 CAME_UP = 0.5  # the probability from which an item gets a story
-_REACHES = ((0, 0.1), (10, 0.2), (50, 0.7))  # a start is worth the probability within so many words, weighted
+# A start is worth the probability within so many words of it. In a short item, being exact counts for more.
+_REACHES = (0, 10, 50)
+_SHORT_ITEM, _SHORT_WEIGHTS = 200, (0.1, 0.2, 0.7)
+_LONG_ITEM, _LONG_WEIGHTS = 400, (0.03, 0.07, 0.9)
 _MARK_SCORE = 3.0
+_UNLIKELY = 20.0
 _CERTAIN = 200.0  # a score that no evidence outweighs
 _UNLISTED_COST = 0.1  # of a story that is no item's: too little to move an item from where it belongs
+FEWEST_WORDS = 6  # of the talk before or after the items: a lone "Good morning" is none
+_LONGEST_LEAD = 750  # words before an item such as "Intro", or after an "Outro", that are a part of it
+
+
+@dataclass(frozen=True)
+class Courtesy:
+    """The greeting that opens a programme, or the sign-off that closes it."""
+
+    sentences: int = 0  # 0 if none was found
+    listed: bool = False  # the agenda's item at that end stands for it, as "Welcome" or "Adjournment" does
 
 
 @dataclass(frozen=True)
@@ -26,11 +40,15 @@ class AgendaScores:
     Attributes:
         titles: The items.
         scores: A row for the talk before the first item, one per item, and one for the talk after the last.
+        greeting: What opens the programme.
+        farewell: What closes it.
         pinned: For an item that a person has placed, by its index, the sentence on which it starts.
     """
 
     titles: tuple[str, ...]
     scores: ItemScores
+    greeting: Courtesy = Courtesy()
+    farewell: Courtesy = Courtesy()
     pinned: Mapping[int, int] = field(default_factory=dict)
 
 
@@ -87,13 +105,21 @@ def place_items(
     """
     words = np.maximum(constraints.document.word_counts, 1)
     chances = posterior(_with_facts(agenda, constraints), relative_sizes(words, len(agenda.titles))).first
+    _make_room_for_courtesies(chances, agenda, constraints)
     rows = np.flatnonzero(chances.sum(axis=1) > CAME_UP)
     is_item = (rows > 0) & (rows <= len(agenda.titles))
     if not is_item.any():
         return None
     gains = np.empty((len(rows), len(words)))
+    mean = words.sum() / len(agenda.titles)
+    weights = [
+        np.interp(mean, (_SHORT_ITEM, _LONG_ITEM), both)
+        for both in zip(_SHORT_WEIGHTS, _LONG_WEIGHTS, strict=True)
+    ]
     for gain, own in zip(gains, chances[rows], strict=True):
-        gain[:] = sum(weight * _within(own, words, reach) for reach, weight in _REACHES)
+        gain[:] = sum(
+            weight * _within(own, words, reach) for reach, weight in zip(_REACHES, weights, strict=True)
+        )
         gain += 0.001 * np.log(own.clip(1e-30))  # which steers a start that a limit moves far
     unlisted = _UNLISTED_COST * (0.5 * probabilities**0.25 - 1)
     unlisted[0] = -1
@@ -132,15 +158,37 @@ def with_items(result: Result, titles: Sequence[str], placed: Placement | None) 
 
 
 def _with_facts(agenda: AgendaScores, constraints: Constraints) -> ItemScores:
-    """Add to the scores what the source's marks and a person's corrections say."""
-    first = agenda.scores.first.astype(float)
+    """Add to the scores what an item such as "Intro", the source's marks and a person's corrections say."""
+    first, last = agenda.scores.first.astype(float), agenda.scores.last.astype(float)
+    offsets = edges(constraints.document.word_counts)
+    head, tail = (_LONGEST_LEAD if end.listed else FEWEST_WORDS for end in (agenda.greeting, agenda.farewell))
+    last[0, offsets[1:] < head] -= _UNLIKELY
+    first[-1, offsets[-1] - offsets[:-1] < tail] -= _UNLIKELY
     first[:, constraints.marked] += _MARK_SCORE
     for story in constraints.kept:
         first[:, story.start + 1 : story.stop] = -np.inf
     for item, sentence in agenda.pinned.items():
         first[item + 1] = -np.inf
         first[item + 1, sentence] = _CERTAIN
-    return agenda.scores._replace(first=first)
+    return agenda.scores._replace(first=first, last=last)
+
+
+def _make_room_for_courtesies(chances: np.ndarray, agenda: AgendaScores, constraints: Constraints) -> None:
+    """Take a greeting and a sign-off out of the items next to them, if the limits let them be stories.
+
+    Only the chance that they have no story yet is moved, so a longer stretch of unlisted talk stays whole.
+    """
+    size = chances.shape[1]
+    stop, start = agenda.greeting.sentences, size - agenda.farewell.sentences
+    if stop and constraints.latest[stop] >= 0:
+        row = int(agenda.greeting.listed)
+        others = chances[row + 1 :]
+        chances[row, 0] += others[:, 0].sum()
+        others[:, stop] += others[:, :stop].sum(axis=1)
+        others[:, :stop] = 0
+    if start < size and constraints.latest[size] >= start:
+        row = -1 - agenda.farewell.listed
+        chances[row, start] += max(1 - chances[row].sum(), 0)
 
 
 def _within(values: np.ndarray, words: np.ndarray, reach: int) -> np.ndarray:

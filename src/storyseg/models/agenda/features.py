@@ -62,8 +62,9 @@ class Programme:
         self.chances = np.r_[0, probabilities[1:]].clip(_LEAST_PROBABILITY, 0.99)
         self.expected = np.r_[0, self.chances.cumsum()]  # starts before each sentence
         reading = self.lexicon.read(document)
-        self.mean = reading.vectors[:, 0].sum(axis=0) / (len(document) + _CENTRING_PRIOR)
-        self.centred = unit(reading.vectors[:, 0] - self.mean)
+        self.vectors = reading.vectors[:, 0]
+        self.mean = self.vectors.sum(axis=0) / (len(document) + _CENTRING_PRIOR)
+        self.centred = unit(self.vectors - self.mean)
         self.roles = self.lexicon.read(Document.of_texts(ROLES)).vectors[:, 0]
         self._terms = _Index(reading.terms)
         self._bigrams = _Index(_bigrams(self.lexicon.words.rows(document)))

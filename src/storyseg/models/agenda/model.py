@@ -8,6 +8,7 @@ import numpy as np
 from storyseg.decoding.agenda import AgendaScores
 from storyseg.decoding.alignment import ItemScores
 from storyseg.document import Document
+from storyseg.models.agenda.courtesies import find_courtesies
 from storyseg.models.agenda.features import ITEM_WIDTH, PAIR_WIDTH, Programme, place_features, role_likeness
 from storyseg.weights.folder import BUNDLED, ModelFolder
 
@@ -16,6 +17,8 @@ INSIDE_WORDS = 100  # the score for being inside an item is given for this many 
 # Users' agendas differ in two ways from the chapter lists that the network has learnt from.
 _ROLE_BONUS = 4.0  # they list "Other business" in earnest, and no lack of its words says otherwise
 _EDGE_BONUS = 3.0  # they leave out the greeting and farewell, which a chapter list often counts in a topic
+# The boundary model's own word on where a start lies, beside what the network makes of it. Chosen on dev.
+_BOUNDARY_WEIGHT, _USUAL_CHANCE = 0.25, 0.05
 
 
 class AgendaModel:
@@ -38,9 +41,10 @@ class AgendaModel:
             outputs[row] = self._layer("outputs", np.maximum(hidden, 0))
             outputs[row, :, 0] += _ROLE_BONUS * role_likeness(item) ** 2
         scores, at_sure_starts = item_scores(outputs, programme.words), _EDGE_BONUS * probabilities[1:] ** 2
+        scores.first[:, 1:] += _BOUNDARY_WEIGHT * (np.log(programme.chances[1:]) - np.log(_USUAL_CHANCE))
         scores.last[0, :-1] += at_sure_starts
         scores.first[-1, 1:] += at_sure_starts
-        return AgendaScores(tuple(titles), scores)
+        return AgendaScores(tuple(titles), scores, *find_courtesies(titles, programme, scores))
 
     def _layer(self, name: str, inputs: np.ndarray) -> np.ndarray:
         return inputs @ self._arrays[f"{name}.weight"].T + self._arrays[f"{name}.bias"]
