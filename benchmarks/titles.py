@@ -1,15 +1,23 @@
-"""ROUGE-1 F of titles against the publishers', and speed: `python benchmarks/titles.py DATA [SPLIT]`."""
+"""Titles against the publishers', on the publishers' boundaries.
 
+    python benchmarks/titles.py DATA [SPLIT]                   the quick titler: ROUGE-1 F, baselines, speed
+    python benchmarks/titles.py DATA [SPLIT] --titles NAME     any titler: the overlap of stemmed words
+    python benchmarks/titles.py DATA [SPLIT] --results FOLDER  the same, for titles that are already made
+
+FOLDER has a folder per corpus, with a JSON result per programme, in the corpus's order when sorted by name.
+"""
+
+import argparse
 import math
 import re
-import sys
 import time
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from storyseg.corpus.load import load_corpus
+from storyseg import Document, Result, Segmenter, Story, load_corpus, read_stories
 from storyseg.corpus.reference import in_sentences
 from storyseg.papers.terms import STOP_WORDS
 from storyseg.titles.naming import name_stories
@@ -28,6 +36,15 @@ OTHERS = [
     "zh_shows",
 ]
 TOKEN = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
+OVERLAP_CORPORA = ["shows", "npr_news"]
+SMALL_WORDS = {
+    *("a", "an", "the", "that", "it", "and", "or", "s", "is", "are", "be", "do", "does"),
+    *("as", "at", "by", "for", "from", "in", "of", "on", "to", "with"),
+}
+STEM_LETTERS = 6
+NO_SUBJECT = ("intro", "outro", "welcome", "closing", "conclusion", "sponsor")
+NO_SUBJECT += ("cold open", "top stories", "highlight")
+SENTENCE_GAP = re.compile(r"(?<=\w\w\w[.?!]) ")  # three letters, so that "Dr." and "U.S." end nothing
 
 
 def tokens(text: str) -> list[str]:
@@ -52,7 +69,7 @@ def row(name: str, scores: np.ndarray, speed: str) -> str:
     return f"| {name} | {len(scores)} | {cells} | {speed} |"
 
 
-def main(data: Path, split: str = "test") -> None:
+def print_rouge(data: Path, split: str) -> None:
     print("| corpus | titles | first 8 words | top 5 tf-idf | storyseg | ratio | µs a word (tf-idf) |")
     print("| --- " * 7 + "|")
     pooled = []
@@ -75,5 +92,64 @@ def main(data: Path, split: str = "test") -> None:
             print(row("these four", np.concatenate(pooled), ""))
 
 
+def title_stems(title: str) -> set[str]:
+    words = set(re.findall(r"\w+", title.lower())) - SMALL_WORDS
+    return {word.rstrip("s")[:STEM_LETTERS] for word in words}
+
+
+def overlap(found: str, wanted: str) -> float:
+    """Return the F of the stems that two titles share."""
+    ours, theirs = title_stems(found), title_stems(wanted)
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours else 0
+
+
+def has_subject(story: Story) -> bool:
+    title = story.title.lower()
+    return story.kind == "story" and bool(title) and not any(word in title for word in NO_SUBJECT)
+
+
+def untitled(reference: Result) -> Result:
+    """Return the stories with their kinds and words alone. Each is split by itself, so no boundary moves."""
+    texts = (SENTENCE_GAP.split(" ".join(" ".join(story.sentences.texts).split())) for story in reference)
+    pairs = zip(texts, reference, strict=True)
+    return Result(tuple(Story.of(Document.of_texts(text), "", kind=story.kind) for text, story in pairs))
+
+
+def overlap_row(name: str, results: Sequence[Result], references: Sequence[Result]) -> str:
+    pairs = [
+        (story.title, wanted.title)
+        for result, reference in zip(results, references, strict=True)
+        for story, wanted in zip(result, reference, strict=True)
+        if has_subject(wanted)
+    ]
+    words = np.array([len(found.split()) for found, _ in pairs])
+    mean = np.mean([overlap(*pair) for pair in pairs])
+    return f"| {name} | {len(pairs)} | {mean:.3f} | {words.mean():.1f} | {np.mean(words == 1):.1%} |"
+
+
+def print_overlap(data: Path, split: str, titles: str | None, folder: Path | None) -> None:
+    print("| corpus | titles | overlap | words | of one word |")
+    print("| --- " * 5 + "|")
+    for name in OVERLAP_CORPORA:
+        references = load_corpus(data / "programmes" / name / f"{split}.jsonl.gz")
+        if folder:
+            results = list(map(read_stories, sorted((folder / name).glob("*.json"))))
+            if list(map(len, results)) != list(map(len, references)):
+                raise SystemExit(f"{folder / name}: does not hold the stories of the {split} split")
+        else:
+            results = list(map(Segmenter(titles=titles).title, map(untitled, references)))
+        print(overlap_row(name, results, references), flush=True)
+
+
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), *sys.argv[2:])
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("split", nargs="?", default="test")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--titles", metavar="NAME")
+    source.add_argument("--results", metavar="FOLDER", type=Path)
+    options = parser.parse_args()
+    if options.titles or options.results:
+        print_overlap(options.data, options.split, options.titles, options.results)
+    else:
+        print_rouge(options.data, options.split)
