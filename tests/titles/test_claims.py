@@ -183,6 +183,11 @@ def test_a_lead_stays_if_what_follows_leaves_it_true(lead, rest):
     assert title_of(f"{lead}. {rest}") == lead
 
 
+def test_a_new_claim_after_a_chinese_lead_does_not_answer_it():
+    lead = "北部山区今天遭遇今冬最强寒流袭击，多地出现强降雪和暴风天气"
+    assert title_of(f"{lead}。消防部门称，强降雪已经造成北部山区多条公路封闭。") == lead
+
+
 def test_the_next_story_does_not_answer_a_lead():
     stories = [story("The airline has grounded its fleet."), story("So says a former engineer of the port.")]
     assert name_stories(stories)[0][0] == "The airline has grounded its fleet"

@@ -84,6 +84,7 @@ CASES = [
         "Minister resigns",
         "Teachers demand minister's resignation",
     ),
+    ("The minister refused to resign.", "Minister resigns", "Minister refuses to resign"),
     # denials
     ("Police denied that the judge took money.", "Judge takes money", "Police deny judge took money"),
     (

@@ -15,6 +15,7 @@ from storyseg.titles.tags import UNKNOWN, Hedge, Tag, TagSet, listed
 _SHORT, _CURT = 8, 3  # words
 _BARE_WORDS, _BARE_LETTERS = 12, 50  # of a sentence that may be a claim held up for comment
 _NOMINAL = TagSet("NOUN ADJECTIVE")
+_PRONOMINAL = TagSet("PRONOUN ARTICLE")  # the German "das" is both
 VERBAL = TagSet("VERB AUXILIARY MODAL")
 
 
@@ -73,7 +74,7 @@ class Claims:
         signpost = short & ~asks & (hedge == Hedge.NONE) & _announces(tokens)
         frames_before = (~signpost).cumsum() - ~signpost
         leads = frames_before == frames_before[np.searchsorted(story, story)]
-        doubts = denies | names_a_claim | tokens.any_in_sentences(_alleges(tokens))
+        doubts = denies | names_a_claim | _alleges(tokens)
         answered, answered_late = _answered(tokens, leads & ~signpost, sourced, doubts)
         retracted |= answered
         answered_late &= ~retracted
@@ -103,10 +104,16 @@ def _names_a_source(tokens: Tokens, at: np.ndarray) -> np.ndarray:
 
 
 def _alleges(tokens: Tokens) -> np.ndarray:
-    """Return the words of allegation. The English "believes" and its like mostly bring a new claim."""
+    """Return the sentences that may call an earlier one an allegation: "Das behauptet ein Spieler.".
+
+    A word such as "believes" or 称 mostly brings a new claim, so it counts only if its sentence points back.
+    """
     if tokens.english:
-        return tokens.is_any("allege alleges alleged alleging allegedly allegation allegations supposedly")
-    return tokens.words["hedge"] == Hedge.ALLEGATION
+        forms = "allege alleges alleged alleging allegedly allegation allegations supposedly"
+        return tokens.any_in_sentences(tokens.is_any(forms))
+    first, alleging = tokens.sentence_firsts, tokens.words["hedge"] == Hedge.ALLEGATION
+    after_pronoun = _PRONOMINAL(tokens.tags[first]) & alleging[first + 1] & (tokens.language != cjk.CJK)
+    return after_pronoun | (tokens.words.take(first)["points_back"] & tokens.any_in_sentences(alleging))
 
 
 def _answered(tokens: Tokens, leads: np.ndarray, sourced: np.ndarray, doubts: np.ndarray) -> np.ndarray:
