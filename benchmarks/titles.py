@@ -116,20 +116,24 @@ def untitled(reference: Result) -> Result:
 
 
 def overlap_row(name: str, results: Sequence[Result], references: Sequence[Result]) -> str:
-    pairs = [
-        (story.title, wanted.title)
-        for result, reference in zip(results, references, strict=True)
-        for story, wanted in zip(result, reference, strict=True)
+    """The last cell tells how often a titler fell back on the quick titler's extract, or agreed with it."""
+    extracts = map(Segmenter().title, map(untitled, references))
+    rows = [
+        (story.title, wanted.title, extract.title)
+        for programme in zip(results, references, extracts, strict=True)
+        for story, wanted, extract in zip(*programme, strict=True)
         if has_subject(wanted)
     ]
-    words = np.array([len(found.split()) for found, _ in pairs])
-    mean = np.mean([overlap(*pair) for pair in pairs])
-    return f"| {name} | {len(pairs)} | {mean:.3f} | {words.mean():.1f} | {np.mean(words == 1):.1%} |"
+    words = np.array([len(found.split()) for found, _, _ in rows])
+    mean = np.mean([overlap(found, wanted) for found, wanted, _ in rows])
+    same = np.mean([found == extract for found, _, extract in rows])
+    cells = f"{mean:.3f} | {words.mean():.1f} | {np.mean(words == 1):.1%} | {same:.0%}"
+    return f"| {name} | {len(rows)} | {cells} |"
 
 
 def print_overlap(data: Path, split: str, titles: str | None, folder: Path | None) -> None:
-    print("| corpus | titles | overlap | words | of one word |")
-    print("| --- " * 5 + "|")
+    print("| corpus | titles | overlap | words | of one word | the same as `quick` |")
+    print("| --- " * 6 + "|")
     for name in OVERLAP_CORPORA:
         references = load_corpus(data / "programmes" / name / f"{split}.jsonl.gz")
         if folder:
