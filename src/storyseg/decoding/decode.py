@@ -14,7 +14,7 @@ from storyseg.document import Document
 from storyseg.story import KINDS, Kind, Result, Story, slices
 from storyseg.transcript import Recording
 
-_SHORTEST_VOTE, _EVEN_VOTE = 15, 600  # words: a segment of _EVEN_VOTE is a story on a simple majority
+_SHORTEST_VOTE, _EVEN_VOTE = 15, 50  # words: from _EVEN_VOTE on, the kind with the most votes wins
 _CHOSEN, _PASSED_OVER = 0.6, 0.005  # the chance of a start, by what a model without probabilities says
 
 
@@ -105,8 +105,8 @@ def decode(scores: Scores, constraints: Constraints, agenda: AgendaScores | None
 
 
 def story_kinds(kinds: np.ndarray, words: np.ndarray, starts: Sequence[int]) -> list[Kind]:
-    """Let each story's words vote. The network leans to `story`, most of all in a short segment."""
+    """Let each story's words vote. In a short segment, the network leans to `story`."""
     votes = np.add.reduceat(kinds * words[:, None], starts)
     sizes, others = votes.sum(axis=1), votes[:, 1:]
-    is_story = votes[:, 0] * np.maximum(sizes, _SHORTEST_VOTE) > _EVEN_VOTE * others.sum(axis=1)
+    is_story = votes[:, 0] * sizes.clip(_SHORTEST_VOTE, _EVEN_VOTE) > _EVEN_VOTE * others.max(axis=1)
     return [KINDS[index] for index in np.where(is_story, 0, 1 + others.argmax(axis=1))]

@@ -13,6 +13,7 @@ VIEWS = 3
 CONTEXT_WIDTH = VIEWS * 4 * len(similarity.WINDOWS) + 4 * len(similarity.CHAIN_SPANS) + 4
 # The evidence is what a sentence shows besides its words: its length, the pause before it, and who speaks.
 SHAPE, PAUSES, SPEAKERS = slice(0, 3), slice(3, 7), slice(7, 16)
+HAS_TURNS, TURN, HAS_NAMES, SHARE = 7, 8, 11, 12  # the speakers' columns that training also predicts
 EVIDENCE_WIDTH = SPEAKERS.stop
 _SHORTEST_PAUSE = 0.2  # a shorter gap shows only that a cue ended there
 _MAX_SPEAKERS = 12

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from storyseg.decoding.adverts import with_adverts
 from storyseg.decoding.decode import GapScores
 from storyseg.decoding.peaks import PeakRule
 from storyseg.document import Document
@@ -39,9 +40,13 @@ class BoundaryModel:
             return replace(_multilingual().score(document), model=MULTILINGUAL.name)
         probabilities, kinds = self.outputs(document)
         masses = self.rule.masses(probabilities, document.word_counts)
+        if self.rule.advert:
+            threshold = self.rule.advert_threshold(masses)
+            masses, kinds = with_adverts(masses, kinds, document.word_counts, threshold)
         confidences = self.rule.confidences(masses, probabilities).round(4)
         confidences[0] = confidences[document.rows["opens"] == Opening.STORY] = 1
-        return GapScores(self.rule.gains(masses, probabilities), probabilities, confidences, kinds)
+        gains = self.rule.gains(masses, probabilities, int(document.word_counts.sum()))
+        return GapScores(gains, probabilities, confidences, kinds)
 
     def outputs(self, document: Document) -> tuple[np.ndarray, np.ndarray]:
         """Return each sentence's probability of starting a story, and of being of each kind."""

@@ -10,12 +10,15 @@ import numpy as np
 from storyseg.corpus.reference import heading, in_sentences, joined, make_reference
 from storyseg.errors import ModelError
 from storyseg.evaluation.forms import as_text
-from storyseg.story import Result, Story
+from storyseg.story import Kind, Result, Story
+from storyseg.training.boundary.kinds import with_titled_kinds
 from storyseg.training.boundary.recipe import Recipe, Source
 from storyseg.transcript import Cue, Opening
 
 # A corpus's name and how it is written, or else a place in a programme and "filler".
 Subset = tuple[str, Literal["written", "bare", "filler"]]
+
+SIGN_OFF = "sign-off"  # the one filler that belongs to the story before it
 
 _ARTICLES_PER_PROGRAMME = 200
 _FILLERS_PER_TEMPLATE, _FILLER_SENTENCES = 40, 10
@@ -51,7 +54,9 @@ def prepare(corpora: Mapping[str, Sequence[Result]], recipe: Recipe, seed: int) 
     subsets: dict[Subset, list[Result]] = {}
     random = np.random.default_rng(seed)
     for (name, form), sentences in longest.items():
-        programmes = corpora[name][: recipe.most_programmes.get(f"{name} bare" if form == "bare" else name)]
+        most = recipe.most_programmes.get(f"{name} bare" if form == "bare" else name)
+        programmes = [each for each in corpora[name] if each.group not in recipe.left_out][:most]
+        programmes = [with_titled_kinds(programme, recipe.kind_titles) for programme in programmes]
         if chance := recipe.lead_in_shares.get(name):
             programmes = [_with_lead_ins(each, recipe.lead_ins, chance, random) for each in programmes]
         if _are_articles(programmes):
@@ -64,8 +69,9 @@ def prepare(corpora: Mapping[str, Sequence[Result]], recipe: Recipe, seed: int) 
             raise ModelError(f"{name}: a corpus to train on needs at least two stories")
     names = _NAME.findall(" ".join(all_sentences(subsets)[::20])) or ["the newsroom"]
     for place, templates in recipe.fillers.items():
+        kind: Kind = "story" if place == SIGN_OFF else "other"
         subsets[place, "filler"] = list(
-            _joined_articles(_fillers(templates, names, random), _FILLER_SENTENCES)
+            _joined_articles(_fillers(templates, kind, names, random), _FILLER_SENTENCES)
         )
     return subsets
 
@@ -87,17 +93,20 @@ def _joined_articles(articles: Sequence[Result], sentences: int) -> Iterator[Res
 def _bare(programme: Result) -> Result:
     """Take away case and punctuation, and find the sentences without them."""
     texts = [(as_text(story.sentences, "bare"), story) for story in programme]
-    return in_sentences(make_reference(([Cue(text)], story) for text, story in texts if text))
+    stories = (([Cue(text)], story) for text, story in texts if text)
+    return in_sentences(make_reference(stories, group=programme.group))
 
 
-def _fillers(templates: Sequence[str], names: list[str], random: np.random.Generator) -> list[Result]:
+def _fillers(
+    templates: Sequence[str], kind: Kind, names: list[str], random: np.random.Generator
+) -> list[Result]:
     """Make greetings or sign-offs, each `{}` filled with a name."""
     lines = [
         re.sub("{}", lambda _: names[random.integers(len(names))], template)
         for template in templates
         for _ in range(_FILLERS_PER_TEMPLATE)
     ]
-    return [make_reference([([Cue(line)], heading(kind="other"))]) for line in lines]
+    return [make_reference([([Cue(line)], heading(kind=kind))]) for line in lines]
 
 
 def _with_lead_ins(

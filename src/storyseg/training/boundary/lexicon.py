@@ -6,13 +6,15 @@ from pathlib import Path
 
 import numpy as np
 import Stemmer
+from safetensors.numpy import load_file
 from sklearn.cluster import KMeans
 from tokenizers import Tokenizer
 
 from storyseg.document import Document
-from storyseg.models.boundary.encoder import Encoder
+from storyseg.models.boundary.encoder import Encoder, open_tokenizer
 from storyseg.models.boundary.lexicon import project
 from storyseg.models.boundary.model import LEXICON, TOKENIZER
+from storyseg.models.boundary.similarity import unit
 from storyseg.models.boundary.tokens import WordPieces, phrase_keys, slots
 from storyseg.outputs import write_atomic
 from storyseg.training.boundary import distil
@@ -26,8 +28,10 @@ _SENTENCE_TOKENS = 10
 _SAMPLE = 60_000  # sentences of each corpus
 
 
-def fit_lexicon(corpora: Sequence[Document], recipe: Recipe, cache: Path, output: Path) -> None:
-    """Write the lexicon's files into `output`."""
+def fit_lexicon(
+    corpora: Sequence[Document], adverts: Document, recipe: Recipe, cache: Path, output: Path
+) -> None:
+    """Write the lexicon's files into `output`. `adverts` are those in the corpora."""
     name = recipe.encoder
     has_onnx = recipe.vectors == "encoder" or name.startswith("Xenova/") or Path(name, "onnx").is_dir()
     encoder = Encoder(name) if has_onnx else distil.TorchEncoder(name)
@@ -47,13 +51,31 @@ def fit_lexicon(corpora: Sequence[Document], recipe: Recipe, cache: Path, output
         frequencies = stated_frequencies(tokenizer)
         arrays = distil.fit_table(alone, frequencies, sample_tokens, targets, recipe.table_steps)
         write_atomic(output / TOKENIZER, tokenizer.to_str())
-    spread = _CUE_SPREAD if recipe.english_only else 1
-    classes = fit_classes(tokens, alone, recipe.cue_tokens, recipe.cue_classes, spread)
-    arrays |= {
-        "classes": classes,
-        "cues": fit_cue_phrases([classes[rows] for rows in tokens], recipe.cues, spread),
-    }
+    arrays |= _fit_cues(tokens, WordPieces(tokenizer), adverts, alone, recipe)
     write_arrays(output / LEXICON, arrays | fit_terms(tokenizer, tokens, recipe.english_only))
+
+
+def refit_cues(corpora: Sequence[Document], adverts: Document, recipe: Recipe, folder: Path) -> None:
+    """Give the lexicon in `folder` the cue phrases of these corpora. Its word table stays."""
+    words, arrays = WordPieces(open_tokenizer(folder / TOKENIZER)), load_file(folder / LEXICON)
+    vectors = unit(arrays["table"].astype(np.float32))
+    write_arrays(
+        folder / LEXICON, arrays | _fit_cues(list(map(words.rows, corpora)), words, adverts, vectors, recipe)
+    )
+
+
+def _fit_cues(
+    corpora: list[np.ndarray], words: WordPieces, adverts: Document, vectors: np.ndarray, recipe: Recipe
+) -> dict[str, np.ndarray]:
+    """Parts of the adverts count as corpora, so that a phrase which recurs in all of them is kept."""
+    spread = _CUE_SPREAD if recipe.english_only else 1
+    if len(adverts) >= spread:
+        corpora = corpora + np.array_split(words.rows(adverts), spread)
+    classes = fit_classes(corpora, vectors, recipe.cue_tokens, recipe.cue_classes, spread)
+    return {
+        "classes": classes,
+        "cues": fit_cue_phrases([classes[rows] for rows in corpora], recipe.cues, spread),
+    }
 
 
 def _even_sample(sizes: Sequence[int], total: int) -> list[np.ndarray]:

@@ -33,6 +33,7 @@ class Shape:
     cue_width: int = 32
     dropout: float = 0.3
     members: int = 1
+    voices: int = 0  # outputs of the side task on who speaks
 
 
 class BoundaryNetwork(nn.Module):
@@ -48,13 +49,13 @@ class BoundaryNetwork(nn.Module):
         self.fuse = nn.Linear(96 + shape.cue_width + 64 + CONTEXT_WIDTH + EVIDENCE_WIDTH, shape.width)
         self.lstm = nn.LSTM(shape.width, shape.hidden, 2, batch_first=True, bidirectional=True)
         self.top = nn.Linear(2 * shape.hidden + shape.width, 96)
-        self.heads = nn.Linear(96, 1 + len(KINDS) + 2 * PLACES)
+        self.heads = nn.Linear(96, 1 + len(KINDS) + 2 * PLACES + shape.voices)
         nn.init.constant_(self.heads.bias[:1], -3.0)
 
     def forward(
         self, content: Tensor, cues: Tensor, evidence: Tensor, context: Tensor, band: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """Take programmes x sentences x features, and return logits of the starts, kinds and places."""
+        """Take programmes x sentences x features, and return logits of the starts, kinds and side tasks."""
         near = self.band(3 * band.permute(0, 3, 1, 2)).permute(0, 2, 3, 1).flatten(2)
         parts = [
             self._drop(self.content(6 * content), 1.5),

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from storyseg.story import Kind
 from storyseg.training.job import Chance, Count
 
 
@@ -20,7 +21,10 @@ class Source(Struct, frozen=True, forbid_unknown_fields=True):
     related: Chance = 0.0  # how often the next story is a neighbour in its corpus
     gaps: Chance = 0.0  # how often a programme loses some of its sentences
     fillers: Chance = 0.0  # how often a programme gets greetings and sign-offs
+    adverts: Chance = 0.0  # how often a programme is interrupted by adverts from any corpus
     bare: bool = False  # without case and punctuation, as a recogniser gives it
+    adverts_only: bool = False  # the corpus marks no other boundary than the edges of adverts
+    exact: bool = False  # the labels are complete: no teacher is heard, and what has no kind is a story
 
     def __post_init__(self) -> None:
         if self.sentences[0] > self.sentences[1] or self.programme[0] > self.programme[1]:
@@ -39,6 +43,7 @@ class Recipe(Struct, frozen=True):
     table_sentences: int = 400_000
     common_directions: int = 0  # removed from the rows before they are fitted
     table_steps: Count = 800
+    own_cues: bool = False  # with the bundled table, choose cue phrases afresh
     cues: int = 12_000  # cue phrases kept
     cue_tokens: int = 1500  # that stand for themselves in a cue phrase
     cue_classes: int = 24  # of all other tokens; with 0, every token stands for itself
@@ -58,11 +63,16 @@ class Recipe(Struct, frozen=True):
     cue_dropout: Chance = 0.2
     place_weight: float = 0.1
     kind_weight: float = 0.1
+    voice_weight: float = 0.0
+    kind_titles: dict[Kind, str] = {}  # a pattern for the titles that show a segment's kind
+    advert_opener: str = ""  # a pattern for the sentence that opens an advert, where none are marked
+    advert_sign: str = ""  # and for one that shows an advert to be near
     teachers: tuple[str, ...] = ()  # model folders whose probabilities are learnt beside the labels
     teaching: Chance = 0.5
     peaks: dict[str, Any] = {}
+    left_out: tuple[str, ...] = ()  # the groups, such as shows, whose programmes are not used
     most_programmes: dict[str, Count] = {}  # by corpus
-    fillers: dict[str, list[str]] = {}  # templates for the opening, middle and closing
+    fillers: dict[str, list[str]] = {}  # templates for the opening, middle, closing and sign-off
     lead_ins: tuple[str, ...] = ()
     lead_in_shares: dict[str, Chance] = {}  # of the stories, by corpus
     mix: tuple[Source, ...] = ()

@@ -6,13 +6,13 @@ import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import torch
 from msgspec import structs
 from torch import optim
-from torch.nn import functional
 
 from storyseg.corpus.load import load_corpus
 from storyseg.corpus.reference import in_sentences
@@ -24,13 +24,12 @@ from storyseg.models.boundary.inputs import Reading
 from storyseg.models.boundary.model import LEXICON, MULTILINGUAL, TOKENIZER, BoundaryModel, open_lexicon
 from storyseg.models.registry import model_path
 from storyseg.story import Result
-from storyseg.training.boundary.batches import UNKNOWN_KIND, Batches, Features, Sampler
+from storyseg.training.boundary.batches import Batches, Features
 from storyseg.training.boundary.data import Subset, all_sentences, default_mix, prepare
 from storyseg.training.boundary.distil import cached_vectors
-from storyseg.training.boundary.lexicon import fit_lexicon
+from storyseg.training.boundary.lexicon import fit_lexicon, refit_cues
+from storyseg.training.boundary.loss import batch_loss
 from storyseg.training.boundary.network import (
-    INPUTS,
-    PLACES,
     BoundaryNetwork,
     Ensemble,
     Shape,
@@ -39,6 +38,7 @@ from storyseg.training.boundary.network import (
     save_network,
 )
 from storyseg.training.boundary.recipe import Recipe, Source, corpus_name
+from storyseg.training.boundary.sampler import Sampler
 from storyseg.training.job import Job, settings_from
 from storyseg.training.loop import Loop, has_fast_bfloat16
 from storyseg.vocabulary import edges, lengths
@@ -59,7 +59,6 @@ ADAPTING = {
 FOLDS = 3
 _CHECKPOINT_STEPS = 200
 _WARM_UP = 0.05  # of the steps
-_UNLABELLED_KIND_WEIGHT = 0.3  # a segment whose corpus gives no kinds is taken for a story
 
 
 def train(job: Job) -> None:
@@ -77,7 +76,7 @@ def train(job: Job) -> None:
     example = batches.at(0)[1][0]
     sizes = example["content"].shape[2], len(folder.arrays(LEXICON)["cues"]), recipe.width, recipe.hidden
     torch.manual_seed(job.seed)  # again: a resumed run has skipped the fitting of the table
-    network = Ensemble(Shape(*sizes, dropout=recipe.dropout, members=recipe.members))
+    network = Ensemble(Shape(*sizes, dropout=recipe.dropout, members=recipe.members, voices=2))
     _fit(network, batches, job, list(map(load_network, teachers)))
     save_network(network, example, folder)
     model = BoundaryModel(ModelFolder.open(job.output))
@@ -106,7 +105,10 @@ def adapt(job: Job) -> None:
         network = copy.deepcopy(parent_network)
         torch.manual_seed(job.seed)
         _fit(network, batches, replace(job, output=output))
-        save_network(network, batches.at(0)[1][0], replace(parent, path=output))
+        spacings = [episode.document.word_counts.sum() ** 0.5 / len(episode) for episode in shown]
+        peaks = parent.settings["peaks"] | {"spacing": round(float(np.median(spacings)), 2)}
+        folder = ModelFolder(output, parent.architecture, {**parent.settings, "peaks": peaks})
+        save_network(network, batches.at(0)[1][0], folder)
         return BoundaryModel(ModelFolder.open(output))
 
     before, after = sum(score_model(BoundaryModel(parent), dev or episodes), Score()), Score()
@@ -140,13 +142,17 @@ def _log_score(name: str, score: Score) -> None:
 def _make_lexicon(subsets: Subsets, recipe: Recipe, job: Job) -> dict[str, object]:
     """Put a lexicon into the output folder, unless an interrupted run already has. Return its settings."""
     english = recipe.english_only
+    written = [programmes for (_, form), programmes in subsets.items() if form == "written"]
+    corpora = [concatenate([each.document for each in programmes]) for programmes in written]
+    stories = (story for programme in chain(*written) for story in programme)
+    adverts = concatenate([story.sentences for story in stories if story.kind == "commercial"])
     if recipe.vectors == "bundled":
         english = Document.of_texts(all_sentences(subsets)).language.english_throughout
         _copy_lexicon(model_path("base") if english else MULTILINGUAL, job.output)
+        if recipe.own_cues:
+            refit_cues(corpora, adverts, recipe, job.output)
     elif not (job.output / LEXICON).exists():
-        written = [programmes for (_, form), programmes in subsets.items() if form == "written"]
-        corpora = [concatenate([each.document for each in programmes]) for programmes in written]
-        fit_lexicon(corpora, recipe, _cache(recipe.encoder, recipe, job), job.output)
+        fit_lexicon(corpora, adverts, recipe, _cache(recipe.encoder, recipe, job), job.output)
     return {"encoder": recipe.encoder if recipe.vectors == "encoder" else "", "english_only": english}
 
 
@@ -175,7 +181,7 @@ def _batches(subsets: Subsets, models: Sequence[ModelFolder], recipe: Recipe, jo
         halved = [reading._replace(vectors=reading.vectors.astype(np.float16)) for reading in readings]
         together = Reading(*map(np.concatenate, zip(*halved, strict=True)))
         features.append(Features(together, lexicon.arrays["rarity"]))
-    return Batches(Sampler(subsets, recipe.mix), features, recipe, job.seed)
+    return Batches(Sampler(subsets, recipe), features, recipe, job.seed)
 
 
 def _fit(ensemble: Ensemble, batches: Batches, job: Job, teachers: Sequence[Ensemble] = ()) -> None:
@@ -189,7 +195,7 @@ def _fit(ensemble: Ensemble, batches: Batches, job: Job, teachers: Sequence[Ense
         optimisers = _optimisers(network.to(job.device), batches.recipe)
         Loop(
             network,
-            partial(_loss, network, teachers, batches, number * steps),
+            partial(batch_loss, network, teachers, batches, number * steps),
             optimisers,
             [optim.lr_scheduler.LambdaLR(each, pace) for each in optimisers],
             clip=1.0,
@@ -212,24 +218,3 @@ def _optimisers(network: BoundaryNetwork, recipe: Recipe) -> list[optim.Optimize
         ),
         optim.Muon(matrices, recipe.rate, recipe.decay, 0.9, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
     ]
-
-
-def _loss(
-    network: BoundaryNetwork, teachers: Sequence[Ensemble], batches: Batches, first_step: int, step: int
-) -> torch.Tensor:
-    """Cross-entropy of the starts, with two side tasks: the kind, and how far the story's edges are."""
-    recipe, device, (targets, inputs) = batches.recipe, network.cues.device, batches.at(first_step + step)
-    targets = {name: tensor.to(device) for name, tensor in targets.items()}
-    own, *theirs = ([each[name].to(device) for name in INPUTS] for each in inputs)
-    wanted = targets["starts"]
-    starts, kinds, places = network(*own)
-    if teachers:
-        with torch.no_grad():
-            taught = [teacher(*seen)[0] for teacher, seen in zip(teachers, theirs, strict=True)]
-        wanted = wanted.lerp(torch.stack(taught).mean(0), recipe.teaching)
-    start_loss = functional.binary_cross_entropy_with_logits(starts, wanted, targets["scored"].float())
-    kind = targets["kinds"].flatten()
-    kind_losses = functional.cross_entropy(kinds.flatten(0, 1), kind.clamp(min=0), reduction="none")
-    kind_loss = (kind_losses * torch.where(kind == UNKNOWN_KIND, _UNLABELLED_KIND_WEIGHT, 1.0)).mean()
-    place_loss = functional.cross_entropy(places.reshape(-1, PLACES), targets["places"].flatten())
-    return start_loss + recipe.kind_weight * kind_loss + recipe.place_weight * place_loss
