@@ -1,13 +1,12 @@
 """F1 of storyseg and its peers on the test splits, with 95% bootstrap intervals.
 
-    python benchmarks/accuracy.py DATA WORK [--systems SYSTEM...] [--split dev]
+    python benchmarks/accuracy.py DATA WORK [--systems SYSTEM...] [--rows ROW...] [--split dev]
 
 DATA holds `programmes/` and `articles/`. The peers' stories are kept in WORK, and not made again.
 """
 
 import argparse
 import subprocess
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -15,17 +14,17 @@ from environment import NAMES, peer_command
 from peer import sentences_of
 
 import storyseg
-from storyseg.corpus.reference import heading, in_sentences, make_reference
-from storyseg.decoding.decode import story_kinds
-from storyseg.evaluation.evaluate import Score, score_model, score_stories
-from storyseg.evaluation.forms import as_file
+from storyseg.corpus.reference import heading, make_reference
+from storyseg.evaluation.evaluate import Score, WordPositions, score_model, score_stories
+from storyseg.evaluation.forms import as_file, sentences_in_form
 from storyseg.evaluation.metrics import estimate
 from storyseg.vocabulary import count_words
 
-NEWS = ["cnn", "voa_newscasts", "changelog_news"]  # all that the two slowest peers are run on
-SPOKEN = ["optech", "syntax", "axrp", "talks", "ami timed", "icsi timed"]
-OTHER_LANGUAGES = ["zh_news", "de_kiosk", "fi_news"]
+NEWS = ["cnn", "voa_newscasts", "npr_news", "changelog_news"]  # all that the two slowest peers are run on
+SPOKEN = ["shows", "meetings", "optech", "syntax", "axrp", "talks", "ami timed", "icsi timed"]
+OTHER_LANGUAGES = ["zh_news", "zh_shows", "de_kiosk", "fi_news"]
 ROWS = [*NEWS, "cnn bare", *SPOKEN, "choi lines", *OTHER_LANGUAGES]
+KIND_ROWS = ["cnn", "voa_newscasts", "npr_news", "adverts", "shows", "meetings"]
 PENALTIES = ["0.7", "0.85", "1", "1.15", "1.3", "1.5", "1.75", "2", "2.5", "3", "4", "5"]
 TUNING_WORDS = 100_000
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -78,28 +77,29 @@ def cell(scores: list[Score], measure: str) -> str:
         return "-"
     if measure == "calibration":
         return "-" if (error := sum(scores, Score()).calibration.error) is None else f"{error:.3f}"
+    if measure == "count":  # of the stories found, as a ratio to the true: the 10th and 90th percentiles
+        ratios = [(score.matches.found + 1) / (score.matches.reference + 1) for score in scores]
+        return "{:.2f} to {:.2f}".format(*np.percentile(ratios, [10, 90]))
     value = estimate([score.ratios[measure] for score in scores])
     return f"{value.value:.3f} ({value.low:.2f}-{value.high:.2f})".replace("0.", ".")
 
 
-def kinds(name: str) -> str:
-    """Story against the rest on cnn's reference segments, and what podcasts and meetings are called."""
-    model, counts, words = storyseg.load_model(name), Counter(), Counter()
-    for reference in map(in_sentences, load("cnn", options.split)[0]):
-        sentences = reference.document
-        found = story_kinds(model.outputs(sentences)[1], sentences.word_counts, reference.starts)
-        counts.update(
-            (kind == "story") + (each.kind == "story") for kind, each in zip(found, reference, strict=True)
-        )
-    shares = []
-    for row in SPOKEN:
-        words.clear()
-        for programme in load(row, options.split)[0]:
-            for story in storyseg.segment(programme.document.transcript, model=model, titles="none"):
-                words[story.kind] += count_words(story.text)
-        shares.append(1 - words["story"] / words.total())
-    f1 = 2 * counts[2] / (2 * counts[2] + counts[1])
-    return f"kind F1 {f1:.3f}; other kinds in speech, at most {max(shares):.1%}"
+def kinds(name: str, row: str) -> str:
+    """By words: true stories that are called `story`, and the F1 of adverts. Scraps have under 10 words."""
+    segmenter, true, found, scraps = storyseg.Segmenter(name, titles="none"), [], [], []
+    for reference in load(row, options.split)[0]:
+        result = segmenter.divide(sentences_in_form(reference, "flat"))
+        positions = WordPositions(reference)
+        sizes = np.diff([0, *positions.of_texts([story.text for story in result])[1:], positions.length])
+        found += np.repeat([story.kind for story in result], sizes).tolist()
+        labels = ["teaser" if "top stories" in story.title.lower() else story.kind for story in reference]
+        true += np.repeat(labels, np.diff([*positions.story_starts, positions.length])).tolist()
+        scraps += (sizes[1:-1] < 10).tolist()
+    wanted, given = np.array(true), np.array(found)
+    stories = np.mean(given[wanted == "story"] == "story")
+    marked, called = wanted == "commercial", given == "commercial"
+    adverts = f"{2 * np.sum(marked & called) / (marked.sum() + called.sum()):.3f}" if marked.any() else "-"
+    return f"| {row} | {stories:.1%} | {adverts} | {np.mean(scraps):.1%} |"
 
 
 def articles(name: str) -> None:
@@ -124,15 +124,19 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--systems", nargs="+", default=["base", "large", *NAMES])
+    parser.add_argument("--rows", nargs="+", default=ROWS)
     parser.add_argument("--split", default="test")
     options = parser.parse_args()
-    table = {row: [scores_of(system, row) for system in options.systems] for row in ROWS}
-    for measure in ("f1_within_50", "f1_within_10", "calibration"):
+    table = {row: [scores_of(system, row) for system in options.systems] for row in options.rows}
+    for measure in ("f1_within_50", "f1_within_10", "calibration", "count"):
         print(f"\n| {measure} |", " | ".join(NAMES.get(system, system) for system in options.systems), "|")
         print("| --- " * (len(options.systems) + 1) + "|")
         for row, columns in table.items():
             print(f"| {row} |", " | ".join(cell(scores, measure) for scores in columns), "|")
     for system in (system for system in options.systems if system not in NAMES):
-        print(f"\n{system}: {kinds(system)}\n\n| NTREX | one story | F1 within 50 | F1 within 10 |")
+        print(f"\n| {system} | stories called so | adverts' F1 | scraps |\n{'| --- ' * 4}|")
+        for row in KIND_ROWS:
+            print(kinds(system, row))
+        print("\n| NTREX | one story | F1 within 50 | F1 within 10 |")
         print("| --- " * 4 + "|")
         articles(system)

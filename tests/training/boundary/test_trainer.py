@@ -1,6 +1,7 @@
 import json
 import logging
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -141,6 +142,8 @@ def test_adapting_learns_a_shows_own_cue(tmp_path, caplog):
         adapted = storyseg.train([episodes], output=tmp_path / "mine", start_from="base", settings=settings)
     assert f1(adapted, unseen) > max(f1("base", unseen), 0.9)
     assert "before: F1" in caplog.text and "after: F1" in caplog.text
+    words = np.median([len(each.document.text.split()) for each in storyseg.load_corpus(episodes)])
+    assert storyseg.load_model(adapted).rule.spacing == pytest.approx(words**0.5 / 6, abs=0.02)
 
 
 def test_adapting_never_hands_back_a_worse_model(trained, show, tmp_path):
@@ -242,6 +245,23 @@ def test_lead_ins_fillers_and_bare_copies(tmp_path):
         bare.document.text.split() == written.document.text.lower().replace(",", "").replace(".", "").split()
     )
     assert {(story.text, story.kind) for story in fillers} == {("Bye.", "other")}
+
+
+def test_a_group_can_be_left_out(show):
+    programmes = [replace(each, group="ab"[at % 2]) for at, each in enumerate(storyseg.load_corpus(show))]
+    recipe = settings_from(Recipe, {"mix": [{"corpora": ["show"]}], "left_out": ["a"]})
+    (kept,) = prepare({"show": programmes}, recipe, 0).values()
+    assert [each.group for each in kept] == ["b"] * 6
+
+
+@pytest.mark.parametrize(("exact", "is_heard"), [(False, True), (True, False)])
+def test_no_teacher_is_heard_on_exact_labels(trained, show, tmp_path, exact, is_heard):
+    settings = TINY | {"steps": 3, "mix": [{"corpora": ["show"], "exact": exact}], "teachers": [str(trained)]}
+    quiet, loud = (
+        storyseg.train([show], output=tmp_path / str(share), settings=settings | {"teaching": share})
+        for share in (0.0, 0.9)
+    )
+    assert (contents(quiet)["weights.safetensors"] != contents(loud)["weights.safetensors"]) == is_heard
 
 
 @pytest.mark.parametrize("name", ["base", "large", "multilingual"])

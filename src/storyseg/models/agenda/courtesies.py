@@ -72,6 +72,7 @@ _PARTS = re.compile(r" (?:and|und|et|y|[-–—]) |[,;:&+/()（）：、.!]")
 _CLAUSES = re.compile(r"[,，、]| and | und ")
 
 _MOST_SENTENCES, _MOST_WORDS = 10, 120
+_LONE_WORDS = 2
 _USUAL_COSINE = 0.3  # which nine in ten sentences of other talk stay below
 _TELLING_COSINE = 0.68
 _LEAST_EVIDENCE = 0.7  # a sentence gives 1 at most, and so do a sure boundary and the naming of a topic
@@ -141,7 +142,10 @@ class _Edge:
         is_told = np.maximum.accumulate(self.telling) + _USUAL_COSINE * self.chances >= _TELLING_COSINE
         is_possible = is_told & (sums + self.chances >= _LEAST_EVIDENCE) & (self.words <= _MOST_WORDS)
         best = int(np.where(is_possible, sums + _PLACE_WEIGHT * places, -np.inf).argmax())
-        return best + 1 if is_possible.any() and self.words[best] >= FEWEST_WORDS else 0
+        # A lone "Goodbye" must not borrow a sentence of the item to be long enough for a story.
+        own_words = (np.diff(self.words, prepend=0) * self.evidence.clip(0))[: best + 1].sum()
+        is_enough = own_words > _LONE_WORDS and self.words[best] >= FEWEST_WORDS
+        return best + 1 if is_possible.any() and is_enough else 0
 
 
 def _clauses(sentence: str) -> list[str]:
