@@ -200,6 +200,7 @@ class _Timeline:
             stream = self.streams.get(index)
             if self.follows is not None and not self.streams:
                 self.offset = self.follows - (packet.dts or 0) * tick
+            is_audio = packet.stream is not None and packet.stream.type == "audio"
             beyond_jump = stream.resumes is not None if stream else bool(self.held)
             if beyond_jump:
                 self.held.append(packet)
@@ -208,7 +209,7 @@ class _Timeline:
             elif stream is None:
                 self.streams[index] = _Stream(tick, round(1 / tick), round(self.offset / tick))
                 yield self._advance(self.streams[index], packet, packet.dts)
-            elif packet.stream.type == "audio" and packet.dts in (stream.last - stream.shift, stream.stuck):
+            elif is_audio and packet.dts in (stream.last - stream.shift, stream.stuck):
                 stream.stuck = packet.dts
                 packet.pts = packet.dts = stream.last - stream.shift + max(stream.duration, 1)
                 yield self._advance(stream, packet, packet.dts)

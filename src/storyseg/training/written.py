@@ -198,7 +198,7 @@ def _batches(
     drawn: list[Example] = []
     for examples, share in zip(corpora, shares, strict=True):
         order = np.resize(random.permutation(len(examples)), int(np.ceil(share * total)))
-        drawn += [examples[index] for index in order]
+        drawn += [examples[index] for index in order.tolist()]
     drawn = [drawn[index] for index in random.permutation(len(drawn))[:total]]
     titles = [encoding.ids for encoding in tokenizer.encode_batch([example.title for example in drawn])]
     tokenizer.enable_truncation(MAX_INPUT_TOKENS)

@@ -7,16 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from storyseg.decoding.adverts import COMMERCIAL
-from storyseg.story import KINDS, Kind, Result
+from storyseg.story import KINDS, Editable, Kind, Result
 from storyseg.training.boundary.recipe import Recipe
 from storyseg.vocabulary import lengths
 
 UNLABELLED, DOUBTFUL = -1, -2  # most likely a story; and as likely an advert
-_MOST_WORDS = {
-    "commercial": 800,
-    "teaser": 250,
-    "other": 120,
-}  # of a segment that is only what its title says
+_KIND: frozenset[Editable] = frozenset({"kind"})
+_MOST_WORDS = {"commercial": 800, "teaser": 250, "other": 120}  # of a segment that is only its title's kind
 _SURE, _NEAR = 4, 20  # sentences of an advert from its opener, and those that may be in it
 
 
@@ -28,7 +25,7 @@ def with_titled_kinds(programme: Result, patterns: Mapping[Kind, str]) -> Result
         for kind, pattern in patterns.items():
             if re.search(pattern, story.title, re.IGNORECASE):
                 fits = words <= _MOST_WORDS.get(kind, words)
-                edited = story.edited | {"kind"} if fits else story.edited - {"kind"}
+                edited = story.edited | _KIND if fits else story.edited - _KIND
                 story = replace(story, kind=kind if fits else "story", edited=edited)
         stories.append(story)
     return replace(programme, stories=tuple(stories))

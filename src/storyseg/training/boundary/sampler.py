@@ -91,7 +91,7 @@ class Sampler:
         advert, at = np.array(_pick(self._adverts, random)), random.integers(len(rows))
         kept = random.random(len(advert)) >= _MOST_LOST * random.random()
         kept[0] = True
-        starts[[0, at]] = True
+        starts[0] = starts[at] = True
         return Sample(np.insert(rows, at, advert[kept]), np.insert(starts, at, advert[kept] == advert[0]))
 
     def _stories(self, source: Source, random: np.random.Generator) -> list[range]:
