@@ -69,8 +69,8 @@ def test_more_chapters_than_one_table_holds(name, media, tmp_path):
     assert [chapter["tags"]["title"] for chapter in chapters] == [f"Title {n}" for n in range(1, 301)]
 
 
-@pytest.mark.parametrize("name", ["wide.mp4", "wide.mkv", "wide-hevc.mkv"])
-def test_an_aspect_ratio_that_only_the_container_states_is_kept(name, media, tmp_path, caplog):
+@pytest.mark.parametrize("name", ["wide.mp4", "wide.mkv", "wide-hevc.mkv", "wide-vp8.mkv"])
+def test_an_aspect_ratio_that_only_the_container_states_is_kept(name, media, tmp_path):
     def frames(path):
         return ffmpeg("-i", path, "-map", "0:v", "-f", "rawvideo", "-")
 
@@ -78,12 +78,6 @@ def test_an_aspect_ratio_that_only_the_container_states_is_kept(name, media, tmp
     for path in (copy, *split(media(name), timed([0, 10], 24), tmp_path)):
         assert ffprobe(path)["streams"][0]["display_aspect_ratio"] == "2:1"
     assert frames(copy) == frames(media(name))
-    assert "aspect ratio" not in caplog.text
-
-
-def test_an_aspect_ratio_that_cannot_be_kept_is_warned_of(media, tmp_path, caplog):
-    embed(media("wide-vp8.mkv"), STORIES, tmp_path / "wide.mkv")
-    assert "aspect ratio" in caplog.text
 
 
 def test_an_mp3_keeps_every_byte_of_its_frames_and_audio(media, tmp_path):

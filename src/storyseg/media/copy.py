@@ -43,7 +43,7 @@ def open_copy(
         streams = {
             stream.index: _add_flac(output, source, stream.codec_context)
             if encode
-            else _add_stream(output, source, stream, muxer)
+            else _add_stream(output, stream, muxer)
             for stream in source.streams
         }
         # FFmpeg replaces "encoder", and that would shuffle the tags, whose order matters for chapters.
@@ -98,28 +98,21 @@ def _add_flac(output: OutputContainer, source: Source, codec: Any) -> Any:
     return output.add_stream("flac", codec.sample_rate, layout=codec.layout, format=depth)
 
 
-def _add_stream(output: OutputContainer, source: Source, template: Any, muxer: str) -> Any:
+def _add_stream(output: OutputContainer, template: Any, muxer: str) -> Any:
     stream = output.add_stream_from_template(template, opaque=True)
     stream.metadata.update(template.metadata)
     stream.disposition = template.disposition
-    if template.type == "video" and not source.aspect_filter(template, stream):
+    if template.type == "video":
         _keep_picture(stream.codec_context, template, muxer)
     return stream
 
 
 def _keep_picture(codec: Any, template: Any, muxer: str) -> None:
     """Carry over what the container, and not the video itself, says about the picture."""
-    shape = template.sample_aspect_ratio
-    if muxer in ("mp4", "mov"):
-        if shape:
-            codec.sample_aspect_ratio = shape
-        if codec.name != "h264":
-            codec.codec_tag = template.codec_context.codec_tag  # Apple plays hvc1, not hev1
-    elif muxer in ("matroska", "webm") and (shape or 1) != (codec.sample_aspect_ratio or 1):
-        log.warning(
-            "the copy loses the aspect ratio of %s, which only its container states",
-            template.display_aspect_ratio,
-        )
+    if shape := template.sample_aspect_ratio:
+        codec.sample_aspect_ratio = shape
+    if muxer in ("mp4", "mov") and codec.name != "h264":
+        codec.codec_tag = template.codec_context.codec_tag  # Apple plays hvc1, not hev1
 
 
 def _chapter(number: int, chapter: Chapter) -> Any:
@@ -154,7 +147,7 @@ def _add_cover(output: OutputContainer, source: Source, cover: Cover, muxer: str
             )
     elif muxer in ("mp3", "mp4", "flac"):
         packet: av.Packet = av.Packet(cover.data)
-        packet.stream = _add_stream(output, source, cover.stream, "")
+        packet.stream = _add_stream(output, cover.stream, "")
         packet.pts = packet.dts = 0
         return packet
     return None

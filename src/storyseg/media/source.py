@@ -6,7 +6,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -70,10 +70,6 @@ class Source:
             packets = (packet for packet in packets if _MP3_FRAME.match(packet))
         if self._links:  # an Ogg link's tags would start a link without chapters
             packets = (without_side_data(p) if p.has_sidedata("strings_metadata") else p for p in packets)
-        if filters := {s.index: found for s in self.streams if (found := self.aspect_filter(s))}:
-            packets = chain.from_iterable(
-                filters[p.stream_index].filter(p) if p.stream_index in filters else [p] for p in packets
-            )
         yield from packets
         end = playback.end or 0
         if end < self.duration - SHORTFALL or lacks_end(self.container, self.path):
@@ -83,19 +79,6 @@ class Source:
         """Do for a copy of the bytes what `packets` does on its way. Only a pass shows a FLAC file's end."""
         if self.family == "flac" or lacks_end(self.container, self.path):
             deque(self.packets(), maxlen=0)
-
-    def aspect_filter(self, stream: Any, copy: Any = None) -> av.BitStreamFilterContext | None:
-        """Return a filter that writes a Matroska file's aspect ratio into the header of the video itself.
-
-        PyAV cannot state one in a Matroska file. Making the filter changes the header of the stream `copy`.
-        """
-        if self.family != "matroska" or stream.type != "video":
-            return None
-        shape, codec = stream.sample_aspect_ratio, stream.codec_context
-        if not shape or shape == (codec.sample_aspect_ratio or 1) or codec.name not in ("h264", "hevc"):
-            return None
-        option = f"sample_aspect_ratio={shape.numerator}/{shape.denominator}"
-        return av.BitStreamFilterContext(f"{codec.name}_metadata={option}", stream, copy)
 
     @cached_property
     def duration(self) -> float:
