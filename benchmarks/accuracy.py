@@ -26,7 +26,7 @@ OTHER_LANGUAGES = ["zh_news", "zh_shows", "de_kiosk", "fi_news"]
 ROWS = [*NEWS, "cnn bare", *SPOKEN, "choi lines", *OTHER_LANGUAGES]
 KIND_ROWS = ["cnn", "voa_newscasts", "npr_news", "adverts", "shows", "meetings"]
 PENALTIES = ["0.7", "0.85", "1", "1.15", "1.3", "1.5", "1.75", "2", "2.5", "3", "4", "5"]
-TUNING_WORDS = 100_000
+TUNING_WORDS = 100_000  # but all of `shows`, whose first 100,000 are one show
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
@@ -65,7 +65,7 @@ def scores_of(system: str, row: str) -> list[Score]:
     if system not in NAMES:
         return score_model(storyseg.load_model(system), *load(row, options.split))
     if system == "ruptures":
-        tuning = peer_scores(system, row, "dev", TUNING_WORDS)
+        tuning = peer_scores(system, row, "dev", np.inf if row == "shows" else TUNING_WORDS)
         best = max(tuning, key=lambda penalty: sum(tuning[penalty], Score()).within_50.f1)
         return peer_scores(system, row, options.split)[best]
     run = row in NEWS or (system.startswith("wordllama") and row not in OTHER_LANGUAGES)

@@ -22,8 +22,9 @@ import storyseg
 from storyseg.audio import features
 from storyseg.audio.decode import Sound
 from storyseg.audio.settings import DEFAULT_MODEL, AsrSettings
-from storyseg.audio.whisper import model_folder, threads
+from storyseg.audio.whisper import model_folder
 from storyseg.evaluation.metrics import count_matches
+from storyseg.threads import allowed_threads
 from storyseg.transcript import Recording
 
 TOLERANCE = 5  # seconds
@@ -92,7 +93,7 @@ def speed(data: Path, scratch: Path, model: str) -> None:
             240,
             lambda: storyseg.segment(path, model=model, asr=AsrSettings(weights)),
             "faster-whisper's defaults",
-            lambda: list(WhisperModel(weights, cpu_threads=threads()).transcribe(str(path))[0]),
+            lambda: list(WhisperModel(weights, cpu_threads=allowed_threads()).transcribe(str(path))[0]),
         )
 
     def pyin(samples: np.ndarray) -> None:
