@@ -6,10 +6,7 @@ import numpy as np
 
 _FAINTEST_PEAK = 0.01
 _LONG = 3000  # words, from which a programme's length says something about its number of stories
-_UNSURE, _SURE = (
-    0.6,
-    0.8,
-)  # the promised F1 of a programme that leaves the model so
+_UNSURE, _SURE = 0.6, 0.8  # the promised F1 at which doubt is full, and at which it is gone
 _ARTICLE = (300, 700, 1200, 2000)  # words: a text of the middle two lengths is most often one article
 _MOST_LOWERED = 0.5  # of the threshold
 

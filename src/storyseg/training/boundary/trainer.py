@@ -142,18 +142,22 @@ def _log_score(name: str, score: Score) -> None:
 def _make_lexicon(subsets: Subsets, recipe: Recipe, job: Job) -> dict[str, object]:
     """Put a lexicon into the output folder, unless an interrupted run already has. Return its settings."""
     english = recipe.english_only
-    written = [programmes for (_, form), programmes in subsets.items() if form == "written"]
-    corpora = [concatenate([each.document for each in programmes]) for programmes in written]
-    stories = (story for programme in chain(*written) for story in programme)
-    adverts = concatenate([story.sentences for story in stories if story.kind == "commercial"])
     if recipe.vectors == "bundled":
         english = Document.of_texts(all_sentences(subsets)).language.english_throughout
         _copy_lexicon(model_path("base") if english else MULTILINGUAL, job.output)
         if recipe.own_cues:
-            refit_cues(corpora, adverts, recipe, job.output)
+            refit_cues(*_written(subsets), recipe, job.output)
     elif not (job.output / LEXICON).exists():
-        fit_lexicon(corpora, adverts, recipe, _cache(recipe.encoder, recipe, job), job.output)
+        fit_lexicon(*_written(subsets), recipe, _cache(recipe.encoder, recipe, job), job.output)
     return {"encoder": recipe.encoder if recipe.vectors == "encoder" else "", "english_only": english}
+
+
+def _written(subsets: Subsets) -> tuple[list[Document], Document]:
+    """Return each corpus as it is written, and all their adverts."""
+    written = [programmes for (_, form), programmes in subsets.items() if form == "written"]
+    corpora = [concatenate([each.document for each in programmes]) for programmes in written]
+    stories = (story for programme in chain(*written) for story in programme)
+    return corpora, concatenate([story.sentences for story in stories if story.kind == "commercial"])
 
 
 def _copy_lexicon(source: Path, output: Path) -> None:
